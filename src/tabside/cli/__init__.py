@@ -1,0 +1,1 @@
+"""Private. The `tabside` command."""

@@ -1,0 +1,1 @@
+"""Private. Scores an assistant on a file of questions."""

@@ -1,0 +1,1 @@
+"""Private. Describes, fetches, converts and runs models."""

@@ -1,0 +1,1 @@
+"""Private. Reads folders and websites as documents."""

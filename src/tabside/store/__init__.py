@@ -1,0 +1,1 @@
+"""Private. Keeps sites, pages, passages and vectors in a database."""

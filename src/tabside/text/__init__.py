@@ -1,0 +1,1 @@
+"""Private. Turns files into documents, and documents into passages."""

@@ -1,0 +1,42 @@
+"""A page once its markup is gone: what every source produces and the index consumes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+BlockKind = Literal["paragraph", "list", "table", "code"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One paragraph, list, table or listing.
+
+    `lines` holds a list's items without their bullets, a table's rows each written out with its
+    headers ("Plan: Basic; Price: €9"), a listing's lines, or a paragraph's text, which is one
+    line unless the author broke it, as in an address.
+    """
+
+    kind: BlockKind
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """The blocks directly under one heading, which may be none.
+
+    `headings` is the path down to it, outermost first. An FAQ's question and a reference entry's
+    signature count as headings. `anchor` is the URL fragment that scrolls there, or empty.
+    """
+
+    headings: tuple[str, ...]
+    anchor: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A page. `lang` is a lower-case primary language tag, such as "en" or "zh"."""
+
+    url: str
+    title: str
+    lang: str
+    sections: tuple[Section, ...]

@@ -1,0 +1,119 @@
+/** The Tabside server's HTTP interface, as the browser sees it. */
+
+export interface Turn {
+  question: string;
+  answer: string;
+}
+
+export interface Source {
+  url: string;
+  title: string;
+  /** The heading that the text stands under, or empty. */
+  section: string;
+  text: string;
+}
+
+/** The sentences of one passage that bear on the question, in the page's order. */
+export interface Evidence {
+  url: string;
+  title: string;
+  section: string;
+  sentences: { text: string; score: number }[];
+}
+
+export interface Reply {
+  status: "answered" | "not_found";
+  tier: "quote" | "device";
+  text: string;
+  /** What the answer rests on. Empty when there is no answer. */
+  sources: Source[];
+  /** The language that the question was taken to be in. */
+  lang: string;
+  /** When there is no answer: the pages that came closest, and how to reach the owner. */
+  nearest: Source[];
+  contact: string;
+  /** What a model may write from, best first. Empty unless asked for and answered. */
+  evidence: Evidence[];
+}
+
+export interface AskRequest {
+  question: string;
+  history?: Turn[];
+  /** Search this language, whatever the question looks like. */
+  lang?: string;
+  /** The language to assume when the question's own is unclear. */
+  page_lang?: string;
+  evidence?: boolean;
+}
+
+export interface ModelFile {
+  url: string;
+  size: number;
+  sha256: string;
+}
+
+/** A chat model that the server has ready to download. */
+export interface Writer {
+  name: string;
+  label: string;
+  engine: "wllama";
+  languages: string[];
+  context: number;
+  /** Whether the model is also asked to judge its own draft. */
+  review: boolean;
+  files: ModelFile[];
+  /** What a WebGPU adapter must offer to run it. */
+  gpu: { features: string[]; buffer_size: number };
+}
+
+export interface SiteConfig {
+  title: string;
+  languages: string[];
+  contact: string;
+  role: string;
+  instructions: string;
+  max_question_length: number;
+  /** Null where the owner has none, or the server is still preparing it. */
+  writer: Writer | null;
+  cpu_writer: Writer | null;
+  preparing: boolean;
+}
+
+/** A refusal from the server, whose message names the cause. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export class Api {
+  readonly #base: string;
+
+  constructor(site: string) {
+    this.#base = `/api/v1/sites/${encodeURIComponent(site)}`;
+  }
+
+  config(signal?: AbortSignal): Promise<SiteConfig> {
+    return this.#call("config", { signal });
+  }
+
+  ask(request: AskRequest, signal?: AbortSignal): Promise<Reply> {
+    return this.#post("ask", request, signal);
+  }
+
+  #post<T>(route: string, body: object, signal?: AbortSignal): Promise<T> {
+    const headers = { "Content-Type": "application/json" };
+    return this.#call(route, { method: "POST", headers, body: JSON.stringify(body), signal });
+  }
+
+  async #call<T>(route: string, init: RequestInit): Promise<T> {
+    const response = await fetch(`${this.#base}/${route}`, init);
+    if (response.ok) return response.json();
+    // A proxy's error page is not JSON.
+    const problem = await response.json().catch(() => ({ detail: response.statusText }));
+    throw new ApiError(response.status, problem.detail);
+  }
+}

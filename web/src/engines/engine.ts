@@ -1,0 +1,51 @@
+/** What every way of running a chat model offers. */
+
+import type { Writer } from "../api";
+
+export interface Message {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
+
+export interface Prompt {
+  messages: Message[];
+  maxTokens: number;
+  /** A JSON Schema that the output must satisfy. */
+  schema?: object;
+}
+
+export interface Generation {
+  text: string;
+  /** Why the model stopped, and its counters, only where the engine itself reports them. */
+  finish?: "stop" | "length";
+  promptTokens?: number;
+  outputTokens?: number;
+}
+
+/** A loaded model. It decodes greedily, and calls run one after another. */
+export interface Engine {
+  readonly writer: Writer;
+  /** Rejects with the signal's reason when aborted, and can then be called again. */
+  generate(prompt: Prompt, signal: AbortSignal): Promise<Generation>;
+  /** How much of the context these messages fill, chat template included. */
+  countTokens(messages: Message[]): Promise<number>;
+  close(): Promise<void>;
+}
+
+export type EngineFault = "download" | "corrupt" | "storage" | "gpu-lost" | "crashed";
+
+/** A failure that leaves no usable engine. */
+export class EngineError extends Error {
+  constructor(
+    readonly fault: EngineFault,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface LoadProgress {
+  stage: "downloading" | "starting";
+  loaded: number;
+  total: number;
+}
