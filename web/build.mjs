@@ -1,0 +1,108 @@
+/** Builds what the server sends to browsers into src/tabside/static. */
+
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { build, transform } from "esbuild";
+
+const web = import.meta.dirname;
+const outdir = resolve(web, "../src/tabside/static");
+const KEEP_STALE_MS = 15 * 60 * 1000;
+
+const common = {
+  absWorkingDir: web,
+  outdir,
+  bundle: true,
+  minify: true,
+  charset: "utf8",
+  target: ["chrome111", "firefox115", "safari16.4"],
+  legalComments: "none",
+  metafile: true,
+  write: false,
+  logLevel: "warning",
+};
+
+const modules = {
+  ...common,
+  format: "esm",
+  splitting: true,
+  loader: { ".wasm": "file" },
+  publicPath: "/static",
+  assetNames: "assets/[name]-[hash]",
+  chunkNames: "assets/[name]-[hash]",
+};
+
+/** The loader carries its styles as a string, so that it stays one request. */
+const cssAsText = {
+  name: "css-as-text",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const options = { loader: "css", minify: true, target: common.target };
+      const { code } = await transform(await readFile(path, "utf8"), options);
+      return { contents: code, loader: "text" };
+    });
+  },
+};
+
+/** The panel's page, pointing at the hashed names of its script and styles. */
+async function panelPage({ outputs }) {
+  const [script, { cssBundle }] = Object.entries(outputs).find(
+    ([, output]) => output.entryPoint === "src/widget/panel.tsx",
+  );
+  const url = (path) => `/static/assets/${basename(path)}`;
+  const page = await readFile(join(web, "src/widget/panel.html"), "utf8");
+  return page.replace("panel.tsx", url(script)).replace("panel.css", url(cssBundle));
+}
+
+/** The licence of each package that was bundled, and of what is compiled into their wasm. */
+async function notices(results) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = inputs.flatMap((path) => path.match(/.*node_modules\/(@[^/]+\/)?[^/]+/g) ?? []);
+  const parts = ["Tabside's browser bundle includes the following software.\n"];
+  const add = async (title, path) =>
+    parts.push(`${title}\n${"=".repeat(title.length)}\n\n${await readFile(path, "utf8")}`);
+  for (const folder of [...new Set(folders)].sort().map((path) => resolve(web, path))) {
+    const { name, version } = JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
+    const licence = (await readdir(folder)).find((file) => /^licen[cs]e/i.test(file));
+    if (!licence) throw new Error(`${name} is bundled but has no licence file.`);
+    await add(`${name} ${version}`, join(folder, licence));
+  }
+  for (const file of (await readdir(join(web, "licenses"))).sort()) {
+    await add(basename(file, ".txt"), join(web, "licenses", file));
+  }
+  return parts.join("\n\n");
+}
+
+/** A running server must never send half a file. */
+async function publish(path, contents) {
+  const draft = `${path}.${process.pid}.tmp`;
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(draft, contents);
+  await rename(draft, path);
+}
+
+/** An open panel may still import the chunks of a recent build, so only older ones go. */
+async function prune() {
+  const assets = join(outdir, "assets");
+  for (const path of (await readdir(assets)).map((file) => join(assets, file))) {
+    const info = await stat(path).catch(() => null);
+    if (info && Date.now() - info.mtimeMs > KEEP_STALE_MS) await rm(path, { force: true });
+  }
+}
+
+const workers = (await readdir(join(web, "src"), { recursive: true }))
+  .filter((path) => path.endsWith(".worker.ts"))
+  .map((path) => join("src", path));
+
+const results = await Promise.all([
+  build({ ...modules, entryPoints: ["src/widget/panel.tsx"], entryNames: "assets/[name]-[hash]" }),
+  build({ ...modules, entryPoints: workers, entryNames: "[name]" }),
+  build({ ...common, entryPoints: { tabside: "src/widget/loader.ts" }, plugins: [cssAsText] }),
+]);
+
+for (const file of results.flatMap((result) => result.outputFiles)) {
+  await publish(file.path, file.contents);
+}
+await publish(join(outdir, "panel.html"), await panelPage(results[0].metafile));
+await publish(join(outdir, "NOTICES.txt"), await notices(results));
+await prune();
+console.log(`Built ${relative(process.cwd(), outdir)}`);

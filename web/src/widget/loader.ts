@@ -1,0 +1,166 @@
+/** The script that a host page includes. It draws the button, and loads the panel on first use. */
+
+import type { Reply } from "../api";
+import { Frame } from "./frame";
+import styles from "./loader.css";
+import { prefersDark, readLook } from "./look";
+import { CHAT, CLOSE } from "./paths";
+import type { AskOptions } from "./protocol";
+import { loaderStrings } from "./strings/loader";
+
+interface Widget {
+  open(): void;
+  close(): void;
+  ask(question: string, options?: AskOptions): Promise<Reply>;
+}
+
+declare global {
+  interface Window {
+    Tabside?: Widget;
+  }
+}
+
+function create<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, name: string, ...kids: Node[]) {
+  const element = document.createElement(tag);
+  element.className = name;
+  element.append(...kids);
+  return element;
+}
+
+// Built node by node, as Trusted Types forbid markup in strings.
+function icon(outline: string): SVGElement {
+  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.ariaHidden = "true";
+  path.setAttribute("d", outline);
+  svg.append(path);
+  return svg;
+}
+
+function mount({ src, dataset }: HTMLScriptElement): Widget {
+  const fullScreen = matchMedia("(max-width: 520px), (max-height: 480px) and (pointer: coarse)");
+  const launcher = create("button", "launcher", icon(CHAT), icon(CLOSE));
+  const dismiss = create("button", "dismiss", icon(CLOSE));
+  const message = create("p", "message");
+  const retry = create("button", "retry");
+  const dialog = create("dialog", "", create("div", "cover", dismiss, message, retry));
+  const root = create("div", "root", launcher, dialog);
+  const host = document.createElement("tabside-widget");
+  let frame: Frame | undefined;
+
+  function refresh() {
+    const look = readLook(dataset);
+    const text = loaderStrings(look.lang);
+    const side = dataset.position || (look.dir === "rtl" ? "left" : "right");
+    Object.assign(root.dataset, { theme: look.theme, side });
+    root.style.setProperty("--accent", look.color);
+    root.lang = text.lang;
+    launcher.ariaLabel = dialog.ariaLabel = text.ask;
+    launcher.ariaExpanded = String(dialog.open);
+    dismiss.ariaLabel = text.close;
+    retry.textContent = text.retry;
+    message.textContent = dialog.className === "failed" ? text.failed : "";
+    if (frame) frame.element.title = text.ask;
+    frame?.send({ type: "look", look });
+  }
+
+  // A phone's keyboard shrinks only the visual viewport, which the iframe cannot see.
+  function fit() {
+    if (!visualViewport || !dialog.open) return;
+    const zoomed = visualViewport.scale > 1.01;
+    dialog.style.setProperty("--top", zoomed ? "" : `${visualViewport.offsetTop}px`);
+    dialog.style.setProperty("--height", zoomed ? "" : `${visualViewport.height}px`);
+  }
+
+  function load(): Frame {
+    const loading = new Frame(new URL(src).origin, dataset.site || "default", close);
+    dialog.className = "loading";
+    dialog.append(loading.element);
+    loading.ready.then(
+      () => {
+        dialog.className = "ready";
+      },
+      (error: Error) => {
+        console.error(error.message);
+        loading.element.remove();
+        frame = undefined;
+        dialog.className = "failed";
+        refresh();
+      },
+    );
+    return loading;
+  }
+
+  function open(): Frame {
+    const opening = !dialog.open || !frame;
+    const panel = frame ?? load();
+    frame = panel;
+    // Covering the page, the panel must also keep the keyboard and screen readers off it.
+    if (!dialog.open) dialog[fullScreen.matches ? "showModal" : "show"]();
+    refresh();
+    fit();
+    if (opening) {
+      const focus = () => {
+        if (!dialog.open) return;
+        panel.element.focus();
+        panel.send({ type: "focus" });
+      };
+      panel.ready.then(focus, () => dialog.open && retry.focus());
+    }
+    return panel;
+  }
+
+  function close() {
+    const focused = document.activeElement === host;
+    dialog.close();
+    refresh();
+    if (focused && document.activeElement === document.body) launcher.focus();
+  }
+
+  launcher.onclick = () => (dialog.open ? close() : open());
+  launcher.ariaHasPopup = "dialog";
+  message.role = "alert";
+  dismiss.onclick = close;
+  retry.onclick = open;
+  root.onkeydown = ({ key }) => {
+    if (key === "Escape") close();
+  };
+  dialog.onclose = refresh;
+  prefersDark.addEventListener("change", refresh);
+  visualViewport?.addEventListener("resize", fit);
+  visualViewport?.addEventListener("scroll", fit);
+  fullScreen.onchange = () => {
+    if (!dialog.open) return;
+    dialog.close();
+    open();
+  };
+
+  // A constructed sheet needs no 'unsafe-inline' in the host's policy.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(styles);
+  const shadow = host.attachShadow({ mode: "open" });
+  shadow.adoptedStyleSheets = [sheet];
+  shadow.append(root);
+
+  const mounted = new Promise<void>((resolve) => {
+    if (document.readyState !== "loading") resolve();
+    else document.addEventListener("DOMContentLoaded", () => resolve());
+  }).then(() => {
+    document.body.append(host);
+    refresh();
+    const attributeFilter = ["lang", "dir"];
+    new MutationObserver(refresh).observe(document.documentElement, { attributeFilter });
+  });
+
+  return {
+    open: () => void mounted.then(open),
+    close: () => void mounted.then(close),
+    ask: (question, options = {}) => mounted.then(() => open().ask(question, options)),
+  };
+}
+
+// An element with the id "Tabside" would also show up on `window`, so look for our own property.
+if (!Object.hasOwn(window, "Tabside")) {
+  window.Tabside = mount(document.currentScript as HTMLScriptElement);
+}

@@ -1,0 +1,25 @@
+/**
+ * What the loader and the panel say to each other. The panel posts HELLO to the host's origin with
+ * a MessagePort, and the rest goes through that port, which no other window can read or write.
+ */
+
+import type { Reply, Turn } from "../api";
+import type { Look } from "./look";
+
+export const HELLO = "tabside:hello";
+
+/** Overrides for what the conversation would otherwise supply. */
+export interface AskOptions {
+  history?: Turn[];
+  lang?: string;
+}
+
+export type ToPanel =
+  | { type: "look"; look: Look }
+  | { type: "focus" }
+  | { type: "ask"; id: number; question: string; options: AskOptions };
+
+export type ToHost =
+  | { type: "close" }
+  | { type: "reply"; id: number; reply: Reply }
+  | { type: "error"; id: number; message: string };
