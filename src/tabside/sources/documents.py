@@ -1,0 +1,35 @@
+"""Decides what becomes of a page once it has been read, whatever its source."""
+
+from hashlib import sha256
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from tabside.sources.source import Skipped
+from tabside.text.document import Document
+from tabside.text.extract.page import Page
+from tabside.text.language import page_language
+
+
+class Documents:
+    """Makes one run's documents, each distinct page once."""
+
+    def __init__(self) -> None:
+        self._seen: set[bytes] = set()
+
+    def make(self, url: str, page: Page, default_lang: str = "") -> Document | Skipped:
+        if page.skip or not page.sections:
+            return Skipped(url, page.skip or "no text")
+        content = [(section.headings, section.blocks) for section in page.sections]
+        digest = sha256(repr((page.title, content)).encode()).digest()
+        if digest in self._seen:
+            return Skipped(url, "duplicate of another page")
+        self._seen.add(digest)
+        blocks = [block for section in page.sections for block in section.blocks]
+        text = " ".join(line for block in blocks if block.kind != "code" for line in block.lines)
+        lang = page_language(page.lang or default_lang, f"{page.title} {text}")
+        return Document(url, page.title or _name(url), lang, page.sections)
+
+
+def _name(url: str) -> str:
+    """A title for a page that has none: "opening-hours.txt" is "opening hours"."""
+    return PurePosixPath(unquote(url)).stem.replace("-", " ").replace("_", " ")

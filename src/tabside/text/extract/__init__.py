@@ -1,0 +1,1 @@
+"""Turns HTML, Markdown, text and PDF files into pages of headed sections."""

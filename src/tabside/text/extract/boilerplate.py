@@ -1,0 +1,132 @@
+"""Takes a page's furniture away: what is invisible, and what surrounds every page."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from tabside.text.extract import dom
+from tabside.text.extract.dom import Node
+
+_Kind = Literal["noise", "margin", "links"]
+
+
+def _names(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(words.split())})\b")
+
+
+# Words in class names and ids. A dot matches the gap between two words.
+_NOISE = _names(
+    r"""comments? commentlist kommentare? disqus respond replies pingbacks? trackbacks?
+    cookies?.?(?:banner|bar|notice|consent|law|popup|hint|hinweis|info|message|box|notification)
+    consent gdpr cookiebot onetrust cmplz borlabs share sharing sharedaddy shariff addthis
+    social.?(?:links?|icons?|buttons?|share|bar|bookmarks?) breadcrumbs? pagination pager
+    related relatedposts yarpp outbrain taboola newsletter advert\w* ads? adsense werbung anzeige
+    toc tableofcontents navheader navfooter docnav skip.?(?:link|to|nav) editsection noprint
+    tagcloud tags catlinks navbox printfooter likes wpl paywall
+    (?:post|entry|article).?(?:meta\w*|footer|info|utility|nav\w*|date|categories|author)
+    postmeta\w* byline author.?(?:box|bio|info|description|profile|card) about.author
+    wp.caption.text (?:image|img|photo|media).(?:caption|credits?|source) credits copyright"""
+)
+_MARGIN = _names(
+    r"""\w*sidebar\w* side.bar widget.area footer\w* colophon masthead site.(?:header|info)
+    topbar top.bar modal popup offcanvas"""
+)
+# Names that content also goes by, such as a restaurant's menu: they count if it is mostly links.
+_LINKS = _names(r"nav\w* \w+nav \w*menu\w* widget header banner teasers? social meta more toolbar")
+# Classes that describe an element's state or subject, not what it is.
+_DESCRIPTIVE = re.compile(r"(?:tag|category|has|no|with|without|is|format|type|status)[-_]")
+
+_UNSEEN = """script, style, template, noscript, svg, canvas, iframe, object, video, audio, select,
+    textarea, input, dialog, rt, annotation, .headerlink, .permalink, .header-anchor, .hash-link,
+    .linenos, .lineno, sup.reference, .screen-reader-text, .sr-only, .visually-hidden"""
+_HIDDEN = '[hidden], [style*="display:none"], [style*="display: none"]'
+_FOLDED = re.compile(r"accordion|collaps|tab|panel|faq|answer|toggle|region|until-found")
+_ROLES: dict[str, _Kind] = {
+    **dict.fromkeys(("nav", "navigation", "search", "dialog", "alertdialog"), "noise"),
+    **dict.fromkeys(("aside", "footer", "complementary", "contentinfo", "banner"), "margin"),
+}
+_CANDIDATES = """nav, aside, footer, header, form, [role],
+    :is(div, section, article, ul, ol, dl, p, table, li, figcaption, small):is([class], [id])"""
+MAIN = 'main, [role="main"]'
+ARTICLE = """[itemprop~="articleBody"], .entry-content, .post-content, .post-body, .article-body,
+    .article-content, .article-text, .article__body, .article__content, .entry-body, .post-entry"""
+
+
+def remove_unseen(body: Node) -> None:
+    """Remove what is not text to read, and give folded panels their buttons as headings."""
+    doomed = body.css(_UNSEEN)
+    doomed += [a for a in body.css('a[href^="#"]') if a.text(strip=True) in ("¶", "#", "§", "🔗")]
+    controlled = {dom.attribute(node, "aria-controls") for node in body.css("[aria-controls]")}
+    for node in body.css(_HIDDEN):
+        traits = " ".join(dom.attribute(node, name) for name in ("class", "role", "hidden"))
+        folded = node.id in controlled or _FOLDED.search(traits)
+        if not folded and not node.css_first(f"h1, {MAIN}"):
+            doomed.append(node)
+    for button in body.css("button"):
+        if any(step.tag in dom.HEADINGS or step.tag == "dt" for step in dom.lineage(button)):
+            continue
+        if button.text(strip=True).endswith("?"):
+            heading = button.parser.create_node("h6")
+            heading.insert_child(dom.line(button))
+            button.insert_before(heading)
+        doomed.append(button)
+    for node in doomed:
+        node.decompose(recursive=False)
+
+
+def remove_furniture(root: Node) -> list[Node]:
+    """Detach navigation, banners and the like. Returns the margins, which may yet hold facts."""
+    found = [(node, kind) for node in root.css(_CANDIDATES) if (kind := _kind(node))]
+    landmarks = root.css(f"{MAIN}, {ARTICLE}")
+    margins = []
+    total = prose(root)
+    for node, kind in found:
+        if node.mem_id == root.mem_id or not dom.inside(node, root):
+            continue
+        if kind == "links" and dom.link_share(node) < 0.5:
+            continue
+        if _holds_the_page(node, kind, landmarks, total):
+            continue
+        node.decompose(recursive=False)
+        if kind != "noise":
+            margins.append(node)
+    return margins
+
+
+def prose(node: Node) -> int:
+    """How much of its text is not links, in characters."""
+    return dom.size(node) - sum(map(dom.size, node.css(dom.LINK)))
+
+
+def _holds_the_page(node: Node, kind: _Kind, landmarks: list[Node], total: int) -> bool:
+    """Themes give wrappers names like "content-sidebar", so a name alone condemns nothing."""
+    share = prose(node) / (total or 1)
+    if share > 0.2 and (node.css_first("h1") or any(dom.inside(it, node) for it in landmarks)):
+        return True
+    # Comments can outweigh the article that they follow.
+    return share > (0.95 if kind == "noise" else 0.6) and not landmarks
+
+
+def _kind(node: Node) -> _Kind | None:
+    attributes = node.attributes
+    tag, classes = node.tag, attributes.get("class") or ""
+    if tag == "aside" and re.search("note|admonition|callout|topic|tip|warning", classes):
+        return None
+    if kind := _ROLES.get(attributes.get("role") or "") or _ROLES.get(tag or ""):
+        return kind
+    if tag == "form":
+        return "margin"
+    # Documentation tools name a section after its heading, which may well be "Comments".
+    named_by_author = tag == "section" or "section" in classes
+    return _named(classes) or (None if named_by_author else _named(attributes.get("id") or ""))
+
+
+@lru_cache(maxsize=4096)
+def _named(names: str) -> _Kind | None:
+    kept = "  ".join(name for name in names.split() if not _DESCRIPTIVE.match(name))
+    words = re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", kept).lower()
+    if _NOISE.search(words):
+        return "noise"
+    if _MARGIN.search(words):
+        return "margin"
+    return "links" if _LINKS.search(words) else None

@@ -1,0 +1,91 @@
+"""Small questions about parsed HTML."""
+
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborNode as Node
+
+from tabside.text.extract.page import tidy
+
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
+BLOCKS = frozenset(
+    """address article aside blockquote body caption center dd details div dl dt fieldset
+    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p
+    pre section summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
+)
+# A link to a phone number or a mailbox is a fact, not a way to another page.
+LINK = 'a[href]:not([href^="tel:"], [href^="mailto:"])'
+
+
+def attribute(node: Node | None, name: str) -> str:
+    return (node.attrs.get(name) or "").strip() if node else ""
+
+
+def is_link(node: Node) -> bool:
+    href = node.attrs.get("href")
+    return href is not None and not href.startswith(("tel:", "mailto:"))
+
+
+def children(node: Node, *tags: str) -> list[Node]:
+    return [child for child in node.iter() if child.tag in tags]
+
+
+def lineage(node: Node | None) -> Iterator[Node]:
+    """The element and its ancestors, innermost first."""
+    while node is not None and node.is_element_node:
+        yield node
+        node = node.parent
+
+
+def inside(node: Node, ancestor: Node) -> bool:
+    return any(step.mem_id == ancestor.mem_id for step in lineage(node))
+
+
+def size(node: Node) -> int:
+    """How much text it holds, in characters."""
+    return len(node.text(strip=True))
+
+
+def link_share(node: Node) -> float:
+    return sum(map(size, node.css(LINK))) / (size(node) or 1)
+
+
+def line(node: Node) -> str:
+    """All of an element's text on one line, with its blocks and list items kept apart."""
+    return tidy(_spaced(node)).strip(", ")
+
+
+def _spaced(node: Node) -> str:
+    parts = []
+    for child in node.iter(include_text=True):
+        tag = child.tag
+        if tag == "-text":
+            parts.append(child.text_content or "")
+        elif tag == "li":
+            text = tidy(_spaced(child))
+            parts.append(f" {text} " if text.endswith((".", ",", ";", ":")) else f" {text}, ")
+        elif tag in BLOCKS or tag == "br":
+            parts.append(f" {_spaced(child)} ")
+        else:
+            parts.append(_spaced(child))
+    return "".join(parts)
+
+
+def anchor(heading: Node) -> str:
+    """The fragment that scrolls to a heading: its own, one inside or before it, or its box's."""
+    if named := heading.css_first("[id], a[name]"):
+        return named.id or attribute(named, "name")
+    node = heading
+    for _ in range(5):
+        before = node.prev
+        while before is not None and not (before.is_element_node or size(before)):
+            before = before.prev
+        parent = node.parent
+        opens_parent = before is None or not size(before)
+        if opens_parent and parent is not None and parent.tag != "body" and parent.id:
+            return parent.id
+        if before is not None:
+            return (before.id or attribute(before, "name")) if opens_parent else ""
+        if parent is None:
+            break
+        node = parent
+    return ""

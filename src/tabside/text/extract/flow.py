@@ -1,0 +1,194 @@
+"""Reads HTML in order, as headings, paragraphs, lists, tables and listings."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from tabside.text.document import Block, BlockKind
+from tabside.text.extract import dom, tables
+from tabside.text.extract.dom import Node
+from tabside.text.extract.facts import states_fact
+from tabside.text.extract.outline import IMPLIED, Outline
+from tabside.text.extract.page import tidy
+
+_BREAK = "\x00"  # The parser lets no NUL through, so it can stand for <br>.
+_QUESTION_MARKS = ("?", "？", "؟", "\u037e")
+_SHORT = 60
+
+
+@dataclass(slots=True)
+class _Text:
+    """Inline text on its way to becoming a paragraph."""
+
+    parts: list[str]
+    linked: int = 0
+    bold: int = 0
+
+
+class Flow:
+    """Feeds an outline. Links that only lead elsewhere are left out, unless `keep_links`."""
+
+    def __init__(self, outline: Outline, *, keep_links: bool = False) -> None:
+        self._outline = outline
+        self._keep_links = keep_links
+        self._text = _Text([])
+
+    def read(self, nodes: Iterable[Node]) -> None:
+        self._flush()
+        self._walk(nodes, link=False, bold=False)
+        self._flush()
+
+    def _walk(self, nodes: Iterable[Node], *, link: bool, bold: bool) -> None:
+        for node in nodes:
+            tag = node.tag
+            if tag == "-text":
+                text = node.text_content or ""
+                self._text.parts.append(text)
+                if link:
+                    self._text.linked += len(text.strip())
+                if bold:
+                    self._text.bold += len(text.strip())
+            elif tag == "br":
+                self._text.parts.append(_BREAK)
+            elif tag in dom.BLOCKS:
+                self._flush()
+                self._block(node, tag, link=link)
+                self._flush()
+            else:
+                self._walk(
+                    _contents(node),
+                    link=link or (tag == "a" and dom.is_link(node)),
+                    bold=bold or tag in ("b", "strong"),
+                )
+
+    def _block(self, node: Node, tag: str, *, link: bool) -> None:
+        if tag in dom.HEADINGS:
+            self._heading(node, dom.HEADINGS[tag])
+        elif tag in ("ul", "ol") and not node.css_first("h2, h3, h4, h5, details, pre, table, dl"):
+            self._list(node)
+        elif tag == "table" and not tables.is_layout(node):
+            self._table(node)
+        elif tag == "pre":
+            self._listing(node)
+        elif tag == "dl":
+            self._definitions(node)
+        elif tag == "details" and (summary := dom.children(node, "summary")):
+            with self._outline.under(dom.line(summary[0]), node.id or dom.anchor(summary[0])):
+                self.read(child for child in _contents(node) if child.tag != "summary")
+        else:
+            self._walk(_contents(node), link=link, bold=False)
+
+    def _flush(self) -> None:
+        if not self._text.parts:
+            return
+        text, self._text = self._text, _Text([])
+        # Two breaks in a row are how some editors end a paragraph.
+        paragraphs = re.split(f"{_BREAK}\\s*{_BREAK}", "".join(text.parts))
+        blocks = [tuple(filter(None, map(tidy, each.split(_BREAK)))) for each in paragraphs]
+        whole = " ".join(line for lines in blocks for line in lines)
+        if not any(character.isalnum() for character in whole):
+            return
+        if text.linked and self._leads_elsewhere(whole, text.linked):
+            self._outline.omit()
+        elif text.bold >= 0.9 * len(whole) and whole.endswith(_QUESTION_MARKS):
+            self._outline.heading(IMPLIED, whole)
+        else:
+            for lines in blocks:
+                self._add("paragraph", lines)
+
+    def _leads_elsewhere(self, text: str, linked: int) -> bool:
+        if self._keep_links or linked < 0.75 * sum(map(str.isalnum, text)):
+            return False
+        return not (states_fact(text) or (len(text) > 40 and text.endswith(".")))
+
+    def _add(self, kind: BlockKind, lines: Iterable[str]) -> None:
+        if kept := tuple(filter(None, lines)):
+            self._outline.add(Block(kind, kept))
+
+    def _heading(self, node: Node, level: int) -> None:
+        text = dom.line(node)
+        if len(text) > 250:
+            self._add("paragraph", [text])
+        elif text:
+            self._outline.heading(level, text, dom.anchor(node))
+            if dom.link_share(node) > 0.9:
+                self._outline.omit()
+
+    def _is_link_list(self, node: Node) -> bool:
+        if self._keep_links or dom.link_share(node) < 0.7 or states_fact(dom.line(node)):
+            return False
+        self._outline.omit()
+        return True
+
+    def _list(self, node: Node) -> None:
+        if not self._is_link_list(node):
+            self._add("list", _items(node))
+
+    def _table(self, node: Node) -> None:
+        if not self._is_link_list(node):
+            caption = " ".join(map(dom.line, dom.children(node, "caption")))
+            if caption:
+                with self._outline.under(caption, node.id or ""):
+                    self._add("table", tables.row_lines(node))
+            else:
+                self._add("table", tables.row_lines(node))
+
+    def _listing(self, node: Node) -> None:
+        for newline in node.css("br"):
+            newline.replace_with("\n")
+        self._add("code", (line.rstrip() for line in node.text().splitlines()))
+
+    def _definitions(self, node: Node) -> None:
+        if self._is_link_list(node):
+            return
+        rows: list[str] = []
+        for terms, bodies in _entries(node):
+            term = " / ".join(filter(None, map(dom.line, terms)))
+            anchor = dom.anchor(terms[0]) if terms and terms[0].css_first("[id], a[name]") else ""
+            if not anchor and not term.endswith(_QUESTION_MARKS) and _are_values(bodies):
+                rows.append(tables.pair(term, ", ".join(map(dom.line, bodies))))
+                continue
+            self._add("table", rows)
+            rows = []
+            if term:
+                with self._outline.under(term, anchor):
+                    self.read(bodies)
+            else:
+                self.read(bodies)
+        self._add("table", rows)
+
+
+def _contents(node: Node) -> Iterable[Node]:
+    return node.iter(include_text=True)
+
+
+def _items(node: Node) -> list[str]:
+    """A list's items. Nested ones follow their parent, and carry its words if it is a label."""
+    items = []
+    for item in node.iter():
+        nested = [item] if item.tag in ("ul", "ol") else dom.children(item, "ul", "ol")
+        below = [text for each in nested for text in _items(each)]
+        for each in nested:
+            each.inner_html = ""
+        text = dom.line(item)
+        if below and len(text) < _SHORT and not text.endswith("."):
+            items += [tables.pair(text, each) for each in below]
+        else:
+            items += [text, *below]
+    return items
+
+
+def _entries(node: Node) -> list[tuple[list[Node], list[Node]]]:
+    """A definition list's terms, each group with what defines it."""
+    entries: list[tuple[list[Node], list[Node]]] = []
+    for child in node.iter():
+        wraps = child.tag == "div" and dom.children(child, "dt", "dd")
+        for part in child.iter() if wraps else [child]:
+            if not entries or (part.tag == "dt" and entries[-1][1]):
+                entries.append(([], []))
+            entries[-1][0 if part.tag == "dt" else 1].append(part)
+    return entries
+
+
+def _are_values(bodies: list[Node]) -> bool:
+    return all(dom.size(body) <= _SHORT and not body.css_first("pre, dl") for body in bodies)

@@ -1,0 +1,84 @@
+"""Gathers a stream of headings and blocks into sections."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from tabside.text.document import Block, Section
+
+# The level of a heading that its author did not mark as one: a bold line or a question.
+IMPLIED = 7
+
+
+@dataclass(slots=True)
+class _Heading:
+    level: int
+    text: str
+    anchor: str
+    used: bool = False
+
+
+@dataclass(slots=True)
+class _Run:
+    path: tuple[_Heading, ...]
+    blocks: list[Block] = field(default_factory=list)
+
+
+class Outline:
+    def __init__(self) -> None:
+        self._runs: list[_Run] = []
+        self._path: list[_Heading] = []
+        self._floor = 0
+
+    def heading(self, level: int, text: str, anchor: str = "") -> None:
+        while len(self._path) > self._floor and self._path[-1].level >= level:
+            self._close()
+        self._open(_Heading(level, text, anchor))
+
+    @contextmanager
+    def under(self, text: str, anchor: str = "") -> Iterator[None]:
+        """A heading with an end, such as a term or a summary. What follows is not under it."""
+        self._open(_Heading(0, text, anchor))
+        outer, self._floor = self._floor, len(self._path)
+        yield
+        while len(self._path) >= self._floor:
+            self._close()
+        self._floor = outer
+
+    def add(self, block: Block) -> None:
+        self.omit()
+        path = tuple(self._path)
+        if not self._runs or self._runs[-1].path != path:
+            self._runs.append(_Run(path))
+        self._runs[-1].blocks.append(block)
+
+    def omit(self) -> None:
+        """Note that content was left out here, so that its heading goes with it."""
+        if self._path:
+            self._path[-1].used = True
+
+    def sections(self, title: str = "") -> tuple[Section, ...]:
+        self._floor = 0
+        while self._path:
+            self._close()
+        sections = []
+        for run in self._runs:
+            path = [heading for heading in run.path if heading.text != title]
+            anchor = next((heading.anchor for heading in reversed(path) if heading.anchor), "")
+            headings = tuple(heading.text for heading in path)
+            sections.append(Section(headings, anchor, tuple(run.blocks)))
+        return tuple(sections)
+
+    def _open(self, heading: _Heading) -> None:
+        self.omit()
+        self._path.append(heading)
+
+    def _close(self) -> None:
+        heading = self._path.pop()
+        # A heading over nothing is a statement set large: "Free delivery over €50".
+        if not heading.used and heading.level != 1 and _says_something(heading.text):
+            self.add(Block("paragraph", (heading.text,)))
+
+
+def _says_something(text: str) -> bool:
+    return len(text) > 25 or any(character.isdigit() for character in text)
