@@ -66,7 +66,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   }
 
   // A phone's keyboard shrinks only the visual viewport, which the iframe cannot see.
-  function fit() {
+  function followViewport() {
     if (!visualViewport || !dialog.open) return;
     const zoomed = visualViewport.scale > 1.01;
     dialog.style.setProperty("--top", zoomed ? "" : `${visualViewport.offsetTop}px`);
@@ -99,7 +99,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     // Covering the page, the panel must also keep the keyboard and screen readers off it.
     if (!dialog.open) dialog[fullScreen.matches ? "showModal" : "show"]();
     refresh();
-    fit();
+    followViewport();
     if (opening) {
       const focus = () => {
         if (!dialog.open) return;
@@ -128,8 +128,8 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   };
   dialog.onclose = refresh;
   prefersDark.addEventListener("change", refresh);
-  visualViewport?.addEventListener("resize", fit);
-  visualViewport?.addEventListener("scroll", fit);
+  visualViewport?.addEventListener("resize", followViewport);
+  visualViewport?.addEventListener("scroll", followViewport);
   fullScreen.onchange = () => {
     if (!dialog.open) return;
     dialog.close();

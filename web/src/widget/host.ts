@@ -1,0 +1,39 @@
+/** The panel's side of its link to the host page. */
+
+import type { Reply } from "../api";
+import type { Look } from "./look";
+import { type AskOptions, HELLO, type ToHost, type ToPanel } from "./protocol";
+
+export interface Handlers {
+  look(look: Look): void;
+  focus(): void;
+  ask(question: string, options: AskOptions): Promise<Reply>;
+}
+
+/**
+ * Hands a port to the parent window, provided that it has the origin that the loader named. The
+ * server's frame-ancestors decides who may be that parent. Returns a way to close the panel.
+ */
+export function connectToHost(origin: string, handlers: Handlers): () => void {
+  const { port1: port, port2 } = new MessageChannel();
+  const send = (message: ToHost) => port.postMessage(message);
+
+  async function answer({ id, question, options }: Extract<ToPanel, { type: "ask" }>) {
+    try {
+      if (typeof question !== "string" || !question.trim()) {
+        throw new Error("The question must be a string with some text in it.");
+      }
+      send({ type: "reply", id, reply: await handlers.ask(question.trim(), options ?? {}) });
+    } catch (error) {
+      send({ type: "error", id, message: (error as Error).message });
+    }
+  }
+
+  port.onmessage = ({ data }: MessageEvent<ToPanel>) => {
+    if (data.type === "look") handlers.look(data.look);
+    else if (data.type === "focus") handlers.focus();
+    else answer(data);
+  };
+  parent.postMessage(HELLO, origin, [port2]);
+  return () => send({ type: "close" });
+}

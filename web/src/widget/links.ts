@@ -1,0 +1,19 @@
+/** The only places where text from a page or from the owner becomes an address. */
+
+/** The absolute address if it is http(s), which is all that may be linked. */
+export function webUrl(url: string, base?: string): string | undefined {
+  try {
+    const { protocol, href } = new URL(url, base);
+    return protocol === "http:" || protocol === "https:" ? href : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where an e-mail address, phone number or URL leads. Other wording has no link. */
+export function contactUrl(contact: string): string | undefined {
+  const text = contact.trim().replace(/^(mailto|tel):/i, "");
+  if (/^[^\s@:/?&]+@[^\s@:/?&]+\.[^\s@:/?&]+$/.test(text)) return `mailto:${text}`;
+  if (/^\+?[\d\s().-]{6,}$/.test(text)) return `tel:${text.replace(/[^\d+]/g, "")}`;
+  return /\s/.test(text) ? undefined : webUrl(text.replace(/^www\./i, "https://$&"));
+}

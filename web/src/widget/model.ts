@@ -1,0 +1,192 @@
+/** The on-device model's life: whether it can be offered, consent, loading, use and failure. */
+
+import type { SiteConfig, Writer } from "../api";
+import { forget, isStored } from "../engines/cache";
+import { checkGpu, type GpuCheck } from "../engines/device";
+import { type Engine, EngineError, type EngineFault, type LoadProgress } from "../engines/engine";
+import { type Device, loadEngine } from "../engines/load";
+import { type Choice, recallChoice, rememberChoice } from "./choice";
+import { Observable } from "./observable";
+
+export type Status =
+  "checking" | "unavailable" | "offered" | "loading" | "ready" | "failed" | "off";
+
+/** One model, from the start of its loading until it is closed. */
+export interface Session {
+  readonly device: Device;
+  readonly writer: Writer;
+  readonly config: SiteConfig;
+  readonly engine: Promise<Engine>;
+  readonly closer: AbortController;
+}
+
+export class Model extends Observable {
+  config?: SiteConfig;
+  gpu?: GpuCheck;
+  /** The devices whose model is already in this browser. */
+  stored: Device[] = [];
+  session?: Session;
+  /** Set while the session loads. */
+  progress?: LoadProgress;
+  fault?: EngineFault;
+  #choice: Choice;
+  #lang = "en";
+  readonly #firstCheck = Promise.withResolvers<void>();
+
+  constructor(private readonly site: string) {
+    super();
+    this.#choice = recallChoice(site);
+  }
+
+  get status(): Status {
+    if (this.session) return this.progress ? "loading" : "ready";
+    if (this.fault) return "failed";
+    if (this.#choice === "off") return "off";
+    if (this.writerOn(this.device)) return "offered";
+    return this.config && !this.awaited ? "unavailable" : "checking";
+  }
+
+  /** Whether the visitor has agreed to written answers. */
+  get wanted(): boolean {
+    return this.#choice === "gpu" || this.#choice === "cpu";
+  }
+
+  /** Whether the server is still preparing a model that this browser might run. */
+  get awaited(): boolean {
+    return Boolean(this.config?.preparing) && (!this.gpu || this.device === "cpu");
+  }
+
+  /** The CPU is offered only to a visitor who chose it. */
+  get device(): Device {
+    return this.#choice === "cpu" ? "cpu" : "gpu";
+  }
+
+  offeredByOwner(device: Device): Writer | null | undefined {
+    return device === "cpu" ? this.config?.cpu_writer : this.config?.writer;
+  }
+
+  /** The model that could answer this visitor on that device. */
+  writerOn(device: Device): Writer | undefined {
+    const writer = this.offeredByOwner(device);
+    const runs = device === "cpu" || this.gpu?.ok;
+    return runs && writer?.languages.includes(this.#lang) ? writer : undefined;
+  }
+
+  /** The page's language at first, then that of the visitor's last question. */
+  setLanguage(lang: string): void {
+    this.#lang = lang;
+    this.#resume();
+  }
+
+  async configure(config: SiteConfig | undefined): Promise<void> {
+    if (config) {
+      if (config.writer) this.gpu ??= await checkGpu(config.writer);
+      this.stored = await findStored(config);
+      this.config = config;
+      this.#resume();
+    }
+    this.#firstCheck.resolve();
+  }
+
+  /** The visitor's consent: download the model if need be, and start it. */
+  start(device: Device): void {
+    const { config } = this;
+    const writer = this.writerOn(device);
+    if (!config || !writer) return;
+    this.#end(device);
+    const closer = new AbortController();
+    const report = (progress?: LoadProgress) => {
+      if (closer.signal.aborted) return;
+      this.progress = progress;
+      this.changed();
+    };
+    const engine = loadEngine(writer, { device, signal: closer.signal, onProgress: report });
+    const session = { device, writer, config, engine, closer };
+    this.session = session;
+    const stage = this.stored.includes(device) ? "starting" : "downloading";
+    report({ stage, loaded: 0, total: sizeOf(writer) });
+    engine
+      .finally(async () => {
+        this.stored = await findStored(config);
+      })
+      .then(
+        () => report(undefined),
+        (error) => this.#fail(session, error),
+      );
+  }
+
+  /** Withdraw consent, so that the model is offered again. */
+  cancel(): void {
+    this.#end(undefined);
+  }
+
+  turnOff(): void {
+    this.#end("off");
+  }
+
+  async erase(): Promise<void> {
+    this.#end(this.wanted ? undefined : this.#choice);
+    await forget();
+    this.stored = [];
+    this.changed();
+  }
+
+  /**
+   * Run a job on the model. There is no result if the model is off or still downloading, or if
+   * the job is stopped or fails. A stopped job is not waited for: an engine may be slow to yield.
+   */
+  async run<T>(
+    stop: AbortSignal,
+    job: (session: Session, signal: AbortSignal) => Promise<T>,
+  ): Promise<T | undefined> {
+    await Promise.race([this.#firstCheck.promise, aborted(stop)]);
+    const { session } = this;
+    if (!session || this.progress?.stage === "downloading" || stop.aborted) return undefined;
+    const signal = AbortSignal.any([stop, session.closer.signal]);
+    const result = job(session, signal).catch((error) => {
+      if (!signal.aborted || error instanceof EngineError) this.#fail(session, error);
+      return undefined;
+    });
+    return Promise.race([result, aborted(signal)]);
+  }
+
+  /** Only a stored model starts by itself: every download follows a click. */
+  #resume(): void {
+    if (this.wanted && this.status === "offered" && this.stored.includes(this.device)) {
+      this.start(this.device);
+    }
+    this.changed();
+  }
+
+  #fail(session: Session, error: unknown): void {
+    if (session !== this.session) return;
+    console.error(error);
+    this.#end(this.#choice, error instanceof EngineError ? error.fault : "crashed");
+  }
+
+  /** Close the session, if there is one, and record what comes in its place. */
+  #end(choice: Choice, fault?: EngineFault): void {
+    this.session?.closer.abort();
+    this.session?.engine.then((engine) => engine.close()).catch(() => {});
+    this.session = this.progress = undefined;
+    this.fault = fault;
+    this.#choice = choice;
+    rememberChoice(this.site, choice);
+    this.changed();
+  }
+}
+
+export function sizeOf(writer: Writer): number {
+  return writer.files.reduce((sum, file) => sum + file.size, 0);
+}
+
+async function findStored({ writer, cpu_writer }: SiteConfig): Promise<Device[]> {
+  const stored: Device[] = [];
+  if (writer && (await isStored(writer.files))) stored.push("gpu");
+  if (cpu_writer && (await isStored(cpu_writer.files))) stored.push("cpu");
+  return stored;
+}
+
+function aborted(signal: AbortSignal): Promise<undefined> {
+  return new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
+}

@@ -1,0 +1,25 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { de } from "./de";
+import { el } from "./el";
+import { en, type Strings } from "./en";
+import { es } from "./es";
+import { fr } from "./fr";
+
+export type { Strings };
+
+export const Text = createContext(en);
+export const useText = (): Strings => useContext(Text);
+
+export function stringsFor(lang: string): Strings {
+  return [es, el, de, fr].find((strings) => strings.lang === lang) ?? en;
+}
+
+export function formatSize(bytes: number, { lang }: Strings): string {
+  const large = bytes >= 1e9;
+  return (bytes / (large ? 1e9 : 1e6)).toLocaleString(lang, {
+    style: "unit",
+    unit: large ? "gigabyte" : "megabyte",
+    maximumFractionDigits: large ? 1 : 0,
+  });
+}

@@ -1,0 +1,95 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Conversation } from "../conversation";
+import type { Model } from "../model";
+import { useText } from "../strings";
+import { Composer } from "./composer";
+import { Icon, IconButton } from "./icon";
+import { ModelCard } from "./model-card";
+import { Settings } from "./settings";
+import { Announcer, modelNote } from "./status";
+import { Thread } from "./thread";
+
+export type View = "chat" | "settings";
+
+interface Props {
+  conversation: Conversation;
+  model: Model;
+  view: View;
+  show(view: View): void;
+  /** Absent when the panel is a page of its own. */
+  close?(): void;
+}
+
+export function focusQuestion(): void {
+  document.querySelector("textarea")?.focus();
+}
+
+export function App({ conversation, model, view, show, close }: Props) {
+  const text = useText();
+  const chatting = view === "chat";
+  const focused = useRef<Element | null>(null);
+  const toggleSettings = () => show(chatting ? "settings" : "chat");
+
+  // Controls come and go as answers and downloads proceed, and must not take the focus with them.
+  useLayoutEffect(() => {
+    if (focused.current?.isConnected !== false || !document.hasFocus()) return;
+    document.querySelector<HTMLElement>(chatting ? "textarea" : ".settings")?.focus();
+  });
+
+  useLayoutEffect(() => {
+    const onKey = ({ key, isComposing }: KeyboardEvent) => {
+      if (key === "Escape" && !isComposing) (chatting ? close : toggleSettings)?.();
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  });
+
+  return (
+    <main
+      class="panel"
+      aria-label={text.title}
+      data-model={model.status}
+      onFocusIn={({ target }) => {
+        focused.current = target as Element;
+      }}
+    >
+      <header>
+        {chatting ? (
+          <span class="mark">
+            <Icon name="chat" />
+          </span>
+        ) : (
+          <IconButton icon="back" label={text.back} onClick={toggleSettings} />
+        )}
+        <div class="heading">
+          <h1>
+            <bdi>{chatting ? model.config?.title || text.title : text.settings}</bdi>
+          </h1>
+          {chatting && <p>{text.subtitle}</p>}
+        </div>
+        {chatting && conversation.exchanges.length > 0 && (
+          <IconButton icon="restart" label={text.startOver} onClick={() => conversation.clear()} />
+        )}
+        {chatting && (
+          <IconButton
+            icon="settings"
+            label={text.settings}
+            data-action="settings"
+            onClick={toggleSettings}
+          />
+        )}
+        {close && <IconButton icon="close" label={text.close} onClick={close} />}
+      </header>
+      {!chatting && <Settings model={model} onChosen={toggleSettings} />}
+      <div class="chat" hidden={!chatting}>
+        <Thread conversation={conversation} />
+        {chatting && <ModelCard model={model} />}
+        <Composer conversation={conversation} maxLength={model.config?.max_question_length} />
+        <p class="note" dir="auto">
+          {modelNote(model, text)}
+        </p>
+      </div>
+      <Announcer exchange={conversation.exchanges.at(-1)} model={model} />
+    </main>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ButtonHTMLAttributes } from "preact";
+import { CHAT, CLOSE } from "../paths";
+
+const OUTLINES = {
+  chat: CHAT,
+  close: CLOSE,
+  alert: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 8v4.5M12 16v.1",
+  back: "M19 12H5M11 6l-6 6 6 6",
+  check: "M5 12.5l4.5 4.5L19 7.5",
+  device: "M11 4l2 6 6 2-6 2-2 6-2-6-6-2 6-2zM19 3v4M17 5h4",
+  expand: "M6 9.5l6 6 6-6",
+  page: "M14 3H7a2 2 0 0 0-2 2v14a2 2 0 0 0 2 2h10a2 2 0 0 0 2-2V8zM14 3v5h5M9 13h6M9 17h4",
+  quote: "M10 13H4V6h6v7c0 3-1.5 4.5-4 5.5M20 13h-6V6h6v7c0 3-1.5 4.5-4 5.5",
+  restart: "M4.5 14a8 8 0 1 0 1.3-6.8L4 9.5M4 4.5v5h5",
+  search: "M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM20 20l-4-4",
+  send: "M12 19V5M6 11l6-6 6 6",
+  settings:
+    "M4 7.5h8M17 7.5h3M4 16.5h3M12 16.5h8M14.5 5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5zM9.5 14a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5z",
+  stop: "M7.5 7.5h9v9h-9z",
+};
+
+type Name = keyof typeof OUTLINES;
+
+export function Icon({ name }: { name: Name }) {
+  return (
+    <svg class={`icon icon-${name}`} viewBox="0 0 24 24" aria-hidden="true">
+      <path d={OUTLINES[name]} />
+    </svg>
+  );
+}
+
+type Props = { icon: Name; label: string } & ButtonHTMLAttributes<HTMLButtonElement>;
+
+export function IconButton({ icon, label, ...rest }: Props) {
+  return (
+    <button type="button" class="icon-button" aria-label={label} title={label} {...rest}>
+      <Icon name={icon} />
+    </button>
+  );
+}

@@ -1,0 +1,116 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Device } from "../../engines/load";
+import { type Model, sizeOf } from "../model";
+import { formatSize, useText } from "../strings";
+import { Icon } from "./icon";
+import { whyQuotes } from "./status";
+
+interface Props {
+  model: Model;
+  /** A model was chosen, and its progress shows in the conversation. */
+  onChosen(): void;
+}
+
+export function Settings({ model, onChosen }: Props) {
+  const text = useText();
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <section class="settings" aria-label={text.settings} tabIndex={0}>
+      <h2>{text.modes}</h2>
+      <Mode title={text.quotesMode} active={!model.session}>
+        <p dir="auto">{text.quotesModeBody}</p>
+        {model.session && (
+          <button type="button" class="button" onClick={() => model.turnOff()}>
+            {text.turnOff}
+          </button>
+        )}
+      </Mode>
+      <WrittenMode device="gpu" model={model} onChosen={onChosen} />
+      <WrittenMode device="cpu" model={model} onChosen={onChosen} />
+      {model.config?.preparing && <p dir="auto">{text.notes.preparing}</p>}
+      <Storage model={model} />
+      <h2>{text.privacy}</h2>
+      <p dir="auto">{text.privacyBody}</p>
+    </section>
+  );
+}
+
+function Mode(props: { title: string; active: boolean; children: ComponentChildren }) {
+  const text = useText();
+  return (
+    <div class={props.active ? "card mode active" : "card mode"}>
+      <div class="mode-title">
+        <h3>{props.title}</h3>
+        {props.active && (
+          <span class="badge">
+            <Icon name="check" />
+            {text.inUse}
+          </span>
+        )}
+      </div>
+      {props.children}
+    </div>
+  );
+}
+
+function WrittenMode({ device, model, onChosen }: Props & { device: Device }) {
+  const text = useText();
+  const writer = model.offeredByOwner(device);
+  if (!writer) return null;
+  const onGpu = device === "gpu";
+  const active = model.session?.device === device;
+  const usable = active || model.writerOn(device);
+  const obstacle = onGpu ? whyQuotes(model, text) : text.notes.language;
+  const size = formatSize(sizeOf(writer), text);
+
+  function choose() {
+    model.start(device);
+    onChosen();
+  }
+
+  return (
+    <Mode title={text[`${device}Mode`]} active={active}>
+      <p dir="auto">{usable ? text[`${device}ModeBody`] : obstacle}</p>
+      <p class="facts">
+        <bdi>{writer.label}</bdi>
+        <bdi>{size}</bdi>
+        {onGpu && model.gpu?.ok && model.gpu.adapter && <bdi data-adapter>{model.gpu.adapter}</bdi>}
+      </p>
+      {usable && !active && (
+        <button
+          type="button"
+          class="button"
+          data-action={onGpu ? "accept" : "allow-cpu"}
+          onClick={choose}
+        >
+          {model.stored.includes(device) ? text.use : `${text.download} (${size})`}
+        </button>
+      )}
+    </Mode>
+  );
+}
+
+function Storage({ model }: { model: Model }) {
+  const text = useText();
+  const [failed, setFailed] = useState(false);
+  // Both devices may use the same file.
+  const files = model.stored.flatMap((device) => model.offeredByOwner(device)?.files ?? []);
+  const sizes = [...new Map(files.map(({ sha256, size }) => [sha256, size])).values()];
+  if (sizes.length === 0) return null;
+  const size = sizes.reduce((sum, size) => sum + size);
+  return (
+    <>
+      <h2>{text.storage}</h2>
+      <p dir="auto">{text.storedBody(formatSize(size, text))}</p>
+      {failed && <p role="alert">{text.eraseFailed}</p>}
+      <button
+        type="button"
+        class="button danger"
+        onClick={() => model.erase().catch(() => setFailed(true))}
+      >
+        {text.erase}
+      </button>
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+/** The panel's state in words, for the eye and for screen readers. */
+
+import { ApiError } from "../../api";
+import type { Exchange } from "../conversation";
+import type { Model } from "../model";
+import { type Strings, useText } from "../strings";
+
+const GPU_NOTES = {
+  insecure: "insecure",
+  "no-webgpu": "browser",
+  "no-adapter": "noGpu",
+  software: "noGpu",
+  features: "weakGpu",
+  limits: "weakGpu",
+} as const;
+
+/** Why there is no model on offer. */
+export function whyQuotes({ gpu, awaited }: Model, { notes }: Strings): string {
+  if (awaited) return notes.preparing;
+  if (!gpu) return notes.quotes;
+  return gpu.ok ? notes.language : notes[GPU_NOTES[gpu.reason]];
+}
+
+export function modelNote(model: Model, text: Strings): string {
+  if (model.status === "ready") return text.notes.ready;
+  const unexplained = model.status === "unavailable" || model.status === "checking";
+  return unexplained ? whyQuotes(model, text) : text.notes.quotes;
+}
+
+export function problemText({ state, error }: Exchange, { errors, stopped }: Strings): string {
+  if (state === "stopped") return stopped;
+  if (!(error instanceof ApiError)) return errors.offline;
+  if (error.status === 429) return errors.busy;
+  if (error.status === 503) return errors.starting;
+  return error.status < 500 ? `${errors.rejected} ${error.message}` : errors.server;
+}
+
+function describeExchange(exchange: Exchange, text: Strings): string {
+  const { state, reply } = exchange;
+  if (!reply) return state === "searching" ? text.searching : problemText(exchange, text);
+  return reply.status === "answered" ? `${text.tier[reply.tier]}: ${reply.text}` : text.notFound;
+}
+
+function describeModel({ status, fault, progress }: Model, text: Strings): string {
+  if (fault) return text.faults[fault];
+  if (progress) return text[progress.stage];
+  return status === "ready" ? text.notes.ready : "";
+}
+
+/** Reads out the answer alone. A live thread would read its links and buttons too. */
+export function Announcer({ exchange, model }: { exchange?: Exchange; model: Model }) {
+  const text = useText();
+  return (
+    <div class="unseen">
+      <p role="status">{exchange && describeExchange(exchange, text)}</p>
+      <p aria-live="polite">
+        {exchange?.state === "writing" ? text.writing : describeModel(model, text)}
+      </p>
+    </div>
+  );
+}
