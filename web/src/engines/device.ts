@@ -24,7 +24,9 @@ export async function checkGpu(writer: Writer): Promise<GpuCheck> {
   const { info, features, limits } = adapter;
   const name = [info.vendor, info.architecture, info.description].filter(Boolean).join(" ");
   if (info.isFallbackAdapter || SOFTWARE.test(name)) return { ok: false, reason: "software" };
-  if (!writer.gpu.features.every((feature) => features.has(feature))) {
+  // Without JSPI, Firefox runs wllama's GPU code too slowly to be of use.
+  const slow = !("Suspending" in WebAssembly) && navigator.userAgent.includes("Firefox");
+  if (slow || !writer.gpu.features.every((feature) => features.has(feature))) {
     return { ok: false, reason: "features" };
   }
   if (Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize) < writer.gpu.buffer_size) {

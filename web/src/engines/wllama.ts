@@ -1,12 +1,125 @@
+/** GGUF models through wllama, which is llama.cpp in a worker. */
+
+import type { ChatCompletionChunk, ChatCompletionParams } from "@wllama/wllama";
 import type { Writer } from "../api";
-import { type Engine, EngineError } from "./engine";
+import { type Engine, EngineError, type Generation, type Message, type Prompt } from "./engine";
+import { describe, untilAborted } from "./faults";
 import type { Device } from "./load";
+import { Vocabulary } from "./vocabulary";
+import { Runtime } from "./wllama-runtime";
 
 export async function start(
   writer: Writer,
-  _blobs: Blob[],
-  _device: Device,
-  _signal: AbortSignal,
+  blobs: Blob[],
+  device: Device,
+  signal: AbortSignal,
 ): Promise<Engine> {
-  throw new EngineError("crashed", `${writer.engine} cannot start yet`);
+  signal.throwIfAborted();
+  const runtime = new Runtime();
+  try {
+    const loading = Promise.all([
+      Vocabulary.read(new Blob(blobs)),
+      runtime.load(blobs, writer.context, device),
+    ]);
+    const [vocabulary] = await untilAborted(loading, signal);
+    return new WllamaEngine(writer, runtime, vocabulary);
+  } catch (error) {
+    runtime.stop(error);
+    if (signal.aborted || error instanceof EngineError) throw error;
+    throw new EngineError("crashed", `The model did not load: ${describe(error)}`);
+  }
 }
+
+class WllamaEngine implements Engine {
+  readonly #runtime: Runtime;
+  readonly #vocabulary: Vocabulary;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly writer: Writer,
+    runtime: Runtime,
+    vocabulary: Vocabulary,
+  ) {
+    this.#runtime = runtime;
+    this.#vocabulary = vocabulary;
+  }
+
+  async generate(prompt: Prompt, signal: AbortSignal): Promise<Generation> {
+    const request = {
+      messages: this.#escape(prompt.messages),
+      max_tokens: prompt.maxTokens,
+      abortSignal: signal,
+      ...(prompt.schema && this.#constrain(prompt.schema)),
+    };
+    const chunks = await untilAborted(this.#complete(request), signal);
+    const choices = chunks.flatMap((chunk) => chunk.choices);
+    const finish = choices.findLast((choice) => choice.finish_reason)?.finish_reason;
+    const usage = chunks.findLast((chunk) => chunk.usage)?.usage;
+    return {
+      text: this.#vocabulary.unescape(choices.map(({ delta }) => delta.content ?? "").join("")),
+      finish: finish === "stop" || finish === "length" ? finish : undefined,
+      promptTokens: usage?.prompt_tokens,
+      outputTokens: usage?.completion_tokens,
+    };
+  }
+
+  /**
+   * wllama has no call to tokenize. But llama.cpp refuses a prompt that is too long before it
+   * computes anything, and says how long it is, so the prompt is padded until it must be refused.
+   */
+  async countTokens(messages: Message[]): Promise<number> {
+    // llama.cpp rounds the context up to a multiple of 256.
+    const padding = this.writer.context + 256;
+    const padded = this.#escape(messages);
+    const last = padded.at(-1);
+    if (!last) return 0;
+    last.content += this.#vocabulary.filler.repeat(padding);
+    const refusal = await this.#complete({ messages: padded, max_tokens: 1 }).catch((e) => e);
+    const length = /request \((\d+) tokens\) exceeds/.exec(describe(refusal))?.[1];
+    if (!length) throw refusal;
+    return Number(length) - padding;
+  }
+
+  async close(): Promise<void> {
+    this.#runtime.stop(new EngineError("crashed", "The model was closed."));
+  }
+
+  #escape(messages: Message[]): Message[] {
+    return messages.map(({ role, content }) => ({
+      role,
+      content: this.#vocabulary.escape(content),
+    }));
+  }
+
+  /** llama.cpp's JSON grammar allows indentation and a code fence, which only cost tokens. */
+  #constrain(schema: object) {
+    const bans = this.#vocabulary.layoutTokens.map((token) => [token, false]);
+    return { json_schema: schema, logit_bias: Object.fromEntries(bans) };
+  }
+
+  /** An aborted request keeps its turn until the worker has let go of it. */
+  #complete(request: ChatCompletionParams): Promise<ChatCompletionChunk[]> {
+    const result = this.#queue.then(async () => {
+      request.abortSignal?.throwIfAborted();
+      const chunks: ChatCompletionChunk[] = [];
+      await this.#runtime.run((wllama, alive) => {
+        const onData = (chunk: ChatCompletionChunk) => {
+          alive();
+          chunks.push(chunk);
+        };
+        return wllama.createChatCompletion({ ...SETTINGS, ...request, stream: true, onData });
+      });
+      return chunks;
+    });
+    this.#queue = result.catch(() => undefined);
+    return result;
+  }
+}
+
+const SETTINGS = {
+  temperature: 0,
+  top_k: 1,
+  cache_prompt: true,
+  return_progress: true,
+  stream_options: { include_usage: true },
+};

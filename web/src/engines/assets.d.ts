@@ -1,0 +1,11 @@
+/** A wasm file is imported as its URL. */
+declare module "*.wasm" {
+  const url: string;
+  export default url;
+}
+
+/** Emscripten's glue code is imported as text, to run in a worker. */
+declare module "*/wasm/wllama.js" {
+  const code: string;
+  export default code;
+}

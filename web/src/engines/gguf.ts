@@ -1,0 +1,48 @@
+/** Reads chosen metadata from a GGUF file, skipping the rest so as not to hold up the page. */
+
+const MAGIC = 0x46554747;
+/** Room for the largest vocabularies in use, with their merges. */
+const HEADER_LIMIT = 32 * 2 ** 20;
+const STRING = 8;
+const ARRAY = 9;
+/** In bytes, by the number of the type. */
+const WIDTHS = [1, 1, 2, 2, 4, 4, 4, 1, 0, 0, 8, 8, 8];
+
+/** The wanted values must be strings, 32-bit integers or arrays of these. */
+export async function readMetadata(file: Blob, wanted: string[]): Promise<unknown[]> {
+  const header = await file.slice(0, HEADER_LIMIT).arrayBuffer();
+  const view = new DataView(header);
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  let offset = 0;
+
+  const take = (width: number) => {
+    offset += width;
+    return offset - width;
+  };
+  // No length needs the upper half of its 64 bits.
+  const integer = (width: 4 | 8) => view.getUint32(take(width), true);
+
+  function value(type: number, keep: boolean): unknown {
+    if (type === ARRAY) {
+      const itemType = integer(4);
+      return Array.from({ length: integer(8) }, () => value(itemType, keep));
+    }
+    const width = type === STRING ? integer(8) : (WIDTHS[type] ?? 0);
+    const start = take(width);
+    if (!keep) return undefined;
+    if (type === STRING) return decoder.decode(new Uint8Array(header, start, width));
+    return view.getInt32(start, true);
+  }
+
+  if (integer(4) !== MAGIC) throw new Error("it is not a GGUF file");
+  take(4 + 8); // The version and the number of tensors.
+  const found = new Map<string, unknown>();
+  for (let left = integer(8); left > 0; left--) {
+    const key = value(STRING, true) as string;
+    found.set(key, value(integer(4), wanted.includes(key)));
+  }
+  return wanted.map((key) => {
+    if (!found.has(key)) throw new Error(`it has no ${key}`);
+    return found.get(key);
+  });
+}
