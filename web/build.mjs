@@ -8,13 +8,15 @@ const web = import.meta.dirname;
 const outdir = resolve(web, "../src/tabside/static");
 const KEEP_STALE_MS = 15 * 60 * 1000;
 
+const read = (...path) => readFile(join(...path), "utf8");
+
 const common = {
   absWorkingDir: web,
   outdir,
   bundle: true,
   minify: true,
   charset: "utf8",
-  target: ["chrome111", "firefox115", "safari16.4"],
+  target: ["chrome111", "firefox121", "safari16.4"],
   legalComments: "none",
   metafile: true,
   write: false,
@@ -37,7 +39,7 @@ const cssAsText = {
   setup(bundler) {
     bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
       const options = { loader: "css", minify: true, target: common.target };
-      const { code } = await transform(await readFile(path, "utf8"), options);
+      const { code } = await transform(await read(path), options);
       return { contents: code, loader: "text" };
     });
   },
@@ -49,7 +51,7 @@ async function panelPage({ outputs }) {
     ([, output]) => output.entryPoint === "src/widget/panel.tsx",
   );
   const url = (path) => `/static/assets/${basename(path)}`;
-  const page = await readFile(join(web, "src/widget/panel.html"), "utf8");
+  const page = await read(web, "src/widget/panel.html");
   return page.replace("panel.tsx", url(script)).replace("panel.css", url(cssBundle));
 }
 
@@ -58,16 +60,14 @@ async function notices(results) {
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const folders = inputs.flatMap((path) => path.match(/.*node_modules\/(@[^/]+\/)?[^/]+/g) ?? []);
   const parts = ["Tabside's browser bundle includes the following software.\n"];
-  const add = async (title, path) =>
-    parts.push(`${title}\n${"=".repeat(title.length)}\n\n${await readFile(path, "utf8")}`);
+  const add = (title, text) => parts.push(`${title}\n${"=".repeat(title.length)}\n\n${text}`);
   for (const folder of [...new Set(folders)].sort().map((path) => resolve(web, path))) {
-    const { name, version } = JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
-    const licence = (await readdir(folder)).find((file) => /^licen[cs]e/i.test(file));
-    if (!licence) throw new Error(`${name} is bundled but has no licence file.`);
-    await add(`${name} ${version}`, join(folder, licence));
+    const { name, version, license } = JSON.parse(await read(folder, "package.json"));
+    const file = (await readdir(folder)).find((file) => /^licen[cs]e/i.test(file));
+    add(`${name} ${version}`, file ? await read(folder, file) : `Licence: ${license}\n`);
   }
   for (const file of (await readdir(join(web, "licenses"))).sort()) {
-    await add(basename(file, ".txt"), join(web, "licenses", file));
+    add(basename(file, ".txt"), await read(web, "licenses", file));
   }
   return parts.join("\n\n");
 }

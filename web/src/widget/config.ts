@@ -3,16 +3,18 @@ import type { Api, SiteConfig } from "../api";
 const FIRST_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 20_000;
 
-/** Reports the site's configuration, and again less and less often until its models are ready. */
+/**
+ * Reports the site's configuration, and again less and less often until its models are ready.
+ * Resolves after the first attempt.
+ */
 export async function watchConfig(
   api: Api,
-  report: (config: SiteConfig | undefined) => Promise<void>,
+  report: (config: SiteConfig) => Promise<void>,
+  pause = FIRST_PAUSE_MS,
 ): Promise<void> {
-  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
-    // Questions do not need it, and they report a server's trouble themselves.
-    const config = await api.config().catch(() => undefined);
-    await report(config);
-    if (config && !config.preparing) return;
-    await new Promise((resolve) => setTimeout(resolve, pause));
-  }
+  // Questions do not need it, and they report a server's trouble themselves.
+  const config = await api.config().catch(() => undefined);
+  if (config) await report(config);
+  if (config && !config.preparing) return;
+  setTimeout(() => watchConfig(api, report, Math.min(pause * 1.5, LONGEST_PAUSE_MS)), pause);
 }

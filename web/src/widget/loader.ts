@@ -55,7 +55,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     const side = dataset.position || (look.dir === "rtl" ? "left" : "right");
     Object.assign(root.dataset, { theme: look.theme, side });
     root.style.setProperty("--accent", look.color);
-    root.lang = text.lang;
+    Object.assign(root, { lang: text.lang, dir: look.dir });
     launcher.ariaLabel = dialog.ariaLabel = text.ask;
     launcher.ariaExpanded = String(dialog.open);
     dismiss.ariaLabel = text.close;
@@ -147,7 +147,8 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     if (document.readyState !== "loading") resolve();
     else document.addEventListener("DOMContentLoaded", () => resolve());
   }).then(() => {
-    document.body.append(host);
+    // Outside the body, it survives routers that swap the body and transforms set on it.
+    document.documentElement.append(host);
     refresh();
     const attributeFilter = ["lang", "dir"];
     new MutationObserver(refresh).observe(document.documentElement, { attributeFilter });

@@ -1,11 +1,13 @@
 /** The on-device model's life: whether it can be offered, consent, loading, use and failure. */
 
-import type { SiteConfig, Writer } from "../api";
+import type { Api, SiteConfig, Writer } from "../api";
 import { forget, isStored } from "../engines/cache";
 import { checkGpu, type GpuCheck } from "../engines/device";
 import { type Engine, EngineError, type EngineFault, type LoadProgress } from "../engines/engine";
+import { untilAborted } from "../engines/faults";
 import { type Device, loadEngine } from "../engines/load";
 import { type Choice, recallChoice, rememberChoice } from "./choice";
+import { watchConfig } from "./config";
 import { Observable } from "./observable";
 
 export type Status =
@@ -31,11 +33,15 @@ export class Model extends Observable {
   fault?: EngineFault;
   #choice: Choice;
   #lang = "en";
-  readonly #firstCheck = Promise.withResolvers<void>();
+  readonly #firstCheck: Promise<void>;
 
-  constructor(private readonly site: string) {
+  constructor(
+    api: Api,
+    private readonly site: string,
+  ) {
     super();
     this.#choice = recallChoice(site);
+    this.#firstCheck = watchConfig(api, (config) => this.#configure(config));
   }
 
   get status(): Status {
@@ -58,7 +64,8 @@ export class Model extends Observable {
 
   /** The CPU is offered only to a visitor who chose it. */
   get device(): Device {
-    return this.#choice === "cpu" ? "cpu" : "gpu";
+    const withdrawn = this.config && !this.config.preparing && !this.config.cpu_writer;
+    return this.#choice === "cpu" && !withdrawn ? "cpu" : "gpu";
   }
 
   offeredByOwner(device: Device): Writer | null | undefined {
@@ -76,16 +83,6 @@ export class Model extends Observable {
   setLanguage(lang: string): void {
     this.#lang = lang;
     this.#resume();
-  }
-
-  async configure(config: SiteConfig | undefined): Promise<void> {
-    if (config) {
-      if (config.writer) this.gpu ??= await checkGpu(config.writer);
-      this.stored = await findStored(config);
-      this.config = config;
-      this.#resume();
-    }
-    this.#firstCheck.resolve();
   }
 
   /** The visitor's consent: download the model if need be, and start it. */
@@ -139,15 +136,21 @@ export class Model extends Observable {
     stop: AbortSignal,
     job: (session: Session, signal: AbortSignal) => Promise<T>,
   ): Promise<T | undefined> {
-    await Promise.race([this.#firstCheck.promise, aborted(stop)]);
+    await untilAborted(this.#firstCheck, stop).catch(() => {});
     const { session } = this;
     if (!session || this.progress?.stage === "downloading" || stop.aborted) return undefined;
     const signal = AbortSignal.any([stop, session.closer.signal]);
-    const result = job(session, signal).catch((error) => {
-      if (!signal.aborted || error instanceof EngineError) this.#fail(session, error);
+    return untilAborted(job(session, signal), signal).catch((error) => {
+      if (!signal.aborted) this.#fail(session, error);
       return undefined;
     });
-    return Promise.race([result, aborted(signal)]);
+  }
+
+  async #configure(config: SiteConfig): Promise<void> {
+    if (config.writer) this.gpu ??= await checkGpu(config.writer);
+    this.stored = await findStored(config);
+    this.config = config;
+    this.#resume();
   }
 
   /** Only a stored model starts by itself: every download follows a click. */
@@ -185,8 +188,4 @@ async function findStored({ writer, cpu_writer }: SiteConfig): Promise<Device[]>
   if (writer && (await isStored(writer.files))) stored.push("gpu");
   if (cpu_writer && (await isStored(cpu_writer.files))) stored.push("cpu");
   return stored;
-}
-
-function aborted(signal: AbortSignal): Promise<undefined> {
-  return new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
 }

@@ -2,7 +2,6 @@
 
 import { render } from "preact";
 import { Api } from "../api";
-import { watchConfig } from "./config";
 import { Conversation } from "./conversation";
 import { connectToHost } from "./host";
 import { type Look, readLook } from "./look";
@@ -13,7 +12,7 @@ import "./styles/panel.css";
 
 const site = new URLSearchParams(location.search).get("site") || "default";
 const api = new Api(site);
-const model = new Model(site);
+const model = new Model(api, site);
 const conversation = new Conversation({ api, model, origin: location.origin });
 
 let text = stringsFor("en");
@@ -50,7 +49,6 @@ function applyLook({ lang, dir, theme, color }: Look) {
 
 conversation.subscribe(draw);
 model.subscribe(draw);
-watchConfig(api, (config) => model.configure(config));
 
 if (parent === window) {
   applyLook(readLook({ lang: navigator.language }));

@@ -3,7 +3,7 @@ import type { Strings } from "./en";
 export const de: Strings = {
   lang: "de",
   title: "Assistent",
-  subtitle: "Antworten von dieser Website",
+  subtitle: "Antworten der Website",
   startOver: "Neu beginnen",
   settings: "Einstellungen",
   back: "Zurück",

@@ -3,7 +3,7 @@ import type { Strings } from "./en";
 export const el: Strings = {
   lang: "el",
   title: "Βοηθός",
-  subtitle: "Απαντήσεις από τον ιστότοπο",
+  subtitle: "Από τον ιστότοπο",
   startOver: "Από την αρχή",
   settings: "Ρυθμίσεις",
   back: "Πίσω",

@@ -3,7 +3,7 @@ import type { Strings } from "./en";
 export const fr: Strings = {
   lang: "fr",
   title: "Assistant",
-  subtitle: "Réponses tirées de ce site",
+  subtitle: "Réponses de ce site",
   startOver: "Recommencer",
   settings: "Réglages",
   back: "Retour",

@@ -60,6 +60,10 @@ function Sources({ label, sources }: { label: string; sources: Source[] }) {
   );
 }
 
+function reveal(passage: HTMLElement | null): void {
+  passage?.parentElement?.scrollIntoView({ block: "nearest" });
+}
+
 function SourceItem({ source: { url, title, section, text: passage } }: { source: Source }) {
   const text = useText();
   const [open, setOpen] = useState(false);
@@ -78,7 +82,11 @@ function SourceItem({ source: { url, title, section, text: passage } }: { source
         aria-expanded={open}
         onClick={() => setOpen(!open)}
       />
-      {open && <blockquote dir="auto">{passage}</blockquote>}
+      {open && (
+        <blockquote dir="auto" ref={reveal}>
+          {passage}
+        </blockquote>
+      )}
     </li>
   );
 }

@@ -30,7 +30,7 @@ export function ModelCard({ model }: { model: Model }) {
             {fault ? text.retry : stored ? text.use : text.download}
           </button>
           <button type="button" class="button plain" onClick={() => model.turnOff()}>
-            {fault ? text.turnOff : text.decline}
+            {text.decline}
           </button>
         </div>
       </div>

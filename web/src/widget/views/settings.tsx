@@ -1,10 +1,12 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Device } from "../../engines/load";
 import { type Model, sizeOf } from "../model";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 import { whyQuotes } from "./status";
+
+const NEGLIGIBLE_BYTES = 5e6;
 
 interface Props {
   model: Model;
@@ -94,15 +96,21 @@ function WrittenMode({ device, model, onChosen }: Props & { device: Device }) {
 function Storage({ model }: { model: Model }) {
   const text = useText();
   const [failed, setFailed] = useState(false);
-  // Both devices may use the same file.
-  const files = model.stored.flatMap((device) => model.offeredByOwner(device)?.files ?? []);
-  const sizes = [...new Map(files.map(({ sha256, size }) => [sha256, size])).values()];
-  if (sizes.length === 0) return null;
-  const size = sizes.reduce((sum, size) => sum + size);
+  const [used, setUsed] = useState(0);
+
+  // The browser's own count includes unfinished downloads and models that are no longer offered.
+  useEffect(() => {
+    navigator.storage?.estimate().then(
+      ({ usage }) => setUsed(usage ?? 0),
+      () => setUsed(0),
+    );
+  }, [model.stored]);
+
+  if (used < NEGLIGIBLE_BYTES && model.stored.length === 0) return null;
   return (
     <>
       <h2>{text.storage}</h2>
-      <p dir="auto">{text.storedBody(formatSize(size, text))}</p>
+      <p dir="auto">{text.storedBody(formatSize(used, text))}</p>
       {failed && <p role="alert">{text.eraseFailed}</p>}
       <button
         type="button"
