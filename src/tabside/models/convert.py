@@ -1,0 +1,87 @@
+"""Turns a model's published files into the artifact that server and browser both run."""
+
+import json
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
+from safetensors import SafetensorError
+
+from tabside.errors import TabsideError
+from tabside.models.artifact import Artifact, ArtifactFile, Reference
+from tabside.models.export_gguf import export_llama
+from tabside.models.export_onnx import export_encoder
+from tabside.models.folders import read_json, sha256
+from tabside.models.profiles import EmbedderProfile, Profile, WriterProfile
+from tabside.models.runtime import Network, load_tokenizer
+from tabside.models.weights import Checkpoint, OnnxWeights
+
+REFERENCE_QUERIES = ("When are you open on Saturdays?", "¿Cuánto cuesta el envío a Málaga?")
+REFERENCE_PASSAGES = (
+    "Returns. Send an unused item back within 30 days and we refund its price, less €4.50 for "
+    "postage. Goods made to order, gift cards and opened software cannot be returned.",
+    "Το κατάστημα ανοίγει στις 9:00. Größere Geräte liefern wir freitags. 周日休息。",
+)
+
+
+def convert(
+    profile: Profile, sources: dict[str, Path], folder: Path, report: Callable[[str], None]
+) -> Artifact:
+    """Write the converted files into `folder` and describe them."""
+    report(f"Converting {profile.label}")
+    try:
+        if isinstance(profile, WriterProfile):
+            facts = _convert_writer(profile, sources, folder, report)
+        else:
+            facts = _convert_encoder(profile, sources, folder)
+    except KeyError as error:
+        raise TabsideError(f"Cannot convert {profile.name}: it lacks {error}.") from error
+    except (ValueError, SafetensorError, DecodeError) as error:
+        raise TabsideError(f"Cannot convert {profile.name}: {error}.") from error
+    files = tuple(
+        ArtifactFile(name=path.name, size=path.stat().st_size, sha256=sha256(path))
+        for path in sorted(folder.iterdir())
+    )
+    return Artifact(folder=folder, files=files, **facts)
+
+
+def _convert_writer(
+    profile: WriterProfile, sources: dict[str, Path], folder: Path, report: Callable[[str], None]
+) -> dict[str, Any]:
+    largest = export_llama(
+        sources,
+        profile.quantisation,
+        folder / "model.gguf",
+        lambda share: report(f"Converting {profile.label}: {share:.0%}"),
+    )
+    return {"largest_tensor": largest}
+
+
+def _convert_encoder(profile: Profile, sources: dict[str, Path], folder: Path) -> dict[str, Any]:
+    onnx_file = next((path for name, path in sources.items() if name.endswith(".onnx")), None)
+    model = export_encoder(
+        read_json(sources["config.json"]),
+        OnnxWeights(onnx_file) if onnx_file else Checkpoint(sources),
+        scores=not isinstance(profile, EmbedderProfile),
+    )
+    (folder / "model.onnx").write_bytes(model.SerializeToString(deterministic=True))
+    del model
+
+    # Some tokenizers are published set to cut every text at 128 tokens.
+    tokenizer = read_json(sources["tokenizer.json"]) | {"truncation": None, "padding": None}
+    compact = json.dumps(tokenizer, ensure_ascii=False, separators=(",", ":"))
+    (folder / "tokenizer.json").write_bytes(compact.encode())
+    shutil.copyfile(sources["tokenizer_config.json"], folder / "tokenizer_config.json")
+    if not isinstance(profile, EmbedderProfile):
+        return {}
+
+    texts = [profile.query_prefix + text for text in REFERENCE_QUERIES]
+    texts += [profile.passage_prefix + text for text in REFERENCE_PASSAGES]
+    vectors = Network(folder).run(load_tokenizer(folder).encode_batch(texts))
+    references = [
+        Reference(text=text, vector=tuple(round(value, 6) for value in vector))
+        for text, vector in zip(texts, vectors.tolist(), strict=True)
+    ]
+    return {"dimensions": vectors.shape[1], "references": references}

@@ -1,0 +1,80 @@
+"""The embedder and the reranker. Both are safe to share between threads."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabside.errors import TabsideError
+from tabside.models.library import prepare
+from tabside.models.profiles import EmbedderProfile, RerankerProfile
+from tabside.models.runtime import Network, load_tokenizer
+
+# An encoding takes about a hundred bytes a token, so long lists are tokenized in slices.
+TEXTS_AT_ONCE = 512
+
+
+class Embedder:
+    """Turns texts into unit vectors, and measures texts with the model's own tokenizer."""
+
+    def __init__(self, profile: EmbedderProfile) -> None:
+        self.profile = profile
+        self.artifact = prepare(profile)
+        self.dimensions = self.artifact.dimensions
+        self._tokenizer = load_tokenizer(self.artifact.folder)
+        self._network = Network(self.artifact.folder)
+        overhead = len(self._tokenizer.encode(profile.passage_prefix))
+        self.passage_room = profile.max_tokens - overhead
+        """How many tokens of a passage fit beside the prefix and the special tokens."""
+
+    def count_tokens(self, texts: Sequence[str]) -> list[int]:
+        """Each text's whole length, without prefix or special tokens."""
+        return [
+            len(encoding)
+            for some in _slices(texts)
+            for encoding in self._tokenizer.encode_batch_fast(some, add_special_tokens=False)
+        ]
+
+    def token_spans(self, text: str) -> list[tuple[int, int]]:
+        """Where each token starts and ends, in characters."""
+        return list(self._tokenizer.encode(text, add_special_tokens=False).offsets)
+
+    def embed_queries(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        return self._embed(self.profile.query_prefix, texts)
+
+    def embed_passages(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        return self._embed(self.profile.passage_prefix, texts)
+
+    def _embed(self, prefix: str, texts: Sequence[str]) -> NDArray[np.float32]:
+        vectors = [np.empty((0, self.dimensions), np.float32)]
+        for some in _slices(texts):
+            encodings = self._tokenizer.encode_batch_fast([prefix + text for text in some])
+            for text, encoding in zip(some, encodings, strict=True):
+                if len(encoding) > self.profile.max_tokens:
+                    raise TabsideError(
+                        f"The text that starts {text[:40]!r} has {len(encoding)} tokens, "
+                        f"and {self.profile.label} takes at most {self.profile.max_tokens}."
+                    )
+            vectors.append(self._network.run(encodings))
+        return np.concatenate(vectors)
+
+
+class Reranker:
+    """Reads a question together with a text and scores how well the text answers it."""
+
+    def __init__(self, profile: RerankerProfile) -> None:
+        self.profile = profile
+        self.artifact = prepare(profile)
+        self._tokenizer = load_tokenizer(self.artifact.folder)
+        self._tokenizer.enable_truncation(profile.max_tokens)
+        self._network = Network(self.artifact.folder)
+
+    def score(self, question: str, texts: Sequence[str]) -> list[float]:
+        """Raw logits, higher for better. A pair that is too long loses its longer side's end."""
+        encodings = self._tokenizer.encode_batch_fast([(question, text) for text in texts])
+        return [float(logit) for [logit] in self._network.run(encodings)]
+
+
+def _slices(texts: Sequence[str]) -> list[list[str]]:
+    starts = range(0, len(texts), TEXTS_AT_ONCE)
+    return [list(texts[start : start + TEXTS_AT_ONCE]) for start in starts]

@@ -1,0 +1,171 @@
+"""The portable ONNX graph of a BERT or XLM-R encoder.
+
+Weights are stored as INT8 and all arithmetic is FP32, in standard operators. Integer matrix
+products would round differently on each device and do not run on WebGPU; this graph gives the
+same vectors on the server and in any browser.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from onnx import GraphProto, ModelProto, TensorProto, helper, numpy_helper
+
+from tabside.models.folders import first_position
+from tabside.models.weights import Checkpoint, OnnxWeights
+
+OPSET = 17
+IR_VERSION = 8
+
+
+def export_encoder(
+    config: dict[str, Any], weights: Checkpoint | OnnxWeights, *, scores: bool
+) -> ModelProto:
+    """The graph ends in `logits` for a pair of texts if `scores`, else in `last_hidden_state`."""
+    for setting, supported in (("hidden_act", "gelu"), ("position_embedding_type", "absolute")):
+        if config.get(setting, supported) != supported:
+            raise ValueError(f"its {setting} is {config[setting]!r}, not {supported!r}")
+    if scores and (config["model_type"] != "bert" or len(config.get("id2label", "01")) != 1):
+        raise ValueError("a reranker must be a BERT with one label")
+
+    model = ModelProto(ir_version=IR_VERSION, opset_import=[helper.make_opsetid("", OPSET)])
+    model.producer_name = model.graph.name = "tabside"
+    encoder = _Encoder(model.graph, config, weights)
+    states = encoder.embeddings(pairs=scores)
+    mask = encoder.padding_mask()
+    layers = config["num_hidden_layers"]
+    for layer in range(layers):
+        # A score is read from the first token, so the last layer need not work out the others.
+        wanted = encoder.first_token(states) if scores and layer == layers - 1 else states
+        states = encoder.layer(f"encoder.layer.{layer}", wanted, states, mask)
+    if scores:
+        encoder.output("logits", encoder.score(states), ["batch", 1])
+    else:
+        encoder.output("last_hidden_state", states, ["batch", "tokens", config["hidden_size"]])
+    return model
+
+
+class _Encoder:
+    """Appends nodes to a graph. Methods take and return the names of its values."""
+
+    def __init__(
+        self, graph: GraphProto, config: dict[str, Any], weights: Checkpoint | OnnxWeights
+    ) -> None:
+        self.graph = graph
+        self.config = config
+        self.weights = weights
+
+    def embeddings(self, *, pairs: bool) -> str:
+        ids = self.input("input_ids")
+        # Rows are picked before they are widened, so the large table stays INT8 in memory.
+        table = self.weights.int8("embeddings.word_embeddings.weight")
+        words = self.to_float(self.op("Gather", self.constant(table.values), ids))
+        if table.zero_points.any():
+            words = self.op("Sub", words, self.op("Gather", self.constant(table.zero_points), ids))
+        words = self.op("Mul", words, self.op("Gather", self.constant(table.scales), ids))
+
+        positions = self.weights.floats("embeddings.position_embeddings.weight")
+        positions = positions[first_position(self.config) :]
+        types = self.weights.floats("embeddings.token_type_embeddings.weight")
+        if pairs:
+            sides = self.op("Gather", self.constant(types), self.input("token_type_ids"))
+            words = self.op("Add", words, sides)
+        else:
+            positions = positions + types[0]
+        length = self.op("Shape", ids, start=1)
+        places = self.op("Slice", self.constant(positions), self.integers(0), length)
+        return self.norm("embeddings", self.op("Add", words, places))
+
+    def padding_mask(self) -> str:
+        """What to add to attention scores: nothing for a token, and far below zero for padding."""
+        padding = self.op("Sub", self.number(1), self.to_float(self.input("attention_mask")))
+        return self.op("Unsqueeze", self.op("Mul", padding, self.number(-1e9)), self.integers(1, 2))
+
+    def layer(self, name: str, wanted: str, states: str, mask: str) -> str:
+        """The next states of the `wanted` tokens, which attend to all of `states`."""
+        mixed = self.attention(f"{name}.attention.self", wanted, states, mask)
+        states = self.residual(f"{name}.attention.output", mixed, wanted)
+        wide = self.gelu(self.linear(f"{name}.intermediate.dense", states))
+        return self.residual(f"{name}.output", wide, states)
+
+    def attention(self, name: str, wanted: str, states: str, mask: str) -> str:
+        width, heads = self.config["hidden_size"], self.config["num_attention_heads"]
+
+        def by_head(part: str, source: str, order: list[int]) -> str:
+            shape = self.integers(0, 0, heads, width // heads)
+            split = self.op("Reshape", self.linear(f"{name}.{part}", source), shape)
+            return self.op("Transpose", split, perm=order)
+
+        queries = by_head("query", wanted, [0, 2, 1, 3])
+        keys = by_head("key", states, [0, 2, 3, 1])
+        values = by_head("value", states, [0, 2, 1, 3])
+        match = self.op(
+            "Mul", self.op("MatMul", queries, keys), self.number((heads / width) ** 0.5)
+        )
+        shares = self.op("Softmax", self.op("Add", match, mask), axis=-1)
+        mixed = self.op("Transpose", self.op("MatMul", shares, values), perm=[0, 2, 1, 3])
+        return self.op("Reshape", mixed, self.integers(0, 0, width))
+
+    def first_token(self, states: str) -> str:
+        return self.op("Gather", states, self.integers(0), axis=1)
+
+    def score(self, first: str) -> str:
+        pooled = self.op("Tanh", self.linear("pooler.dense", first))
+        column = self.constant(self.weights.floats("classifier.weight").T)
+        logit = self.op("Add", self.op("MatMul", pooled, column), self.stored("classifier.bias"))
+        return self.op("Squeeze", logit, self.integers(1))
+
+    def residual(self, name: str, change: str, states: str) -> str:
+        return self.norm(name, self.op("Add", self.linear(f"{name}.dense", change), states))
+
+    def linear(self, name: str, x: str) -> str:
+        # Runtimes fold Cast and Mul of constants at load. DequantizeLinear they may instead run
+        # on every call, or turn into an integer product.
+        matrix = self.weights.int8(f"{name}.weight")
+        weight = self.to_float(self.constant(matrix.values.T))
+        if matrix.zero_points.any():
+            weight = self.op("Sub", weight, self.constant(matrix.zero_points.T))
+        weight = self.op("Mul", weight, self.constant(matrix.scales.T))
+        return self.op("Add", self.op("MatMul", x, weight), self.stored(f"{name}.bias"))
+
+    def norm(self, name: str, x: str) -> str:
+        gain, bias = (self.stored(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
+        epsilon = self.config.get("layer_norm_eps", 1e-12)
+        return self.op("LayerNormalization", x, gain, bias, axis=-1, epsilon=epsilon)
+
+    def gelu(self, x: str) -> str:
+        # Spelled in the order that ONNX Runtime recognises and fuses.
+        erf = self.op("Erf", self.op("Div", x, self.number(2**0.5)))
+        doubled = self.op("Mul", x, self.op("Add", erf, self.number(1)))
+        return self.op("Mul", doubled, self.number(0.5))
+
+    def to_float(self, x: str) -> str:
+        return self.op("Cast", x, to=TensorProto.FLOAT)
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        name = f"{kind}_{len(self.graph.node)}"
+        self.graph.node.append(helper.make_node(kind, inputs, [name], name, **attributes))
+        return name
+
+    def constant(self, value: ArrayLike) -> str:
+        name = f"constant_{len(self.graph.initializer)}"
+        self.graph.initializer.append(numpy_helper.from_array(np.asarray(value), name))
+        return name
+
+    def stored(self, name: str) -> str:
+        return self.constant(self.weights.floats(name))
+
+    def number(self, value: float) -> str:
+        return self.constant(np.float32(value))
+
+    def integers(self, *values: int) -> str:
+        return self.constant(np.array(values, np.int64))
+
+    def input(self, name: str) -> str:
+        shape = ["batch", "tokens"]
+        self.graph.input.append(helper.make_tensor_value_info(name, TensorProto.INT64, shape))
+        return name
+
+    def output(self, name: str, value: str, shape: list[str | int]) -> None:
+        self.graph.node.append(helper.make_node("Identity", [value], [name], name))
+        self.graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))

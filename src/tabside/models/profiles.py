@@ -1,0 +1,67 @@
+"""What Tabside knows about a model before it has downloaded it."""
+
+from typing import ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+
+class SourceFile(BaseModel):
+    """A file as its publisher ships it. Size and hash are absent if the project never had it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    size: int | None = None
+    sha256: str | None = None
+
+
+class Profile(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    job: ClassVar[str]
+    way_out: ClassVar[str]
+    """What to do when this kind of model cannot be downloaded."""
+
+    name: str
+    """A name from the catalogue, or a folder's absolute path."""
+    label: str
+    family: str | None
+    """The catalogue profile that has the same weights."""
+    repository: str | None = None
+    """Where to download the files. Without it they are in the folder `name`."""
+    revision: str = "main"
+    files: tuple[SourceFile, ...]
+    megabytes: int | None = None
+    """The size once converted, which is what a visitor downloads."""
+    licence: str | None = None
+    languages: tuple[str, ...] = ()
+    """Empty means many."""
+    tested: bool = False
+    """Whether the project has run these weights."""
+
+
+class EmbedderProfile(Profile):
+    job = "embed"
+    way_out = "pick another with --embedding minilm-multi or --embedding FOLDER"
+
+    query_prefix: str = ""
+    passage_prefix: str = ""
+    max_tokens: int = 512
+
+
+class RerankerProfile(Profile):
+    job = "rerank"
+    way_out = "set TABSIDE_MODELS to a copy of another machine's model cache"
+
+    max_tokens: int = 512
+
+
+class WriterProfile(Profile):
+    job = "write"
+    way_out = "pick another with --writer NAME or --writer FOLDER"
+
+    engine: Literal["wllama"] = "wllama"
+    quantisation: Literal["Q8_0", "Q4_0"] = "Q8_0"
+    context: int = 2048
+    review: bool = True
+    """Whether the model reviews its own drafts: on, unless that was measured not to help."""

@@ -1,0 +1,75 @@
+"""Runs an exported encoder on the CPU with ONNX Runtime."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime  # type: ignore[import-untyped]
+from numpy.typing import NDArray
+from tokenizers import Encoding, Tokenizer
+
+from tabside.errors import TabsideError
+
+# Larger batches are no faster on a CPU, and attention's memory grows with them.
+BATCH_TOKENS = 512
+MOST_PADDING = 0.1
+
+
+def load_tokenizer(folder: Path) -> Tokenizer:
+    try:
+        return Tokenizer.from_file(str(folder / "tokenizer.json"))
+    except Exception as error:  # The library raises nothing narrower.
+        raise TabsideError(f"Cannot read the model's tokenizer.json: {error}") from error
+
+
+class Network:
+    """One `model.onnx`. Any number of threads may run it at once."""
+
+    def __init__(self, folder: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        # Idle workers would otherwise spin, and take the cores from the crawler and the server.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Plans are kept for each input shape, and nearly every batch has a new one.
+        options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(
+            folder / "model.onnx", options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = [value.name for value in self._session.get_inputs()]
+        self._width: int = self._session.get_outputs()[0].shape[-1]
+
+    def run(self, encodings: Sequence[Encoding]) -> NDArray[np.float32]:
+        """A row for each encoding: its unit vector from an embedder, its logit from a reranker."""
+        rows = np.empty((len(encodings), self._width), np.float32)
+        for batch in batches([len(encoding) for encoding in encodings]):
+            rows[batch] = self._run_batch([encodings[index] for index in batch])
+        return rows
+
+    def _run_batch(self, batch: list[Encoding]) -> NDArray[np.float32]:
+        ids, mask, types = np.zeros((3, len(batch), max(map(len, batch))), np.int64)
+        for row, encoding in enumerate(batch):
+            ids[row, : len(encoding)] = encoding.ids
+            mask[row, : len(encoding)] = 1
+            types[row, : len(encoding)] = encoding.type_ids
+        feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
+        output: NDArray[np.float32]
+        [output] = self._session.run(None, {name: feed[name] for name in self._inputs})
+        if output.ndim == 3:
+            # The masked sum points the same way as the masked mean.
+            output = (output * mask[..., None].astype(np.float32)).sum(axis=1)
+            output /= np.linalg.norm(output, axis=1, keepdims=True)
+        return output
+
+
+def batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Indices into `lengths`, grouped so that each batch is small and needs little padding."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+        if batch:
+            width = lengths[batch[0]]
+            full = width * (len(batch) + 1) > BATCH_TOKENS
+            if full or lengths[index] < width * (1 - MOST_PADDING):
+                yield batch
+                batch = []
+        batch.append(index)
+    if batch:
+        yield batch
