@@ -1,0 +1,53 @@
+import shutil
+import subprocess
+import threading
+from pathlib import Path
+
+import pytest
+from engines.stage import Stage
+from playwright.sync_api import sync_playwright
+
+HERE = Path(__file__).parent
+SOFTWARE_GPU = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"]
+# Replaces Playwright's list, whose ThirdPartyStoragePartitioning denies a framed page its storage.
+FEATURES = "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate"
+
+
+@pytest.fixture(scope="session")
+def engine_bundle(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bundle")
+    esbuild = HERE.parents[1] / "web/node_modules/.bin/esbuild"
+    options = ["--bundle", "--minify", "--splitting", "--format=esm", "--loader:.wasm=file"]
+    options += ["--log-level=warning"]
+    subprocess.run([esbuild, HERE / "page.js", *options, f"--outdir={folder}"], check=True)
+    return folder
+
+
+@pytest.fixture
+def stage(engine_bundle):
+    """Each test gets its own port, and so an origin with empty storage."""
+    with Stage(engine_bundle) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def profile(tmp_path_factory):
+    """A browser with a profile on disk, since a private one has little storage."""
+    folder = tmp_path_factory.mktemp("profile")
+    with sync_playwright() as playwright:
+        context = playwright.chromium.launch_persistent_context(
+            folder, executable_path=shutil.which("chromium"), args=[*SOFTWARE_GPU, FEATURES]
+        )
+        yield context
+        context.close()
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.fixture
+def tab(stage, profile):
+    frame = stage.open(profile)
+    yield frame
+    for page in profile.pages[1:]:
+        page.close()

@@ -1,0 +1,45 @@
+/** The engines' interface as globals, with what the tests need to watch and disturb it. */
+
+import { fetchFiles, forget, isStored } from "../../web/src/engines/cache";
+import { checkGpu } from "../../web/src/engines/device";
+import { loadEngine } from "../../web/src/engines/load";
+
+const never = new AbortController().signal;
+
+/** Code that a test wants to run first in wllama's worker. */
+window.prelude = "";
+window.Blob = class extends Blob {
+  constructor(parts, options) {
+    const isWorker = typeof parts?.[0] === "string" && parts[0].startsWith("const RUN_OPTIONS");
+    super(isWorker ? [window.prelude, ...parts] : parts, options);
+  }
+};
+
+window.Worker = class extends Worker {
+  constructor(...parameters) {
+    super(...parameters);
+    window.worker = this;
+  }
+};
+
+const failure = (error) => ({ error: error.fault ?? error.name, message: error.message });
+
+async function digest(blob) {
+  const bytes = new Uint8Array(await crypto.subtle.digest("SHA-256", await blob.arrayBuffer()));
+  return bytes.toHex();
+}
+
+Object.assign(window, {
+  checkGpu,
+  forget,
+  isStored,
+  loadEngine,
+  failure,
+  download: (files, signal = never, onProgress = () => {}) =>
+    fetchFiles(files, { signal, onProgress }).then((all) => Promise.all(all.map(digest)), failure),
+  load: (writer, device = "cpu") =>
+    loadEngine(writer, { device, signal: never, onProgress() {} }).then((engine) => {
+      window.engine = engine;
+    }, failure),
+  generate: (prompt, signal = never) => window.engine.generate(prompt, signal).catch(failure),
+});

@@ -1,0 +1,178 @@
+"""The engine's life and its faults, on a model with random weights."""
+
+import random
+import string
+
+import pytest
+from engines.tiny_llama import HEAD_SIZE, tiny_llama
+
+pytestmark = pytest.mark.slow
+
+# A stand-in for a hardware GPU: SwiftShader lacks shader-f16, so it is told to read f16 as f32.
+# llama.cpp then takes its WebGPU path, although the numbers that come out mean nothing.
+PRETEND_F16 = """
+const features = Object.getOwnPropertyDescriptor(GPUAdapter.prototype, "features").get;
+Object.defineProperty(GPUAdapter.prototype, "features", {
+  get() { return new Set([...features.call(this), "shader-f16"]); },
+});
+const { requestDevice } = GPUAdapter.prototype;
+GPUAdapter.prototype.requestDevice = function (wanted) {
+  const requiredFeatures = wanted.requiredFeatures.filter((name) => name !== "shader-f16");
+  return requestDevice.call(this, { ...wanted, requiredFeatures });
+};
+const { createShaderModule } = GPUDevice.prototype;
+GPUDevice.prototype.createShaderModule = function (shader) {
+  const code = shader.code.replaceAll("enable f16;", "").replace(/\\bf16\\b/g, "f32");
+  return createShaderModule.call(this, { ...shader, code });
+};
+"""
+
+
+@pytest.fixture
+def writer(stage, tmp_path):
+    return stage.writer(tiny_llama(tmp_path))
+
+
+def load(tab, writer, device="cpu", prelude=""):
+    tab.evaluate("code => { prelude = code }", prelude)
+    return tab.evaluate("([writer, device]) => load(writer, device)", [writer, device])
+
+
+def prompt(text, tokens=1):
+    return {"messages": [{"role": "user", "content": text}], "maxTokens": tokens}
+
+
+def generate(tab, *arguments):
+    return tab.evaluate("prompt => generate(prompt)", prompt(*arguments))
+
+
+def test_unrelated_prompts_do_not_fill_the_heap(stage, tab, tmp_path):
+    # Quick to run, yet with more KV state for each token than SmolLM2-1.7B has.
+    layers, heads = 8, 64
+    bytes_per_token = layers * heads * HEAD_SIZE * 2 * 2
+    writer = stage.writer(tiny_llama(tmp_path, layers, heads))
+    load(tab, writer, prelude="self.heapSize = () => Module.wasmMemory.buffer.byteLength;")
+    [worker] = tab.page.workers
+    letters = random.Random(0)
+
+    def ask():
+        return generate(tab, "".join(letters.choices(string.ascii_letters, k=16)))["promptTokens"]
+
+    ask()
+    before = worker.evaluate("heapSize()")
+    tokens = sum(ask() for _ in range(20))
+    assert tokens * bytes_per_token > before, "saved prompts would have outgrown the heap"
+    assert worker.evaluate("heapSize()") == before
+
+
+@pytest.mark.parametrize(("text", "tokens"), [("x" * 200, 1), ("x", 200)], ids=["read", "write"])
+def test_it_generates_again_after_an_abort(tab, writer, text, tokens):
+    load(tab, writer)
+    expected = generate(tab, "Hello", 4)
+    aborted = tab.evaluate(
+        """prompt => {
+            const stop = new AbortController();
+            let replies = 0;
+            worker.addEventListener("message", ({ data }) => {
+                if (data.callbackId && ++replies === 8) stop.abort(new RangeError("Stop"));
+            });
+            return generate(prompt, stop.signal);
+        }""",
+        prompt(text, tokens),
+    )
+    assert aborted == {"error": "RangeError", "message": "Stop"}
+    assert generate(tab, "Hello", 4) == expected
+
+
+def test_calls_made_together_all_finish(tab, writer):
+    load(tab, writer)
+    prompts = [prompt("One", 2), prompt("Three", 3)]
+    results = tab.evaluate("all => Promise.all(all.map(each => generate(each)))", prompts)
+    assert [result["outputTokens"] for result in results] == [2, 3]
+
+
+def test_an_abort_during_start_up_ends_the_worker(tab, writer):
+    result = tab.evaluate(
+        """async writer => {
+            const stop = new AbortController();
+            let ended = false;
+            window.Worker = class extends Worker {
+                postMessage(...message) { super.postMessage(...message); stop.abort(); }
+                terminate() { super.terminate(); ended = true; }
+            };
+            const options = { device: "cpu", signal: stop.signal, onProgress() {} };
+            const { error } = await loadEngine(writer, options).catch(failure);
+            return { error, ended };
+        }""",
+        writer,
+    )
+    assert result == {"error": "AbortError", "ended": True}
+
+
+def test_a_prompt_that_is_too_long_is_refused_and_no_more(tab, writer):
+    load(tab, writer)
+    assert "exceeds the available context" in generate(tab, "x" * 300)["message"]
+    assert generate(tab, "Hello")["outputTokens"] == 1
+
+
+def test_a_closed_engine_rejects(tab, writer):
+    load(tab, writer)
+    tab.evaluate("engine.close()")
+    assert generate(tab, "Hello")["error"] == "crashed"
+
+
+def test_a_file_that_is_not_a_model_is_refused(stage, tab):
+    assert load(tab, stage.writer(bytes(1024))) == {
+        "error": "crashed",
+        "message": "The model did not load: it is not a GGUF file",
+    }
+
+
+def test_a_model_that_llama_cpp_cannot_load_is_refused(stage, tab, tmp_path):
+    result = load(tab, stage.writer(tiny_llama(tmp_path)[:-1000]))
+    assert result["error"] == "crashed"
+    assert "not within the file bounds" in result["message"]
+
+
+def test_a_missing_wasm_file_is_reported(stage, tab, writer):
+    stage.files = {path: body for path, body in stage.files.items() if ".wasm" not in path}
+    assert load(tab, writer)["error"] == "crashed"
+
+
+@pytest.mark.parametrize(
+    "fault", ["Module.onAbort(new Error('Injected'))", "setTimeout(() => { throw 'Injected' })"]
+)
+def test_a_crash_rejects_this_call_and_the_next(tab, writer, fault):
+    load(tab, writer, prelude=f"self.fail = () => {{ onmessage = () => {fault} }};")
+    tab.page.workers[0].evaluate("fail()")
+    for _ in range(2):
+        result = generate(tab, "Hello")
+        assert result["error"] == "crashed"
+        assert "Injected" in result["message"]
+
+
+def test_a_worker_that_dies_silently_is_noticed(tab, writer):
+    load(tab, writer)
+    tab.evaluate(
+        """() => {
+            worker.terminate();
+            const every = setInterval;
+            window.setInterval = (tick) => every(tick, 1);
+        }"""
+    )
+    assert generate(tab, "Hello")["error"] == "crashed"
+
+
+def test_a_software_adapter_is_rejected(tab, writer):
+    assert tab.evaluate("writer => checkGpu(writer)", writer) == {"ok": False, "reason": "software"}
+
+
+def test_the_cpu_never_stands_in_for_the_gpu(tab, writer):
+    assert load(tab, writer, "gpu")["error"] == "gpu-lost"
+
+
+def test_a_lost_gpu_is_reported(profile, tab, writer):
+    assert load(tab, writer, "gpu", PRETEND_F16) is None
+    assert generate(tab, "Hello")["outputTokens"] == 1
+    profile.browser.new_browser_cdp_session().send("Browser.crashGpuProcess")
+    assert generate(tab, "Again", 200)["error"] == "gpu-lost"

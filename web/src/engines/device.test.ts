@@ -1,0 +1,56 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import type { Writer } from "../api";
+import { checkGpu } from "./device";
+
+const writer = { gpu: { features: ["shader-f16"], buffer_size: 200 } } as Writer;
+
+/** A stand-in for hardware that a test machine does not have. */
+const card = {
+  info: { vendor: "nvidia", architecture: "ampere", description: "", isFallbackAdapter: false },
+  features: new Set(["shader-f16"]),
+  limits: { maxBufferSize: 400, maxStorageBufferBindingSize: 200 },
+};
+
+async function check(adapters: (object | null)[], userAgent = "Chrome") {
+  const requestAdapter = async () => adapters.shift() ?? null;
+  vi.stubGlobal("navigator", { userAgent, gpu: { requestAdapter } });
+  const result = checkGpu(writer);
+  await vi.runAllTimersAsync();
+  return result;
+}
+
+beforeEach(() => {
+  vi.useFakeTimers();
+  vi.stubGlobal("isSecureContext", true);
+});
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllGlobals();
+});
+
+test("an adapter that appears late is accepted and named", async () => {
+  expect(await check([null, null, card])).toEqual({ ok: true, adapter: "nvidia ampere" });
+});
+
+test.each([
+  ["no-adapter", null],
+  ["software", { ...card, info: { ...card.info, isFallbackAdapter: true } }],
+  ["software", { ...card, info: { ...card.info, description: "llvmpipe (LLVM 17)" } }],
+  ["features", { ...card, features: new Set() }],
+  ["limits", { ...card, limits: { ...card.limits, maxStorageBufferBindingSize: 199 } }],
+])("an adapter is refused as %s", async (reason, adapter) => {
+  expect(await check([adapter])).toEqual({ ok: false, reason });
+});
+
+test("Firefox needs JSPI", async () => {
+  vi.stubGlobal("WebAssembly", {});
+  expect(await check([card], "Firefox/141.0")).toEqual({ ok: false, reason: "features" });
+});
+
+test("an insecure page is told apart from a browser without WebGPU", async () => {
+  vi.stubGlobal("navigator", {});
+  expect(await checkGpu(writer)).toEqual({ ok: false, reason: "no-webgpu" });
+  vi.stubGlobal("isSecureContext", false);
+  expect(await checkGpu(writer)).toEqual({ ok: false, reason: "insecure" });
+});
