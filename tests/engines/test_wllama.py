@@ -84,6 +84,31 @@ def test_it_generates_again_after_an_abort(tab, writer, text, tokens):
     assert generate(tab, "Hello", 4) == expected
 
 
+def test_a_shared_prefix_is_read_once(tab, writer):
+    load(tab, writer)
+    tab.evaluate(
+        """worker.addEventListener("message", ({ data }) => {
+            const reply = new TextDecoder().decode(data.result);
+            window.cached = /"cache_n":(\\d+)/.exec(reply)?.[1] ?? window.cached;
+        })"""
+    )
+    generate(tab, "x" * 100 + "one")
+    tab.evaluate("engine.countTokens([{ role: 'user', content: 'Unrelated' }])")
+    generate(tab, "x" * 100 + "two")
+    assert int(tab.evaluate("cached")) > 100
+
+
+def test_a_browser_without_jspi_gets_the_other_build(stage, tab, writer):
+    requests = []
+    tab.page.on("request", lambda request: requests.append(request.url))
+    hide = "delete WebAssembly.Suspending;"
+    tab.evaluate(hide)
+    assert load(tab, writer, prelude=hide) is None
+    assert generate(tab, "Hello")["outputTokens"] == 1
+    assert any("compat" in url for url in requests)
+    assert all(f"//127.0.0.1:{stage.server_port}/" in url for url in requests)
+
+
 def test_calls_made_together_all_finish(tab, writer):
     load(tab, writer)
     prompts = [prompt("One", 2), prompt("Three", 3)]

@@ -32,9 +32,8 @@ export class Runtime {
     // This only asks which build the browser needs: the resources are replaced below.
     this.#wllama.setCompat({ wasm: ".", worker: "." }, "firefox_safari");
     const { compat } = this.#wllama.getWorkerResources();
-    if (compat)
-      throw new EngineError("crashed", "This browser lacks WebAssembly JSPI or Memory64.");
-    const { wasm, glue } = (await importOrFail(import("./wllama-build"))).default;
+    const build = compat ? import("./wllama-build-compat") : import("./wllama-build");
+    const { wasm, glue } = (await importOrFail(build)).default;
     const resources = {
       wasmPath: new URL(wasm, location.href).href,
       jsPath: { code: patched(glue) },
