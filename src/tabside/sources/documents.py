@@ -9,6 +9,8 @@ from tabside.text.document import Document
 from tabside.text.extract.page import Page
 from tabside.text.language import page_language
 
+OVER_LIMIT = "over the page limit"
+
 
 class Documents:
     """Makes one run's documents, each distinct page once."""
@@ -16,7 +18,7 @@ class Documents:
     def __init__(self) -> None:
         self._seen: set[bytes] = set()
 
-    def make(self, url: str, page: Page, default_lang: str = "") -> Document | Skipped:
+    def make(self, url: str, page: Page) -> Document | Skipped:
         if page.skip or not page.sections:
             return Skipped(url, page.skip or "no text")
         content = [(section.headings, section.blocks) for section in page.sections]
@@ -26,10 +28,12 @@ class Documents:
         self._seen.add(digest)
         blocks = [block for section in page.sections for block in section.blocks]
         text = " ".join(line for block in blocks if block.kind != "code" for line in block.lines)
-        lang = page_language(page.lang or default_lang, f"{page.title} {text}")
+        lang = page_language(page.lang, f"{page.title} {text}")
         return Document(url, page.title or _name(url), lang, page.sections)
 
 
 def _name(url: str) -> str:
     """A title for a page that has none: "opening-hours.txt" is "opening hours"."""
-    return PurePosixPath(unquote(url)).stem.replace("-", " ").replace("_", " ")
+    path = PurePosixPath(unquote(url))
+    name = path.parent.name if path.stem == "index" and path.parent.name else path.stem
+    return name.replace("-", " ").replace("_", " ")

@@ -1,17 +1,89 @@
 """Reads a folder of files."""
 
+from collections import deque
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from tabside.sources.documents import Documents
-from tabside.sources.source import Outcome, SourceOptions
+from tabside.errors import TabsideError
+from tabside.sources.documents import OVER_LIMIT, Documents
+from tabside.sources.patterns import excluded, included
+from tabside.sources.source import Failed, Outcome, Skipped, SourceOptions
 from tabside.text.extract import formats
+from tabside.text.extract.page import UnreadableError
+
+# Dependencies, and generators' copies of their own sources and assets.
+_IGNORED_FOLDERS = {"node_modules", "__pycache__", "__MACOSX", "_sources", "_static"}
+_IGNORED_FILES = {"robots.txt", "ads.txt", "llms.txt", "llms-full.txt", "404.html", "404.md"}
 
 
 def read_folder(root: Path, options: SourceOptions, known: Collection[str]) -> Iterator[Outcome]:
+    files, unreadable = _walk(root)
+    for folder in unreadable:
+        if folder == root:
+            raise TabsideError(f"The folder {root} cannot be read; check its permissions.")
+        prefix = f"{_url(folder, root)}/"
+        for url in [prefix, *sorted(url for url in known if url.startswith(prefix))]:
+            if not excluded(options, url):
+                yield Failed(url, "folder cannot be read")
     documents = Documents()
-    for path in sorted(root.rglob("*")):
-        kind = next((formats.SUFFIXES[s] for s in path.suffixes if s in formats.SUFFIXES), None)
-        if kind and path.is_file():
-            page = formats.extract(path.read_bytes(), kind, options.selector)
-            yield documents.make(path.relative_to(root).as_posix(), page)
+    opened: set[Path] = set()
+    for path in files:
+        url = _url(path, root)
+        if excluded(options, url) or not included(options, url):
+            yield Skipped(url, "excluded by pattern")
+        elif path.suffix.lower() in formats.UNSUPPORTED:
+            yield Skipped(url, "unsupported file type")
+        elif path.resolve() in opened:
+            yield Skipped(url, "duplicate of another page")
+        elif len(opened) >= options.max_pages:
+            yield Failed(url, OVER_LIMIT) if url in known else Skipped(url, OVER_LIMIT)
+        else:
+            opened.add(path.resolve())
+            yield _read_file(path, url, options, documents)
+
+
+def _read_file(path: Path, url: str, options: SourceOptions, documents: Documents) -> Outcome:
+    try:
+        if path.stat().st_size > formats.MAX_BYTES:
+            return Failed(url, "too large")
+        kind = formats.SUFFIXES[path.suffix.lower()]
+        return documents.make(url, formats.extract(path.read_bytes(), kind, options.selector))
+    except OSError:
+        return Failed(url, "file cannot be read")
+    except UnreadableError as error:
+        return Failed(url, str(error))
+
+
+def _url(path: Path, root: Path) -> str:
+    # A name in a legacy charset would otherwise be a string that no database can store.
+    return path.relative_to(root).as_posix().encode(errors="replace").decode()
+
+
+def _walk(root: Path) -> tuple[list[Path], list[Path]]:
+    """The documents, originals before links to them, and the folders that could not be listed."""
+    files: list[Path] = []
+    unreadable: list[Path] = []
+    visited = set(root.resolve().parents)
+    folders = deque([root])
+    while folders:
+        folder = folders.popleft()
+        if folder.resolve() in visited:
+            continue
+        visited.add(folder.resolve())
+        try:
+            for path in sorted(folder.iterdir()):
+                if path.name.startswith(".") or path.name in _IGNORED_FOLDERS:
+                    continue
+                if path.is_dir():
+                    (folders.append if path.is_symlink() else folders.appendleft)(path)
+                elif _is_document(path):
+                    files.append(path)
+        except OSError:
+            unreadable.append(folder)
+    return sorted(files, key=lambda it: (it.resolve() != it, len(it.parts), it)), unreadable
+
+
+def _is_document(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    wanted = suffix in formats.SUFFIXES or suffix in formats.UNSUPPORTED
+    return wanted and path.name not in _IGNORED_FILES and path.is_file()

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from selectolax.lexbor import LexborNode
+
 from tabside.text.extract import dom
-from tabside.text.extract.dom import Node
 
 _Kind = Literal["noise", "margin", "links"]
 
@@ -20,7 +21,8 @@ _NOISE = _names(
     cookies?.?(?:banner|bar|notice|consent|law|popup|hint|hinweis|info|message|box|notification)
     consent gdpr cookiebot onetrust cmplz borlabs share sharing sharedaddy shariff addthis
     social.?(?:links?|icons?|buttons?|share|bar|bookmarks?) breadcrumbs? pagination pager
-    related relatedposts yarpp outbrain taboola newsletter advert\w* ads? adsense werbung anzeige
+    related\w* yarpp similar recommend\w* read.?(?:more|next) more.(?:posts|articles|stories)
+    (?:next|prev|previous).(?:post|article) subscribe outbrain taboola newsletter advert\w* ads? adsense werbung anzeige
     toc tableofcontents navheader navfooter docnav skip.?(?:link|to|nav) editsection noprint
     tagcloud tags catlinks navbox printfooter likes wpl paywall
     (?:post|entry|article).?(?:meta\w*|footer|info|utility|nav\w*|date|categories|author)
@@ -38,21 +40,22 @@ _DESCRIPTIVE = re.compile(r"(?:tag|category|has|no|with|without|is|format|type|s
 
 _UNSEEN = """script, style, template, noscript, svg, canvas, iframe, object, video, audio, select,
     textarea, input, dialog, rt, annotation, .headerlink, .permalink, .header-anchor, .hash-link,
-    .linenos, .lineno, sup.reference, .screen-reader-text, .sr-only, .visually-hidden"""
+    .footnote-backref, .linenos, .lineno, sup.reference, .screen-reader-text, .sr-only,
+    .visually-hidden"""
 _HIDDEN = '[hidden], [style*="display:none"], [style*="display: none"]'
 _FOLDED = re.compile(r"accordion|collaps|tab|panel|faq|answer|toggle|region|until-found")
 _ROLES: dict[str, _Kind] = {
     **dict.fromkeys(("nav", "navigation", "search", "dialog", "alertdialog"), "noise"),
     **dict.fromkeys(("aside", "footer", "complementary", "contentinfo", "banner"), "margin"),
 }
-_CANDIDATES = """nav, aside, footer, header, form, [role],
+_CANDIDATES = """nav, aside, footer, header, form, [role]:not(a, span),
     :is(div, section, article, ul, ol, dl, p, table, li, figcaption, small):is([class], [id])"""
 MAIN = 'main, [role="main"]'
 ARTICLE = """[itemprop~="articleBody"], .entry-content, .post-content, .post-body, .article-body,
     .article-content, .article-text, .article__body, .article__content, .entry-body, .post-entry"""
 
 
-def remove_unseen(body: Node) -> None:
+def remove_unseen(body: LexborNode) -> None:
     """Remove what is not text to read, and give folded panels their buttons as headings."""
     doomed = body.css(_UNSEEN)
     doomed += [a for a in body.css('a[href^="#"]') if a.text(strip=True) in ("¶", "#", "§", "🔗")]
@@ -74,7 +77,7 @@ def remove_unseen(body: Node) -> None:
         node.decompose(recursive=False)
 
 
-def remove_furniture(root: Node) -> list[Node]:
+def remove_furniture(root: LexborNode) -> list[LexborNode]:
     """Detach navigation, banners and the like. Returns the margins, which may yet hold facts."""
     found = [(node, kind) for node in root.css(_CANDIDATES) if (kind := _kind(node))]
     landmarks = root.css(f"{MAIN}, {ARTICLE}")
@@ -93,12 +96,12 @@ def remove_furniture(root: Node) -> list[Node]:
     return margins
 
 
-def prose(node: Node) -> int:
+def prose(node: LexborNode) -> int:
     """How much of its text is not links, in characters."""
     return dom.size(node) - sum(map(dom.size, node.css(dom.LINK)))
 
 
-def _holds_the_page(node: Node, kind: _Kind, landmarks: list[Node], total: int) -> bool:
+def _holds_the_page(node: LexborNode, kind: _Kind, landmarks: list[LexborNode], total: int) -> bool:
     """Themes give wrappers names like "content-sidebar", so a name alone condemns nothing."""
     share = prose(node) / (total or 1)
     if share > 0.2 and (node.css_first("h1") or any(dom.inside(it, node) for it in landmarks)):
@@ -107,7 +110,7 @@ def _holds_the_page(node: Node, kind: _Kind, landmarks: list[Node], total: int) 
     return share > (0.95 if kind == "noise" else 0.6) and not landmarks
 
 
-def _kind(node: Node) -> _Kind | None:
+def _kind(node: LexborNode) -> _Kind | None:
     attributes = node.attributes
     tag, classes = node.tag, attributes.get("class") or ""
     if tag == "aside" and re.search("note|admonition|callout|topic|tip|warning", classes):
@@ -115,6 +118,8 @@ def _kind(node: Node) -> _Kind | None:
     if kind := _ROLES.get(attributes.get("role") or "") or _ROLES.get(tag or ""):
         return kind
     if tag == "form":
+        return "margin"
+    if tag == "header" and not node.css_first("h1, h2, h3"):
         return "margin"
     # Documentation tools name a section after its heading, which may well be "Comments".
     named_by_author = tag == "section" or "section" in classes

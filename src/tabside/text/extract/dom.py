@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborNode as Node
+from selectolax.lexbor import LexborNode
 
 from tabside.text.extract.page import tidy
 
@@ -16,45 +16,51 @@ BLOCKS = frozenset(
 LINK = 'a[href]:not([href^="tel:"], [href^="mailto:"])'
 
 
-def attribute(node: Node | None, name: str) -> str:
+def attribute(node: LexborNode | None, name: str) -> str:
     return (node.attrs.get(name) or "").strip() if node else ""
 
 
-def is_link(node: Node) -> bool:
+def is_link(node: LexborNode) -> bool:
     href = node.attrs.get("href")
     return href is not None and not href.startswith(("tel:", "mailto:"))
 
 
-def children(node: Node, *tags: str) -> list[Node]:
+def children(node: LexborNode, *tags: str) -> list[LexborNode]:
     return [child for child in node.iter() if child.tag in tags]
 
 
-def lineage(node: Node | None) -> Iterator[Node]:
+def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
     """The element and its ancestors, innermost first."""
     while node is not None and node.is_element_node:
         yield node
         node = node.parent
 
 
-def inside(node: Node, ancestor: Node) -> bool:
+def inside(node: LexborNode, ancestor: LexborNode) -> bool:
     return any(step.mem_id == ancestor.mem_id for step in lineage(node))
 
 
-def size(node: Node) -> int:
+def outermost(nodes: list[LexborNode]) -> list[LexborNode]:
+    """Those that are not inside another of them, each once."""
+    by_id = {node.mem_id: node for node in nodes}
+    return [it for it in by_id.values() if not any(up.mem_id in by_id for up in lineage(it.parent))]
+
+
+def size(node: LexborNode) -> int:
     """How much text it holds, in characters."""
     return len(node.text(strip=True))
 
 
-def link_share(node: Node) -> float:
+def link_share(node: LexborNode) -> float:
     return sum(map(size, node.css(LINK))) / (size(node) or 1)
 
 
-def line(node: Node) -> str:
+def line(node: LexborNode) -> str:
     """All of an element's text on one line, with its blocks and list items kept apart."""
     return tidy(_spaced(node)).strip(", ")
 
 
-def _spaced(node: Node) -> str:
+def _spaced(node: LexborNode) -> str:
     parts = []
     for child in node.iter(include_text=True):
         tag = child.tag
@@ -70,7 +76,7 @@ def _spaced(node: Node) -> str:
     return "".join(parts)
 
 
-def anchor(heading: Node) -> str:
+def anchor(heading: LexborNode) -> str:
     """The fragment that scrolls to a heading: its own, one inside or before it, or its box's."""
     if named := heading.css_first("[id], a[name]"):
         return named.id or attribute(named, "name")

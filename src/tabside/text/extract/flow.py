@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from selectolax.lexbor import LexborNode
+
 from tabside.text.document import Block, BlockKind
 from tabside.text.extract import dom, tables
-from tabside.text.extract.dom import Node
 from tabside.text.extract.facts import states_fact
 from tabside.text.extract.outline import IMPLIED, Outline
 from tabside.text.extract.page import tidy
@@ -21,24 +22,24 @@ class _Text:
     """Inline text on its way to becoming a paragraph."""
 
     parts: list[str]
+    links: int = 0
     linked: int = 0
     bold: int = 0
 
 
 class Flow:
-    """Feeds an outline. Links that only lead elsewhere are left out, unless `keep_links`."""
+    """Feeds an outline. Links that only lead elsewhere are left out."""
 
-    def __init__(self, outline: Outline, *, keep_links: bool = False) -> None:
+    def __init__(self, outline: Outline) -> None:
         self._outline = outline
-        self._keep_links = keep_links
         self._text = _Text([])
 
-    def read(self, nodes: Iterable[Node]) -> None:
+    def read(self, nodes: Iterable[LexborNode]) -> None:
         self._flush()
         self._walk(nodes, link=False, bold=False)
         self._flush()
 
-    def _walk(self, nodes: Iterable[Node], *, link: bool, bold: bool) -> None:
+    def _walk(self, nodes: Iterable[LexborNode], *, link: bool, bold: bool) -> None:
         for node in nodes:
             tag = node.tag
             if tag == "-text":
@@ -54,14 +55,13 @@ class Flow:
                 self._flush()
                 self._block(node, tag, link=link)
                 self._flush()
+            elif tag == "a" and dom.is_link(node):
+                self._text.links += 1
+                self._walk(_contents(node), link=True, bold=bold)
             else:
-                self._walk(
-                    _contents(node),
-                    link=link or (tag == "a" and dom.is_link(node)),
-                    bold=bold or tag in ("b", "strong"),
-                )
+                self._walk(_contents(node), link=link, bold=bold or tag in ("b", "strong"))
 
-    def _block(self, node: Node, tag: str, *, link: bool) -> None:
+    def _block(self, node: LexborNode, tag: str, *, link: bool) -> None:
         if tag in dom.HEADINGS:
             self._heading(node, dom.HEADINGS[tag])
         elif tag in ("ul", "ol") and not node.css_first("h2, h3, h4, h5, details, pre, table, dl"):
@@ -88,7 +88,7 @@ class Flow:
         whole = " ".join(line for lines in blocks for line in lines)
         if not any(character.isalnum() for character in whole):
             return
-        if text.linked and self._leads_elsewhere(whole, text.linked):
+        if text.linked and _leads_elsewhere(whole, text):
             self._outline.omit()
         elif text.bold >= 0.9 * len(whole) and whole.endswith(_QUESTION_MARKS):
             self._outline.heading(IMPLIED, whole)
@@ -96,16 +96,11 @@ class Flow:
             for lines in blocks:
                 self._add("paragraph", lines)
 
-    def _leads_elsewhere(self, text: str, linked: int) -> bool:
-        if self._keep_links or linked < 0.75 * sum(map(str.isalnum, text)):
-            return False
-        return not (states_fact(text) or (len(text) > 40 and text.endswith(".")))
-
     def _add(self, kind: BlockKind, lines: Iterable[str]) -> None:
         if kept := tuple(filter(None, lines)):
             self._outline.add(Block(kind, kept))
 
-    def _heading(self, node: Node, level: int) -> None:
+    def _heading(self, node: LexborNode, level: int) -> None:
         text = dom.line(node)
         if len(text) > 250:
             self._add("paragraph", [text])
@@ -114,17 +109,17 @@ class Flow:
             if dom.link_share(node) > 0.9:
                 self._outline.omit()
 
-    def _is_link_list(self, node: Node) -> bool:
-        if self._keep_links or dom.link_share(node) < 0.7 or states_fact(dom.line(node)):
+    def _is_link_list(self, node: LexborNode) -> bool:
+        if dom.link_share(node) < 0.7 or states_fact(dom.line(node)):
             return False
         self._outline.omit()
         return True
 
-    def _list(self, node: Node) -> None:
+    def _list(self, node: LexborNode) -> None:
         if not self._is_link_list(node):
             self._add("list", _items(node))
 
-    def _table(self, node: Node) -> None:
+    def _table(self, node: LexborNode) -> None:
         if not self._is_link_list(node):
             caption = " ".join(map(dom.line, dom.children(node, "caption")))
             if caption:
@@ -133,12 +128,12 @@ class Flow:
             else:
                 self._add("table", tables.row_lines(node))
 
-    def _listing(self, node: Node) -> None:
+    def _listing(self, node: LexborNode) -> None:
         for newline in node.css("br"):
             newline.replace_with("\n")
         self._add("code", (line.rstrip() for line in node.text().splitlines()))
 
-    def _definitions(self, node: Node) -> None:
+    def _definitions(self, node: LexborNode) -> None:
         if self._is_link_list(node):
             return
         rows: list[str] = []
@@ -158,11 +153,19 @@ class Flow:
         self._add("table", rows)
 
 
-def _contents(node: Node) -> Iterable[Node]:
+def _leads_elsewhere(whole: str, text: _Text) -> bool:
+    """Whether a paragraph is a bare link or a bar of them, as opposed to a linked sentence."""
+    is_bar = 0 < len(re.findall(r" [|·•»›>/] ", whole)) >= text.links - 1 and len(whole) < 120
+    if not (is_bar and text.links > 1) and text.linked < 0.75 * sum(map(str.isalnum, whole)):
+        return False
+    return not (states_fact(whole) or (len(whole) > 40 and whole.endswith(".")))
+
+
+def _contents(node: LexborNode) -> Iterable[LexborNode]:
     return node.iter(include_text=True)
 
 
-def _items(node: Node) -> list[str]:
+def _items(node: LexborNode) -> list[str]:
     """A list's items. Nested ones follow their parent, and carry its words if it is a label."""
     items = []
     for item in node.iter():
@@ -178,9 +181,9 @@ def _items(node: Node) -> list[str]:
     return items
 
 
-def _entries(node: Node) -> list[tuple[list[Node], list[Node]]]:
+def _entries(node: LexborNode) -> list[tuple[list[LexborNode], list[LexborNode]]]:
     """A definition list's terms, each group with what defines it."""
-    entries: list[tuple[list[Node], list[Node]]] = []
+    entries: list[tuple[list[LexborNode], list[LexborNode]]] = []
     for child in node.iter():
         wraps = child.tag == "div" and dom.children(child, "dt", "dd")
         for part in child.iter() if wraps else [child]:
@@ -190,5 +193,5 @@ def _entries(node: Node) -> list[tuple[list[Node], list[Node]]]:
     return entries
 
 
-def _are_values(bodies: list[Node]) -> bool:
+def _are_values(bodies: list[LexborNode]) -> bool:
     return all(dom.size(body) <= _SHORT and not body.css_first("pre, dl") for body in bodies)

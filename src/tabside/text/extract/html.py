@@ -5,13 +5,11 @@ import re
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from tabside.errors import TabsideError
-from tabside.text.document import Section
-from tabside.text.extract import boilerplate, dom
-from tabside.text.extract.dom import Node, attribute
-from tabside.text.extract.facts import states_fact
-from tabside.text.extract.flow import Flow
-from tabside.text.extract.outline import Outline
+from tabside.text.extract import boilerplate, content, dom
+from tabside.text.extract.dom import attribute
 from tabside.text.extract.page import Page, tidy
+
+_TITLE_SEPARATOR = re.compile(r" (?:[-–—|·•»«‹/]|::) ")
 
 
 def check_selector(selector: str) -> None:
@@ -43,8 +41,22 @@ def extract(html: str, selector: str | None = None) -> Page:
     if selector and not tree.css_first(selector):
         return Page(skip="nothing matches the selector", links=tuple(links), base=base)
     canonical = attribute(tree.css_first('link[rel~="canonical" i]'), "href")
-    title, sections = _content(tree, tree.body, selector)
+    chosen = dom.outermost(tree.css(selector)) if selector else []
+    boilerplate.remove_unseen(tree.body)
+    title = _title(tree)
+    for root in chosen:
+        boilerplate.remove_furniture(root)
+    sections = content.read(chosen, title) if chosen else content.sections(tree.body, title)
     return Page(title, _language(tree), sections, "", tuple(links), base, canonical)
+
+
+def extract_fragment(html: str, title: str, lang: str) -> Page:
+    """Read markup that is all content, such as rendered Markdown."""
+    tree = LexborHTMLParser(f"<body>{html}")
+    assert tree.body is not None
+    boilerplate.remove_unseen(tree.body)
+    title = title or _title(tree)
+    return Page(title, lang, content.read([tree.body], title))
 
 
 def _links(tree: LexborHTMLParser) -> list[str]:
@@ -59,42 +71,21 @@ def _language(tree: LexborHTMLParser) -> str:
     return attribute(root, "lang") or attribute(root, "xml:lang") or attribute(meta, "content")
 
 
-def _content(
-    tree: LexborHTMLParser, body: Node, selector: str | None
-) -> tuple[str, tuple[Section, ...]]:
-    chosen = _outermost(tree.css(selector)) if selector else []
-    boilerplate.remove_unseen(body)
-    title = _title(tree)
-    outline = Outline()
-    if chosen:
-        for root in chosen:
-            boilerplate.remove_furniture(root)
-        Flow(outline).read(chosen)
-        return title, outline.sections(title)
-    margins = boilerplate.remove_furniture(body)
-    Flow(outline).read([body])
-    return title, outline.sections(title) + _facts(margins)
-
-
-def _outermost(nodes: list[Node]) -> list[Node]:
-    ids = {node.mem_id for node in nodes}
-    return [n for n in nodes if not any(up.mem_id in ids for up in dom.lineage(n.parent))]
-
-
-def _facts(margins: list[Node]) -> tuple[Section, ...]:
-    found = []
-    for margin in margins:
-        if states_fact(margin.text(separator=" ")):
-            outline = Outline()
-            Flow(outline).read([margin])
-            for section in outline.sections():
-                if blocks := tuple(b for b in section.blocks if states_fact(" ".join(b.lines))):
-                    found.append(Section(section.headings, section.anchor, blocks))
-    return tuple(found)
-
-
 def _title(tree: LexborHTMLParser) -> str:
-    node = tree.css_first("title")
-    title = tidy(node.text()) if node else ""
-    headings = [text for node in tree.css("h1") if (text := dom.line(node))]
-    return next((text for text in headings if text in title or not title), title)
+    """The headline if the title tag repeats it, which leaves out the site's name."""
+    tag = tree.css_first("title:not(svg *)")
+    title = tidy(tag.text()) if tag else ""
+    headlines = [text for node in tree.css("h1") if (text := dom.line(node))]
+    site = attribute(tree.css_first('meta[property="og:site_name"]'), "content")
+    # Many themes make the site's name an h1 too, and link it to the home page.
+    logos = {site, *(dom.line(node) for node in tree.css("h1 > a[href], a[href] > h1"))}
+    parts = _TITLE_SEPARATOR.split(title)
+    for text in sorted(headlines, key=lambda text: text in logos):
+        if not title or title.startswith(text):
+            if not title or text == title or _TITLE_SEPARATOR.match(title, len(text)):
+                return text
+        elif (
+            len(headlines) == 1 and len(parts) > 1 and parts[0] in text and text not in logos
+        ) or (text == parts[-1] and text not in logos and len(text) > len(parts[0])):
+            return text
+    return " – ".join(part for part in parts if part != site) if site in parts[1:] else title

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from tabside.text.extract.dom import Node, attribute, children, line
+from selectolax.lexbor import LexborNode
+
+from tabside.text.extract.dom import attribute, children, line
 
 _MAX_SPAN = 100
 
@@ -17,7 +19,7 @@ _EMPTY = _Cell("", header=False)
 _Row = list[_Cell]
 
 
-def is_layout(table: Node) -> bool:
+def is_layout(table: LexborNode) -> bool:
     """Whether the table only arranges the page, so that its cells are ordinary content."""
     if attribute(table, "role") in ("presentation", "none"):
         return True
@@ -30,7 +32,7 @@ def is_layout(table: Node) -> bool:
     return longest > (200 if len(rows) == 1 else 1_000)
 
 
-def row_lines(table: Node) -> list[str]:
+def row_lines(table: LexborNode) -> list[str]:
     grid = [row for row in _grid(table) if any(cell.text for cell in row)]
     lines: list[str] = []
     head: list[_Row] = []
@@ -79,16 +81,16 @@ def _write(row: _Row, head: list[_Row]) -> str:
     return "; ".join(parts)
 
 
-def _row_nodes(table: Node) -> list[Node]:
+def _row_nodes(table: LexborNode) -> list[LexborNode]:
     parts = children(table, "thead", "tbody", "tfoot")
     return [row for part in parts for row in children(part, "tr")]
 
 
-def _width(rows: list[Node]) -> int:
+def _width(rows: list[LexborNode]) -> int:
     return max((len(children(row, "td", "th")) for row in rows), default=0)
 
 
-def _grid(table: Node) -> list[_Row]:
+def _grid(table: LexborNode) -> list[_Row]:
     """The rows, with a spanning cell repeated in every place that it covers."""
     rows = _row_nodes(table)
     grid: list[dict[int, _Cell]] = [{} for _ in rows]
@@ -107,6 +109,6 @@ def _grid(table: Node) -> list[_Row]:
     return [[row.get(column, _EMPTY) for column in range(max(row) + 1)] for row in grid if row]
 
 
-def _span(cell: Node, name: str) -> int:
+def _span(cell: LexborNode, name: str) -> int:
     value = attribute(cell, name)
     return min(int(value) or _MAX_SPAN, _MAX_SPAN) if value.isdecimal() else 1
