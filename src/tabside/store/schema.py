@@ -1,0 +1,114 @@
+"""The tables. A change here needs a migration in `migrations/versions`."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(column_0_label)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+
+def _parent(name: str, table: str) -> Column[Any]:
+    return Column(name, ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=False, index=True)
+
+
+sites = Table(
+    "sites",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", String(64), nullable=False, unique=True),
+    Column("settings", JSON, nullable=False),
+)
+
+sources = Table(
+    "sources",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _parent("site_id", "sites"),
+    Column("location", Text, nullable=False),
+    Column("options", JSON, nullable=False),
+    # Where a folder's pages are published. Without it Tabside serves them itself.
+    Column("base_url", Text),
+    sqlite_autoincrement=True,
+)
+
+# The extracted text is kept, so that another embedding model needs no second crawl.
+pages = Table(
+    "pages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _parent("source_id", "sources"),
+    # A crawled page's URL, or a file's path in its folder.
+    Column("path", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("lang", String(16), nullable=False),
+    Column("published", Boolean, nullable=False),
+    Column("hash", String(64), nullable=False),
+    Column("sections", JSON, nullable=False),
+)
+
+# A site's pages as one embedding model sees them. A new index is built beside the live one.
+indexes = Table(
+    "indexes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _parent("site_id", "sites"),
+    Column("profile", Text, nullable=False),
+    Column("weights", String(64), nullable=False),
+    Column("dimensions", Integer, nullable=False),
+    # Whether the owner named the profile, or it was picked from the site's languages.
+    Column("chosen", Boolean, nullable=False),
+    Column("live", Boolean, nullable=False),
+    # Counters that tell a server when its copy in memory is out of date.
+    Column("text_revision", Integer, nullable=False),
+    Column("vector_revision", Integer, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+passages = Table(
+    "passages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _parent("index_id", "indexes"),
+    _parent("page_id", "pages"),
+    Column("page_hash", String(64), nullable=False),
+    Column("hash", String(64), nullable=False, index=True),
+    Column("context", Text, nullable=False),
+    Column("section", Text, nullable=False),
+    Column("anchor", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("sentences", JSON, nullable=False),
+    Column("terms", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# Keyed by content, so that text which moves or repeats is embedded once.
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _parent("index_id", "indexes"),
+    Column("hash", String(64), nullable=False),
+    # Little-endian 32-bit floats.
+    Column("vector", LargeBinary, nullable=False),
+    UniqueConstraint("index_id", "hash"),
+    sqlite_autoincrement=True,
+)

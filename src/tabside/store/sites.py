@@ -1,0 +1,105 @@
+"""Sites, their settings and their sources."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import Row, delete, insert, select, update
+
+from tabside.errors import TabsideError
+from tabside.settings import Settings
+from tabside.sources.source import SourceOptions
+from tabside.store import schema
+from tabside.store.database import Database
+from tabside.store.indexes import mark_text_changed
+
+_OPTIONS = TypeAdapter(SourceOptions)
+
+
+class UnknownSiteError(TabsideError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    id: int
+    name: str
+    settings: Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A folder or a website. It is stored, and gets its ids, once a page has been read from it."""
+
+    location: str
+    options: SourceOptions = field(default_factory=SourceOptions)
+    base_url: str | None = None
+    id: int = 0
+    site_id: int = 0
+
+    @property
+    def is_crawl(self) -> bool:
+        return self.location.startswith(("http://", "https://"))
+
+
+class Sites:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Site]:
+        with self._database.reading() as db:
+            return [_site(row) for row in db.execute(select(schema.sites).order_by("name"))]
+
+    def get(self, name: str) -> Site:
+        with self._database.reading() as db:
+            row = db.execute(select(schema.sites).filter_by(name=name)).first()
+        if row is None:
+            raise UnknownSiteError(f"There is no site {name!r}. Run: tabside index SOURCE")
+        return _site(row)
+
+    def ensure(self, name: str) -> Site:
+        """The site of this name, which is created if need be."""
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", name):
+            raise TabsideError(
+                f"{name!r} cannot name a site: use up to 64 letters, digits, dots, - and _"
+            )
+        with self._database.writing() as db:
+            if not db.execute(select(schema.sites).filter_by(name=name)).first():
+                db.execute(insert(schema.sites).values(name=name, settings={}))
+        return self.get(name)
+
+    def configure(self, site: Site, changes: dict[str, Any]) -> Site:
+        with self._database.writing() as db:
+            stored = _site(db.execute(select(schema.sites).filter_by(id=site.id)).one())
+            # Only what differs is kept, so that a later release's defaults apply to the rest.
+            values = stored.settings.changed(changes).model_dump(mode="json", exclude_defaults=True)
+            db.execute(update(schema.sites).filter_by(id=site.id).values(settings=values))
+        return self.get(site.name)
+
+    def sources(self, site: Site) -> list[Source]:
+        with self._database.reading() as db:
+            rows = db.execute(select(schema.sources).filter_by(site_id=site.id).order_by("id"))
+            return [
+                Source(r.location, _OPTIONS.validate_python(r.options), r.base_url, r.id, r.site_id)
+                for r in rows
+            ]
+
+    def save_source(self, site: Site, source: Source) -> Source:
+        key = {"site_id": site.id, "location": source.location}
+        options = _OPTIONS.dump_python(source.options, mode="json")
+        values = {"options": options, "base_url": source.base_url}
+        with self._database.writing() as db:
+            if not db.execute(update(schema.sources).filter_by(**key).values(values)).rowcount:
+                db.execute(insert(schema.sources).values(key | values))
+        return next(saved for saved in self.sources(site) if saved.location == source.location)
+
+    def remove_source(self, source: Source) -> None:
+        """Remove a source with its pages."""
+        with self._database.writing() as db:
+            db.execute(delete(schema.sources).filter_by(id=source.id))
+            mark_text_changed(db, source.site_id)
+
+
+def _site(row: Row[*tuple[Any, ...]]) -> Site:
+    return Site(row.id, row.name, Settings.model_validate(row.settings))

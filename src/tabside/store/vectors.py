@@ -1,0 +1,81 @@
+"""The vectors of an index."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sqlalchemy import delete, exists, func, insert, select, update
+
+from tabside.errors import TabsideError
+from tabside.store import schema
+from tabside.store.database import Database
+from tabside.store.indexes import Index
+
+Vector = NDArray[np.float32]
+
+_NORM_TOLERANCE = 1e-3
+_passage, _vector = schema.passages.c, schema.vectors.c
+_SAME_TEXT = (_vector.index_id == _passage.index_id) & (_vector.hash == _passage.hash)
+
+
+class BadVectorError(TabsideError):
+    pass
+
+
+def checked(values: ArrayLike, weights: str, index: Index) -> Vector:
+    """The vector, if it can be compared with the index's own."""
+    if weights != index.weights:
+        raise BadVectorError(
+            f"The vector has the wrong profile: the index uses {index.profile} ({index.weights})"
+        )
+    vector = np.asarray(values, dtype=np.float64)
+    if vector.shape != (index.dimensions,):
+        raise BadVectorError(
+            f"The vector has the wrong length: {vector.size}, not {index.dimensions}"
+        )
+    if not np.isfinite(vector).all():
+        raise BadVectorError("The vector has a value that is not finite")
+    if abs((norm := np.hypot.reduce(vector)) - 1) > _NORM_TOLERANCE:
+        raise BadVectorError(f"The vector has a norm of {norm:.4g}, not 1")
+    return vector.astype("<f4")
+
+
+class Vectors:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def pending(self, index: Index) -> list[int]:
+        """The ids of the passages that wait for a vector, one for each distinct text."""
+        query = select(func.min(_passage.id)).where(_passage.index_id == index.id)
+        query = query.where(~exists().where(_SAME_TEXT)).group_by(_passage.hash)
+        with self._database.reading() as db:
+            return sorted(db.scalars(query))
+
+    def texts(self, ids: Sequence[int]) -> dict[str, str]:
+        """What to embed for these passages, by content hash."""
+        query = select(_passage.hash, _passage.context + "\n" + _passage.text)
+        with self._database.reading() as db:
+            return {hash: text for hash, text in db.execute(query.where(_passage.id.in_(ids)))}
+
+    def add(self, index: Index, weights: str, by_hash: dict[str, Vector]) -> None:
+        rows = [
+            {"index_id": index.id, "hash": hash, "vector": checked(v, weights, index).tobytes()}
+            for hash, v in by_hash.items()
+        ]
+        revision = {"vector_revision": schema.indexes.c.vector_revision + 1}
+        with self._database.writing() as db:
+            db.execute(insert(schema.vectors), rows)
+            db.execute(update(schema.indexes).filter_by(id=index.id).values(revision))
+
+    def after(self, index: Index, last_id: int) -> Iterator[tuple[int, str, Vector]]:
+        """The id, content hash and values of each vector added since that one."""
+        query = select(_vector.id, _vector.hash, _vector.vector).order_by(_vector.id)
+        with self._database.reading() as db:
+            for row in db.execute(query.where(_vector.index_id == index.id, _vector.id > last_id)):
+                yield row.id, row.hash, np.frombuffer(row.vector, dtype="<f4")
+
+    def remove_unused(self, index: Index) -> None:
+        used = select(_passage.hash).where(_passage.index_id == index.id)
+        unused = (_vector.index_id == index.id) & _vector.hash.not_in(used)
+        with self._database.writing() as db:
+            db.execute(delete(schema.vectors).where(unused))

@@ -1,0 +1,39 @@
+"""The unit that is searched, and the sentences in it that can be quoted."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from tabside.text.document import BlockKind
+
+SentenceKind = BlockKind | Literal["heading"]
+
+
+class Sentence(NamedTuple):
+    """A span of a passage's text: a sentence, list item, table row, listing or heading."""
+
+    start: int
+    end: int
+    kind: SentenceKind
+    # Sentences of one paragraph, list or table share a number.
+    block: int
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """`context` is the page's title and the headings above the text, capped in length."""
+
+    context: str
+    section: str
+    anchor: str
+    text: str
+    sentences: tuple[Sentence, ...]
+
+    @property
+    def with_context(self) -> str:
+        """The text as the models and the keyword index read it."""
+        return f"{self.context}\n{self.text}"
+
+    @property
+    def hash(self) -> str:
+        return hashlib.sha256(self.with_context.encode()).hexdigest()
