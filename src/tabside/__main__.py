@@ -1,0 +1,5 @@
+"""`python -m tabside`."""
+
+from tabside.cli.main import main
+
+main()

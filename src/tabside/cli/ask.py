@@ -1,0 +1,97 @@
+"""`tabside search` and `tabside ask`."""
+
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+from urllib.parse import unquote
+
+import typer
+from pydantic import ValidationError
+
+from tabside.cli import options
+from tabside.cli.console import out, printable
+from tabside.errors import TabsideError
+from tabside.models import catalogue
+from tabside.search.assistant import Assistant
+from tabside.search.messages import AskRequest, Question, SearchRequest, Source, describe_problem
+from tabside.store.sites import Site
+from tabside.store.store import Store
+
+Asked = TypeVar("Asked", bound=Question)
+Text = Annotated[str, typer.Argument(help="The question, in quotes.")]
+Lang = Annotated[str | None, typer.Option(metavar="TAG", help="The language to search.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the HTTP API's reply.")]
+
+
+def search(
+    question: Text,
+    data: options.Data = options.DEFAULT_DATA,
+    site: options.SiteName = "default",
+    embedding: options.Embedding = None,
+    database: options.DatabaseUrl = None,
+    lang: Lang = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", help="How many passages.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the passages that best match a question."""
+    request = _request(SearchRequest, question=question, lang=lang, limit=limit)
+    store, found = _open(data, database, site, embedding)
+    reply = Assistant(store).search(found, request)
+    if as_json:
+        typer.echo(reply.model_dump_json(indent=2))
+        return
+    for passage in reply.passages:
+        _print_source(passage, store, found)
+        out.print(printable(passage.text) + "\n")
+    if not reply.passages:
+        out.print("No passage matches.")
+
+
+def ask(
+    question: Text,
+    data: options.Data = options.DEFAULT_DATA,
+    site: options.SiteName = "default",
+    embedding: options.Embedding = None,
+    database: options.DatabaseUrl = None,
+    lang: Lang = None,
+    as_json: AsJson = False,
+) -> None:
+    """Answer a question in the site's own words."""
+    request = _request(AskRequest, question=question, lang=lang)
+    store, found = _open(data, database, site, embedding)
+    reply = Assistant(store).ask(found, request)
+    if as_json:
+        typer.echo(reply.model_dump_json(indent=2))
+        return
+    out.print(printable(reply.text) + "\n")
+    if reply.nearest:
+        out.print("The nearest pages:")
+    for source in reply.sources or reply.nearest:
+        _print_source(source, store, found)
+
+
+def _request(kind: type[Asked], **fields: Any) -> Asked:
+    try:
+        return kind(**fields)
+    except ValidationError as error:
+        raise TabsideError(describe_problem(error.errors()[0])) from None
+
+
+def _open(data: Path, database: str | None, name: str, embedding: str | None) -> tuple[Store, Site]:
+    store, site = options.open_site(data, database, name)
+    index = store.indexes.live(site.id)
+    if embedding and index and catalogue.embedder(embedding).name != index.profile:
+        raise TabsideError(
+            f"The site is indexed with {index.profile}. "
+            f"To change that, run: tabside index --embedding {embedding}"
+        )
+    return store, site
+
+
+def _print_source(source: Source, store: Store, site: Site) -> None:
+    """The title, and a place that can be opened with no server running."""
+    place = source.url.partition(":~:")[0].rstrip("#")
+    for folder in store.sites.sources(site):
+        if place.startswith(prefix := f"/pages/{folder.id}/"):
+            place = f"{folder.location}/{unquote(place.removeprefix(prefix))}"
+    out.print(printable(" › ".join(filter(None, (source.title, source.section)))), style="bold")
+    out.print(printable(place), style="dim")

@@ -1,0 +1,113 @@
+"""`tabside index` and `tabside forget`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tabside.cli import options
+from tabside.cli.console import out
+from tabside.cli.progress import TerminalWatcher, print_report
+from tabside.errors import TabsideError
+from tabside.models import catalogue
+from tabside.search.indexing import Indexer
+from tabside.settings import origin_of
+from tabside.sources.read import locate
+from tabside.store.sites import Site, Source
+from tabside.store.store import Store
+
+
+def _reading(help: str, metavar: str, **limits: Any) -> Any:
+    panel = "How to read the source (remembered for the next sync)"
+    return typer.Option(help=help, metavar=metavar, rich_help_panel=panel, **limits)
+
+
+def index(
+    source: Annotated[
+        str | None, typer.Argument(help="A folder or a URL. Without it, sync every source.")
+    ] = None,
+    data: options.Data = options.DEFAULT_DATA,
+    site: options.SiteName = "default",
+    embedding: options.Embedding = None,
+    database: options.DatabaseUrl = None,
+    include: Annotated[list[str] | None, _reading("Read only matching paths.", "GLOB")] = None,
+    exclude: Annotated[list[str] | None, _reading("Leave out matching paths.", "GLOB")] = None,
+    selector: Annotated[str | None, _reading("The element with the content.", "CSS")] = None,
+    max_pages: Annotated[int | None, _reading("Stop after this many pages.", "N", min=1)] = None,
+    delay: Annotated[float | None, _reading("Pause between requests.", "SECONDS", min=0)] = None,
+    base_url: Annotated[str | None, _reading("Where a folder is published.", "URL")] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", help="List every skipped page.")] = False,
+) -> None:
+    """Index a folder or a website. Run it again to sync."""
+    if embedding:
+        catalogue.embedder(embedding)
+    given = {
+        "include": include and tuple(filter(None, include)),
+        "exclude": exclude and tuple(filter(None, exclude)),
+        "selector": selector,
+        "max_pages": max_pages,
+        "delay": delay,
+    }
+    changes = {name: value for name, value in given.items() if value is not None}
+    if source is None:
+        if changes or base_url:
+            raise TabsideError("Name the source that these options are for")
+        store, found = options.open_site(data, database, site)
+        sources = store.sites.sources(found)
+        if not sources:
+            raise TabsideError("Name a folder or a URL: tabside index SOURCE")
+    else:
+        location = locate(source)
+        store = Store(data, database)
+        found = store.sites.ensure(site)
+        sources = [plan_source(store, found, location, changes, base_url)]
+
+    watcher = TerminalWatcher()
+    with watcher.shown():
+        report = Indexer(store, found, embedding, watcher).run(sources)
+    print_report(report, verbose)
+    read_now = {source.location for source in sources}
+    for other in store.sites.sources(found):
+        if other.location not in read_now:
+            out.print(f"The site also holds {other.location}; `tabside forget` removes a source.")
+
+
+def plan_source(
+    store: Store, site: Site, location: str, changes: dict[str, Any], base_url: str | None
+) -> Source:
+    """How to read a location: as last time, but for these changes."""
+    earlier = next((s for s in store.sites.sources(site) if s.location == location), None)
+    source = earlier or Source(location)
+    if base_url:
+        if source.is_crawl:
+            raise TabsideError("--base-url is for folders; a crawled page has its own address")
+        try:
+            origin_of(base_url)
+        except ValueError:
+            raise TabsideError(
+                f"--base-url takes an address such as https://example.com/docs/, not {base_url!r}"
+            ) from None
+    if base_url is not None:
+        source = replace(source, base_url=base_url and base_url.rstrip("/") + "/")
+    return replace(source, options=replace(source.options, **changes))
+
+
+def forget(
+    source: Annotated[str, typer.Argument(help="A folder or URL that was indexed.")],
+    data: options.Data = options.DEFAULT_DATA,
+    site: options.SiteName = "default",
+    database: options.DatabaseUrl = None,
+) -> None:
+    """Remove a source and its pages from the index."""
+    store, found = options.open_site(data, database, site)
+    known = {known.location: known for known in store.sites.sources(found)}
+    # The folder may be gone by now, so it is not looked for.
+    location = locate(source) if "://" in source else str(Path(source).expanduser().resolve())
+    if location not in known:
+        raise TabsideError(
+            f"{source} is not among the site's sources: {', '.join(known) or 'none'}"
+        )
+    with store.sole_indexer(found):
+        store.sites.remove_source(known[location])
+    out.print(f"Removed {location} and its pages.")

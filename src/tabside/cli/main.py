@@ -1,0 +1,54 @@
+"""Gathers the commands, and prints a user's mistake as one line."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated, NoReturn
+
+import typer
+
+from tabside.cli import ask, index, models, serve, settings
+from tabside.cli.console import err, printable
+from tabside.errors import TabsideError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+for command in (
+    index.index,
+    serve.serve,
+    ask.ask,
+    ask.search,
+    settings.settings,
+    index.forget,
+    models.models,
+    serve.demo,
+):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(version("tabside"))
+        raise typer.Exit
+
+
+@app.callback()
+def _tabside(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Website assistants whose model runs in the visitor's browser."""
+
+
+def main() -> None:
+    try:
+        arguments = sys.argv[1:] or ["--help"]
+        sys.exit(app(arguments, prog_name="tabside", standalone_mode=False))
+    except TabsideError as error:
+        _fail(str(error), 1)
+    except typer.TyperException as error:
+        _fail(error.format_message(), 2)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    err.print(printable(f"Error: {message}"), style="red")
+    sys.exit(status)

@@ -1,0 +1,43 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tabside.errors import TabsideError
+from tabside.store.sites import Site
+from tabside.store.store import DATABASE_FILE, Store
+
+DEFAULT_DATA = Path(".tabside")
+
+Data = Annotated[
+    Path,
+    typer.Option("--data", metavar="DIR", envvar="TABSIDE_DATA", help="Where the index is kept."),
+]
+DatabaseUrl = Annotated[
+    str | None,
+    typer.Option(
+        "--database",
+        metavar="URL",
+        envvar="TABSIDE_DATABASE",
+        help="A database to use instead of the one in the data folder.",
+    ),
+]
+SiteName = Annotated[str, typer.Option("--site", metavar="NAME", help="Which site in the store.")]
+Embedding = Annotated[
+    str | None,
+    typer.Option(
+        "--embedding",
+        metavar="PROFILE",
+        help="An embedding profile (see `tabside models`) or a model's folder.",
+    ),
+]
+
+
+def open_site(data: Path, database: str | None, name: str) -> tuple[Store, Site]:
+    """A site that must exist already. A mistyped folder is not created."""
+    if database is None and not (data / DATABASE_FILE).is_file():
+        raise TabsideError(f"There is no index in {data}. Run: tabside index SOURCE")
+    store = Store(data, database)
+    return store, store.sites.get(name)

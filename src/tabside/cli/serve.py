@@ -1,0 +1,165 @@
+"""`tabside serve` and `tabside demo`."""
+
+import os
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tabside.cli import options
+from tabside.cli.console import err, out, printable
+from tabside.cli.index import plan_source
+from tabside.cli.progress import TerminalWatcher, print_report
+from tabside.cli.settings import configure
+from tabside.errors import TabsideError
+from tabside.models import catalogue
+from tabside.models.library import prepare, prepared
+from tabside.search.assistant import Assistant
+from tabside.search.indexing import Indexer, Report
+from tabside.server.running import address, listen, web_server
+from tabside.server.state import State
+from tabside.server.widget import STATIC
+from tabside.settings import NO_WRITER
+from tabside.sources.read import locate
+from tabside.store.sites import Site, Source
+from tabside.store.store import Store
+
+EXAMPLE = Path(__file__).parents[1] / "example"
+_EXAMPLE_SETTINGS = {"title": "Wrenwheel Cycles", "contact": "hello@wrenwheel.example"}
+
+Port = Annotated[int, typer.Option(metavar="N", envvar="TABSIDE_PORT", help="0 picks a free one.")]
+WriterName = Annotated[
+    str | None,
+    typer.Option(metavar="PROFILE", help="The model offered to visitors with a GPU, or none."),
+]
+
+
+def serve(
+    source: Annotated[
+        str | None, typer.Argument(help="A folder or a URL to index while serving.")
+    ] = None,
+    data: options.Data = options.DEFAULT_DATA,
+    site: options.SiteName = "default",
+    port: Port = 8000,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    embedding: options.Embedding = None,
+    database: options.DatabaseUrl = None,
+    writer: WriterName = None,
+) -> None:
+    """Serve the widget and the API for every site in the store."""
+    if not (STATIC / "tabside.js").is_file():
+        raise TabsideError("The browser bundle is not built. Run: make bundle")
+    location = locate(source) if source is not None else None
+    if embedding:
+        catalogue.embedder(embedding)
+    with listen(host, port) as listener:
+        store = Store(data, database)
+        found = configure(store, store.sites.ensure(site), _writer_change(writer))
+        sources = [plan_source(store, found, location, {}, None)] if location else []
+        state = State(store, Assistant(store), site, warming_up=True, preparing_writers=True)
+        server = web_server(state)
+
+        def give_up() -> None:
+            server.should_exit = True
+
+        behind = _Behind(state, found, sources, embedding, give_up)
+        out.print(f"Tabside is at {address(listener)}/", style="bold")
+        with behind.shown():
+            threading.Thread(target=behind.run, daemon=True).start()
+            with suppress(KeyboardInterrupt):
+                server.run([listener])
+    if behind.fatal:
+        raise behind.fatal
+    # A model may be at work in the other thread, which the interpreter cannot shut down around.
+    os._exit(0)
+
+
+def demo(
+    data: options.Data = options.DEFAULT_DATA / "demo",
+    port: Port = 8000,
+    writer: WriterName = None,
+) -> None:
+    """Serve the bundled example, a fictional bicycle workshop."""
+    store = Store(data)
+    store.sites.configure(store.sites.ensure("default"), _EXAMPLE_SETTINGS)
+    serve(str(EXAMPLE), data, port=port, embedding="minilm-multi", writer=writer)
+
+
+def _writer_change(writer: str | None) -> dict[str, str]:
+    if writer == NO_WRITER:
+        return {"writer": NO_WRITER, "cpu_writer": NO_WRITER}
+    return {"writer": writer} if writer else {}
+
+
+class _Behind(TerminalWatcher):
+    """What goes on behind the server: indexing, warming up, then preparing the writers."""
+
+    def __init__(
+        self,
+        state: State,
+        site: Site,
+        sources: list[Source],
+        embedding: str | None,
+        give_up: Callable[[], None],
+    ) -> None:
+        super().__init__()
+        self._state, self._site, self._sources = state, site, sources
+        self._embedding, self._give_up = embedding, give_up
+        self.fatal: Exception | None = None
+
+    def run(self) -> None:
+        try:
+            self._index()
+            self._prepare_writers()
+        except Exception as error:
+            self.fatal = error
+            self._give_up()
+        finally:
+            self._state.preparing_writers = False
+            self.finish()
+
+    def searchable(self, report: Report) -> None:
+        self._warm_up()
+        super().searchable(report)
+
+    def _index(self) -> None:
+        store = self._state.store
+        live = store.indexes.live(self._site.id)
+        if live or not self._sources:
+            self._warm_up()
+        # With no source, vectors that an interrupted run left undone are still filled in.
+        if not self._sources and not (live and (self._embedding or store.vectors.pending(live))):
+            return
+        try:
+            report = Indexer(store, self._site, self._embedding, self).run(self._sources)
+        except TabsideError as error:
+            if not store.indexes.live(self._site.id):
+                raise
+            self._state.warming_up = False
+            err.print(printable(f"{error}. Serving the index as it stands."), style="yellow")
+        else:
+            if self._sources:
+                print_report(report)
+
+    def _warm_up(self) -> None:
+        for site in self._state.store.sites.all():
+            try:
+                self._state.assistant.warm_up(site)
+            except TabsideError as error:
+                err.print(f"{site.name}: {error}", style="yellow")
+        self._state.warming_up = False
+
+    def _prepare_writers(self) -> None:
+        settings = [site.settings for site in self._state.store.sites.all()]
+        names = [s.writer for s in settings] + [s.cpu_writer for s in settings]
+        for name in dict.fromkeys(name for name in names if name != NO_WRITER):
+            try:
+                if not prepared(profile := catalogue.writer(name)):
+                    err.print(f"Quotes work now. Preparing {profile.label} for written answers.")
+                    prepare(profile, self.status)
+                    err.print(f"{profile.label} is ready.")
+            except TabsideError as error:
+                err.print(f"{error} Visitors get quotes.", style="yellow")

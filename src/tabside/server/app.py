@@ -1,0 +1,47 @@
+"""Puts the routes together, and turns errors into replies that name their cause."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+
+from tabside.errors import TabsideError
+from tabside.search.messages import describe_problem
+from tabside.server import api, model_files, pages, widget
+from tabside.server.middleware import Guard
+from tabside.server.state import Shared, State
+from tabside.store.sites import UnknownSiteError
+
+
+def create_app(state: State) -> FastAPI:
+    # FastAPI's documentation pages load scripts from a CDN, so only the schema is served.
+    app = FastAPI(title="Tabside", version=version("tabside"), docs_url=None, redoc_url=None)
+    app.state.tabside = state
+    app.add_middleware(Guard)
+    app.get("/healthz")(health)
+    for module in (api, widget, model_files, pages):
+        app.include_router(module.router)
+    app.exception_handler(RequestValidationError)(_bad_request)
+    app.exception_handler(UnknownSiteError)(_unknown_site)
+    app.exception_handler(TabsideError)(_unavailable)
+    return app
+
+
+async def health(state: Shared) -> JSONResponse:
+    """200 once questions can be answered."""
+    if state.warming_up:
+        return JSONResponse({"status": "starting"}, 503, {"Retry-After": "1"})
+    return JSONResponse({"status": "ready"})
+
+
+async def _bad_request(_request: Request, error: RequestValidationError) -> JSONResponse:
+    return JSONResponse({"detail": describe_problem(error.errors()[0])}, 422)
+
+
+async def _unknown_site(_request: Request, error: UnknownSiteError) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, 404)
+
+
+async def _unavailable(_request: Request, error: TabsideError) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, 503, {"Retry-After": "2"})

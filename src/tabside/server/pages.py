@@ -1,0 +1,72 @@
+"""Pages for people: one to try the widget on, and a folder's own, for quotes to link to."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.templating import Jinja2Templates
+
+from tabside.server.state import Shared
+from tabside.store.sites import Source
+from tabside.store.store import Store
+from tabside.text.extract import markdown
+
+router = APIRouter(include_in_schema=False)
+
+_templates = Jinja2Templates(Path(__file__).parent / "templates")
+# What a page needs to look right. Other files are served only if they are published pages.
+_ASSETS = frozenset(
+    {".css", ".js", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".ico", ".woff2"}
+)
+
+
+@router.get("/")
+def front_page(request: Request, state: Shared, site: str | None = None) -> Response:
+    store = state.store
+    found = store.sites.get(site or state.site)
+    homes = [home for source in store.sites.sources(found) if (home := _home(store, source))]
+    languages = store.pages.languages(found)
+    context = {
+        "site": found,
+        "pages": languages.total(),
+        "languages": [lang for lang, _ in languages.most_common()],
+        "home": next(iter(homes), None),
+        "others": [other.name for other in store.sites.all() if other != found],
+    }
+    return _templates.TemplateResponse(request, "front.html", context)
+
+
+def _home(store: Store, source: Source) -> str | None:
+    if source.is_crawl:
+        return source.location
+    has_index = store.pages.is_published(source, "index.html")
+    return source.base_url or (f"/pages/{source.id}/index.html" if has_index else None)
+
+
+@router.get("/pages/{source_id}/{path:path}")
+def folder_page(source_id: int, path: str, request: Request, state: Shared) -> Response:
+    store = state.store
+    sources = {s.id: s for site in store.sites.all() for s in store.sites.sources(site)}
+    source = sources.get(source_id)
+    if not source or source.is_crawl or source.base_url:
+        raise HTTPException(404, "Not Found")
+    if not path or path.endswith("/"):
+        path += "index.html"
+    file = Path(source.location, path)
+    if not (store.pages.is_published(source, path) or _is_asset(file, path)) or not file.is_file():
+        raise HTTPException(404, "Not Found")
+    if file.suffix.lower() in (".md", ".markdown"):
+        context = {"name": file.name, "body": markdown.render(file.read_bytes())}
+        return _templates.TemplateResponse(request, "markdown.html", context)
+    if file.suffix.lower() in (".html", ".htm") or ".html." in file.name:
+        # No charset is stated, so that the page's own declaration counts.
+        return HTMLResponse(file.read_bytes(), headers={"Content-Type": "text/html"})
+    return FileResponse(file, media_type=mimetypes.guess_type(file.name)[0] or "text/plain")
+
+
+def _is_asset(file: Path, path: str) -> bool:
+    plain = all(
+        part and part[0] != "." and not {"\\", ":", "\0"} & {*part} for part in path.split("/")
+    )
+    return plain and file.suffix.lower() in _ASSETS

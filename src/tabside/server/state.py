@@ -1,0 +1,33 @@
+"""What the routes share."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import Depends, Request
+from limits.storage import MemoryStorage
+from limits.strategies import SlidingWindowCounterRateLimiter
+
+from tabside.search.assistant import Assistant
+from tabside.store.store import Store
+
+
+@dataclass
+class State:
+    store: Store
+    assistant: Assistant
+    # The site that the front page shows.
+    site: str
+    # Work going on behind the server, which `tabside serve` keeps up to date.
+    warming_up: bool = False
+    preparing_writers: bool = False
+    limiter: SlidingWindowCounterRateLimiter = field(
+        default_factory=lambda: SlidingWindowCounterRateLimiter(MemoryStorage())
+    )
+
+
+async def _state(request: Request) -> State:
+    state: State = request.app.state.tabside
+    return state
+
+
+Shared = Annotated[State, Depends(_state)]

@@ -1,0 +1,61 @@
+"""Serves the browser bundle."""
+
+import gzip
+import mimetypes
+from functools import lru_cache
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from tabside.server.access import LOOPBACK_ORIGINS, site_origins
+from tabside.server.model_files import IMMUTABLE
+from tabside.server.state import Shared
+
+router = APIRouter(include_in_schema=False)
+
+STATIC = Path(__file__).parents[1] / "static"
+_POLICY = (
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; "
+    "style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'"
+)
+
+
+@router.get("/tabside.js")
+def loader(request: Request) -> Response:
+    return _send("tabside.js", request, {"Cache-Control": "public, max-age=600"})
+
+
+@router.get("/panel")
+def panel(request: Request, state: Shared, site: str = "default") -> Response:
+    origins = site_origins(state.store, state.store.sites.get(site))
+    ancestors = " ".join(["'self'", *LOOPBACK_ORIGINS, *origins])
+    headers = {
+        "Content-Security-Policy": f"{_POLICY}; frame-ancestors {ancestors}",
+        "Cache-Control": "no-cache",
+    }
+    return _send("panel.html", request, headers)
+
+
+@router.get("/static/{name:path}")
+def static(name: str, request: Request) -> Response:
+    # Files under assets/ are named by their content.
+    caching = IMMUTABLE if name.startswith("assets/") else {"Cache-Control": "no-cache"}
+    return _send(name, request, caching | {"Content-Security-Policy": _POLICY})
+
+
+def _send(name: str, request: Request, headers: dict[str, str]) -> Response:
+    file = STATIC / name
+    # The panel is served only with the list of who may frame it.
+    if file not in STATIC.rglob("*.*") or (name == "panel.html" and request.url.path != "/panel"):
+        raise HTTPException(404, "Not Found")
+    headers = headers | {"Vary": "Accept-Encoding", "Cross-Origin-Resource-Policy": "cross-origin"}
+    kind = mimetypes.MimeTypes().guess_type(name)[0] or "application/octet-stream"
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(file.read_bytes(), headers=headers, media_type=kind)
+    headers["Content-Encoding"] = "gzip"
+    return Response(_compressed(file, file.stat().st_mtime), headers=headers, media_type=kind)
+
+
+@lru_cache(maxsize=64)
+def _compressed(file: Path, _modified: float) -> bytes:
+    return gzip.compress(file.read_bytes(), compresslevel=6)

@@ -1,0 +1,86 @@
+"""Real stores and servers over small sites, with the real encoders."""
+
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import httpx
+import pytest
+
+import tabside
+from tabside.models import catalogue
+from tabside.models.library import prepare
+from tabside.search.assistant import Assistant
+from tabside.search.indexing import Indexer
+from tabside.server.running import in_background
+from tabside.server.state import State
+from tabside.store.sites import Site, Source
+from tabside.store.store import Store
+
+EXAMPLE = Path(tabside.__file__).parent / "example"
+
+
+@dataclass
+class Served:
+    url: str
+    store: Store
+    site: Site
+    folder: Path
+
+    def post(self, route, **body):
+        return httpx.post(f"{self.url}/api/v1/sites/default/{route}", json=body, timeout=120)
+
+    def ask(self, question, **more):
+        return self.post("ask", question=question, **more).raise_for_status().json()
+
+    def search(self, question, **more):
+        return self.post("search", question=question, **more).raise_for_status().json()["passages"]
+
+
+def write_pages(folder, pages):
+    for path, text in pages.items():
+        file = folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8")
+    return folder
+
+
+@contextmanager
+def served(folder, data, embedding=None, **settings):
+    settings = {"writer": "none", "cpu_writer": "none"} | settings
+    for name in {settings["writer"], settings["cpu_writer"]} - {"none"}:
+        prepare(catalogue.writer(name))
+    store = Store(data)
+    site = store.sites.configure(store.sites.ensure("default"), settings)
+    Indexer(store, site, embedding).run([Source(str(folder))])
+    with in_background(State(store, Assistant(store), "default")) as url:
+        yield Served(url, store, site, folder)
+    store.database.close()
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes pages into a folder, the same one each time, and returns it."""
+    return lambda pages: write_pages(tmp_path / "site", pages)
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Indexes and serves pages, given by path. Keyword arguments are the site's settings."""
+    numbers = count()
+    with ExitStack() as stack:
+
+        def start(pages, **settings):
+            home = tmp_path / f"server{next(numbers)}"
+            folder = write_pages(home / "site", pages)
+            return stack.enter_context(served(folder, home / "data", **settings))
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def example_server(tmp_path_factory):
+    data = tmp_path_factory.mktemp("example")
+    with served(EXAMPLE, data, "minilm-multi", contact="hello@wrenwheel.example") as server:
+        yield server
