@@ -43,7 +43,7 @@ def _locate_site(source: str) -> str:
     if not source.lower().startswith(("http:", "https:")):
         raise TabsideError(f"Cannot read {source}: a URL must start with http:// or https://.")
     url = urls.normalise(source)
-    if not url or not _VALID_HOST.fullmatch(urlsplit(url).hostname or ""):
+    if not url or "://" not in source or not _VALID_HOST.fullmatch(urlsplit(url).hostname or ""):
         raise TabsideError(f"{source} is not a valid URL.")
     if "@" in urlsplit(source).netloc:
         raise TabsideError("The URL holds a login; Tabside reads only public pages.")

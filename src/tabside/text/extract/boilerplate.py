@@ -21,20 +21,23 @@ _NOISE = _names(
     cookies?.?(?:banner|bar|notice|consent|law|popup|hint|hinweis|info|message|box|notification)
     consent gdpr cookiebot onetrust cmplz borlabs share sharing sharedaddy shariff addthis
     social.?(?:links?|icons?|buttons?|share|bar|bookmarks?) breadcrumbs? pagination pager
-    related\w* yarpp similar recommend\w* read.?(?:more|next) more.(?:posts|articles|stories)
-    (?:next|prev|previous).(?:post|article) subscribe outbrain taboola newsletter advert\w* ads? adsense werbung anzeige
+    related\w* yarpp outbrain taboola more.(?:posts|articles|stories) advert\w* ads? adsense
+    werbung anzeige (?:next|prev|previous).(?:post|article)
     toc tableofcontents navheader navfooter docnav skip.?(?:link|to|nav) editsection noprint
-    tagcloud tags catlinks navbox printfooter likes wpl paywall
+    tagcloud tags catlinks navbox printfooter likes wpl
     (?:post|entry|article).?(?:meta\w*|footer|info|utility|nav\w*|date|categories|author)
     postmeta\w* byline author.?(?:box|bio|info|description|profile|card) about.author
-    wp.caption.text (?:image|img|photo|media).(?:caption|credits?|source) credits copyright"""
+    wp.caption.text (?:image|img|photo|media).(?:caption|credits?|source) copyright"""
 )
 _MARGIN = _names(
     r"""\w*sidebar\w* side.bar widget.area footer\w* colophon masthead site.(?:header|info)
-    topbar top.bar modal popup offcanvas"""
+    topbar top.bar modal popup offcanvas newsletter subscribe credits"""
 )
 # Names that content also goes by, such as a restaurant's menu: they count if it is mostly links.
-_LINKS = _names(r"nav\w* \w+nav \w*menu\w* widget header banner teasers? social meta more toolbar")
+_LINKS = _names(
+    r"""nav\w* \w+nav \w*menu\w* widget header banner teasers? social meta more toolbar similar
+    recommend\w*"""
+)
 # Classes that describe an element's state or subject, not what it is.
 _DESCRIPTIVE = re.compile(r"(?:tag|category|has|no|with|without|is|format|type|status)[-_]")
 
@@ -90,9 +93,12 @@ def remove_furniture(root: LexborNode) -> list[LexborNode]:
             continue
         if _holds_the_page(node, kind, landmarks, total):
             continue
-        node.decompose(recursive=False)
-        if kind != "noise":
+        if kind == "noise":
+            # The rule marks the gap, so that a heading above it is not taken for a statement.
+            node.insert_before(node.parser.create_node("hr"))
+        else:
             margins.append(node)
+        node.decompose(recursive=False)
     return margins
 
 
@@ -107,7 +113,9 @@ def _holds_the_page(node: LexborNode, kind: _Kind, landmarks: list[LexborNode], 
     if share > 0.2 and (node.css_first("h1") or any(dom.inside(it, node) for it in landmarks)):
         return True
     # Comments can outweigh the article that they follow.
-    return share > (0.95 if kind == "noise" else 0.6) and not landmarks
+    if share <= (0.95 if kind == "noise" else 0.6):
+        return False
+    return all(dom.inside(node, it) for it in landmarks)
 
 
 def _kind(node: LexborNode) -> _Kind | None:

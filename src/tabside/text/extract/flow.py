@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from tabside.text.document import Block, BlockKind
-from tabside.text.extract import dom, tables
+from tabside.text.extract import dom, lists, tables
 from tabside.text.extract.facts import states_fact
 from tabside.text.extract.outline import IMPLIED, Outline
 from tabside.text.extract.page import tidy
 
 _BREAK = "\x00"  # The parser lets no NUL through, so it can stand for <br>.
 _QUESTION_MARKS = ("?", "？", "؟", "\u037e")
-_SHORT = 60
 
 
 @dataclass(slots=True)
@@ -50,7 +49,7 @@ class Flow:
                 if bold:
                     self._text.bold += len(text.strip())
             elif tag == "br":
-                self._text.parts.append(_BREAK)
+                self._break()
             elif tag in dom.BLOCKS:
                 self._flush()
                 self._block(node, tag, link=link)
@@ -68,6 +67,8 @@ class Flow:
             self._list(node)
         elif tag == "table" and not tables.is_layout(node):
             self._table(node)
+        elif tag == "hr":
+            self._outline.omit()
         elif tag == "pre":
             self._listing(node)
         elif tag == "dl":
@@ -77,6 +78,13 @@ class Flow:
                 self.read(child for child in _contents(node) if child.tag != "summary")
         else:
             self._walk(_contents(node), link=link, bold=False)
+
+    def _break(self) -> None:
+        """Start a new line, or a new paragraph after a question that heads its answer."""
+        if self._text.bold and _is_bold_question(tidy("".join(self._text.parts)), self._text):
+            self._flush()
+        else:
+            self._text.parts.append(_BREAK)
 
     def _flush(self) -> None:
         if not self._text.parts:
@@ -90,7 +98,7 @@ class Flow:
             return
         if text.linked and _leads_elsewhere(whole, text):
             self._outline.omit()
-        elif text.bold >= 0.9 * len(whole) and whole.endswith(_QUESTION_MARKS):
+        elif _is_bold_question(whole, text):
             self._outline.heading(IMPLIED, whole)
         else:
             for lines in blocks:
@@ -117,7 +125,7 @@ class Flow:
 
     def _list(self, node: LexborNode) -> None:
         if not self._is_link_list(node):
-            self._add("list", _items(node))
+            self._add("list", lists.items(node))
 
     def _table(self, node: LexborNode) -> None:
         if not self._is_link_list(node):
@@ -137,10 +145,10 @@ class Flow:
         if self._is_link_list(node):
             return
         rows: list[str] = []
-        for terms, bodies in _entries(node):
+        for terms, bodies in lists.entries(node):
             term = " / ".join(filter(None, map(dom.line, terms)))
             anchor = dom.anchor(terms[0]) if terms and terms[0].css_first("[id], a[name]") else ""
-            if not anchor and not term.endswith(_QUESTION_MARKS) and _are_values(bodies):
+            if not anchor and not term.endswith(_QUESTION_MARKS) and lists.are_values(bodies):
                 rows.append(tables.pair(term, ", ".join(map(dom.line, bodies))))
                 continue
             self._add("table", rows)
@@ -153,6 +161,10 @@ class Flow:
         self._add("table", rows)
 
 
+def _is_bold_question(whole: str, text: _Text) -> bool:
+    return text.bold >= 0.9 * len(whole) and whole.endswith(_QUESTION_MARKS)
+
+
 def _leads_elsewhere(whole: str, text: _Text) -> bool:
     """Whether a paragraph is a bare link or a bar of them, as opposed to a linked sentence."""
     is_bar = 0 < len(re.findall(r" [|·•»›>/] ", whole)) >= text.links - 1 and len(whole) < 120
@@ -163,35 +175,3 @@ def _leads_elsewhere(whole: str, text: _Text) -> bool:
 
 def _contents(node: LexborNode) -> Iterable[LexborNode]:
     return node.iter(include_text=True)
-
-
-def _items(node: LexborNode) -> list[str]:
-    """A list's items. Nested ones follow their parent, and carry its words if it is a label."""
-    items = []
-    for item in node.iter():
-        nested = [item] if item.tag in ("ul", "ol") else dom.children(item, "ul", "ol")
-        below = [text for each in nested for text in _items(each)]
-        for each in nested:
-            each.inner_html = ""
-        text = dom.line(item)
-        if below and len(text) < _SHORT and not text.endswith("."):
-            items += [tables.pair(text, each) for each in below]
-        else:
-            items += [text, *below]
-    return items
-
-
-def _entries(node: LexborNode) -> list[tuple[list[LexborNode], list[LexborNode]]]:
-    """A definition list's terms, each group with what defines it."""
-    entries: list[tuple[list[LexborNode], list[LexborNode]]] = []
-    for child in node.iter():
-        wraps = child.tag == "div" and dom.children(child, "dt", "dd")
-        for part in child.iter() if wraps else [child]:
-            if not entries or (part.tag == "dt" and entries[-1][1]):
-                entries.append(([], []))
-            entries[-1][0 if part.tag == "dt" else 1].append(part)
-    return entries
-
-
-def _are_values(bodies: list[LexborNode]) -> bool:
-    return all(dom.size(body) <= _SHORT and not body.css_first("pre, dl") for body in bodies)

@@ -34,3 +34,6 @@ def extract(data: bytes, content_type: str, selector: str | None = None) -> Page
                 return html.extract(decode(data, content_type), selector)
     except RecursionError:
         raise UnreadableError("markup nested too deeply") from None
+    except (ValueError, LookupError) as error:
+        # Whatever a parser makes of one odd file, the other files must still be read.
+        raise UnreadableError("cannot be parsed") from error

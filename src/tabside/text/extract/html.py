@@ -81,11 +81,12 @@ def _title(tree: LexborHTMLParser) -> str:
     logos = {site, *(dom.line(node) for node in tree.css("h1 > a[href], a[href] > h1"))}
     parts = _TITLE_SEPARATOR.split(title)
     for text in sorted(headlines, key=lambda text: text in logos):
-        if not title or title.startswith(text):
-            if not title or text == title or _TITLE_SEPARATOR.match(title, len(text)):
-                return text
-        elif (
-            len(headlines) == 1 and len(parts) > 1 and parts[0] in text and text not in logos
-        ) or (text == parts[-1] and text not in logos and len(text) > len(parts[0])):
+        if title in ("", text) or (
+            title.startswith(text) and _TITLE_SEPARATOR.match(title, len(text))
+        ):
+            return text
+        elaborates = len(headlines) == 1 and len(parts) > 1 and parts[0] in text
+        comes_last = text == parts[-1] and len(text) > len(parts[0])
+        if text not in logos and (elaborates or comes_last):
             return text
     return " – ".join(part for part in parts if part != site) if site in parts[1:] else title
