@@ -124,3 +124,18 @@ def test_a_selector_picks_the_content():
 def test_charsets(charset):
     page = formats.extract('<meta charset="euc-kr"><h1>주소</h1>'.encode(charset), "text/html")
     assert page.title == "주소"
+
+
+def test_an_faq_beside_the_article_stays():
+    faq = "<details><summary>Do you deliver?</summary>Yes.</details>"
+    assert "Yes." in lines(f'<main><div class="entry-content">{PROSE}</div>{faq}</main>')
+
+
+def test_promotion_after_a_dated_post_goes_but_its_standfirst_stays():
+    standfirst = (
+        "Why a chain wears out sooner in winter, and the three things to do about it each week."
+    )
+    html = f"""<meta property="article:published_time" content="2026-01-05">
+        <div><h1>Chains</h1><p>{standfirst}</p></div><div class="text">{PROSE * 20}</div>
+        <div class="box"><p>Support our writing.</p></div>"""
+    assert lines(html) == [standfirst, *lines(PROSE * 20)]

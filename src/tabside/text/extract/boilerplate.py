@@ -23,6 +23,8 @@ _NOISE = _names(
     social.?(?:links?|icons?|buttons?|share|bar|bookmarks?) breadcrumbs? pagination pager
     related\w* yarpp outbrain taboola more.(?:posts|articles|stories) advert\w* ads? adsense
     werbung anzeige (?:next|prev|previous).(?:post|article)
+    commentform commentbox sharebar sharebox socialshare\w* sociable teilen breadcrumbtrail
+    authorbox autor(?:en)?.?(?:box|info) bildunterschrift
     toc tableofcontents navheader navfooter docnav skip.?(?:link|to|nav) editsection noprint
     tagcloud tags catlinks navbox printfooter likes wpl
     (?:post|entry|article).?(?:meta\w*|footer|info|utility|nav\w*|date|categories|author)
@@ -30,7 +32,8 @@ _NOISE = _names(
     wp.caption.text (?:image|img|photo|media).(?:caption|credits?|source) copyright"""
 )
 _MARGIN = _names(
-    r"""\w*sidebar\w* side.bar widget.area footer\w* colophon masthead site.(?:header|info)
+    r"""\w*sidebar\w* side.bar widget.area footer\w* colophon masthead seitenleiste
+    site.(?:header|info)
     topbar top.bar modal popup offcanvas newsletter subscribe credits"""
 )
 # Names that content also goes by, such as a restaurant's menu: they count if it is mostly links.

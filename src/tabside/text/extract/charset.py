@@ -11,5 +11,5 @@ def decode(data: bytes, content_type: str = "") -> str:
 
 
 def decode_text(data: bytes, content_type: str = "") -> str:
-    """The same, with every kind of line ending made a newline."""
-    return re.sub(r"\r+\n|\r", "\n", decode(data, content_type))
+    """The same, with every kind of line ending made a newline and no padding NULs."""
+    return re.sub(r"\r+\n|\r", "\n", decode(data, content_type)).replace("\x00", "")

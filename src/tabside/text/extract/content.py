@@ -16,14 +16,24 @@ _CONTAINERS = ("div", "section", "article", "main", "td", "tr", "tbody", "table"
 _ARTICLE_SIZE = 800
 _ARTICLE_SHARE = 0.8
 _SENTENCE = 80
+# A dated post is one text, and the boxes after it are promotion. On other pages they are content.
+_POST = """meta[property="article:published_time"], body.single-post,
+    [itemtype$="/BlogPosting"], [itemtype$="/NewsArticle"]"""
+_REFERENCE = "details, table"
 
 
 def sections(body: LexborNode, title: str) -> tuple[Section, ...]:
     """The page's content, then any hours, addresses and prices from around it."""
+    is_post = body.parser.css_first(_POST) is not None
     margins = remove_furniture(body)
+    for caption in body.css("img ~ figcaption, :has(> img) ~ figcaption") if is_post else ():
+        caption.decompose(recursive=False)
     root = _only(body, MAIN, share=0.3) or body
-    article = _only(root, ARTICLE, share=0.6) or _only(root, "article", share=0.7) or root
-    article = _narrow(article)
+    share = 0.5 if is_post else 0.7
+    article = _only(root, ARTICLE, share) or _only(root, "article", share) or root
+    if root is not body and len(root.css(_REFERENCE)) > len(article.css(_REFERENCE)):
+        article = root  # An FAQ or a price table stands beside the article.
+    article = _narrow(article, is_post)
     content = [*_lead(root, article), article]
     found = read(content, title)
     if article.mem_id != body.mem_id:
@@ -48,20 +58,20 @@ def _only(root: LexborNode, selector: str, share: float) -> LexborNode | None:
     return best if best is not None and prose(best) >= share * prose(root) else None
 
 
-def _narrow(node: LexborNode) -> LexborNode:
+def _narrow(node: LexborNode, is_post: bool) -> LexborNode:
     """Descend to a long text that is plainly the page, unless what is beside it has substance."""
     total = prose(node)
     while total >= _ARTICLE_SIZE:
         child = max(dom.children(node, *_CONTAINERS), key=dom.size, default=None)
         if child is None or prose(child) < _ARTICLE_SHARE * total:
             break
-        if any(_has_substance(it, child) for it in node.iter(include_text=True)):
+        if any(_has_substance(it, child, is_post) for it in node.iter(include_text=True)):
             break
         node = child
     return node
 
 
-def _has_substance(node: LexborNode, main: LexborNode) -> bool:
+def _has_substance(node: LexborNode, main: LexborNode, is_post: bool) -> bool:
     if node.mem_id == main.mem_id or node.is_comment_node or not dom.size(node):
         return False
     # Loose text and boxes of the same make are more of the same document.
@@ -69,7 +79,11 @@ def _has_substance(node: LexborNode, main: LexborNode) -> bool:
         return True
     if node.tag == main.tag and dom.attribute(node, "class") == dom.attribute(main, "class"):
         return True
-    if node.css_first("pre, table, dl, details, h1"):
+    if node.css_first("pre, table, dl, details"):
+        return True
+    if is_post:
+        return any(prose(it) >= 2 * _SENTENCE for it in node.css("p")) and not node.css_first("h1")
+    if node.css_first("h1"):
         return True
     return dom.link_share(node) < 0.1 and bool(node.css_first("p, li"))
 
@@ -85,7 +99,9 @@ def _lead(root: LexborNode, article: LexborNode) -> list[LexborNode]:
         before = step.prev
         while before is not None:
             if before.is_element_node:
-                parts = before.css("h1, h2, p, [class*=lead], [class*=intro]")
+                parts = before.css(
+                    "h1, h2, h3, h4, p, [class*=lead], [class*=intro], [class*=teaser]"
+                )
                 lead[:0] = dom.outermost([it for it in parts if _introduces(it)])
                 if before.css_first("h1"):
                     return lead
@@ -103,15 +119,17 @@ def _facts(margin: LexborNode, title: str) -> list[Section]:
     found = []
     for section in read([margin], title):
         texts = [" ".join(block.lines) for block in section.blocks]
-        if not states_fact(" ".join(texts)):
-            continue
-        # "Sunday: closed" is no fact by itself, but belongs with the hours above it.
+        # "Sunday: closed" is no fact by itself, but belongs with the hours beside it.
         blocks = tuple(
             block
-            for block, text in zip(section.blocks, texts, strict=True)
+            for at, (block, text) in enumerate(zip(section.blocks, texts, strict=True))
             if (states_fact(text) and (len(text) < 300 or len(block.lines) > 1))
-            or (len(text) < _SENTENCE and not re.search("©|[Cc]opyright|[Pp]owered by", text))
+            or (_is_label(text) and states_fact(" ".join(texts[max(0, at - 2) : at + 2])))
         )
         if blocks:
             found.append(Section(section.headings, section.anchor, blocks))
     return found
+
+
+def _is_label(text: str) -> bool:
+    return len(text) < _SENTENCE and not re.search("©|[Cc]opyright|[Pp]owered by", text)

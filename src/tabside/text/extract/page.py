@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from tabside.text.document import Section
 
-# Soft hyphens, zero-width spaces, stray byte-order marks and NULs.
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff\x00"))
+# Soft hyphens, zero-width spaces and stray byte-order marks.
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 
 
 @dataclass(frozen=True, slots=True)

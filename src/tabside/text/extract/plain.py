@@ -17,7 +17,7 @@ _NARROW, _WIDE = 45, 160
 
 
 def extract(text: str) -> Page:
-    if "\x00" in text.strip("\x00"):
+    if len(re.findall("[\x01-\x08\x0e-\x1a]", text)) > len(text) / 50:
         raise UnreadableError("not a text file")
     outline = Outline()
     start, *rest = _UNDERLINED.split(text)
