@@ -1,0 +1,72 @@
+/** Reads a draft as claims, each knowing what it is about. */
+
+import { sentences } from "../../text/sentences";
+import { fold } from "../../text/terms";
+import { type Fact, type Weights, weigh } from "./evidence";
+import type { Lexicon } from "./lexicon";
+import { type Clause, readStatement, type Statement } from "./statement";
+
+/** A clause of the draft. */
+export interface Claim {
+  clause: Clause;
+  sentence: Statement;
+  about: Weights;
+}
+
+/** A draft beside all that it is checked against. */
+export interface Case {
+  language: Lexicon;
+  question: Statement;
+  /** Whether the question asks for a yes or a no. */
+  polar: boolean;
+  /** The draft's leading yes or no. */
+  reply: "yes" | "no" | undefined;
+  claims: Claim[];
+  facts: Fact[];
+  /** Whether some evidence is in another language, so that words cannot be compared. */
+  translated: boolean;
+}
+
+const NAME_WEIGHT = 2;
+const FILLER_WEIGHT = 0.5;
+const SENTENCE_WEIGHT = 0.5;
+const QUESTION_WEIGHT = 0.3;
+
+export function readCase(draft: string, asked: string, facts: Fact[], language: Lexicon): Case {
+  const question = readStatement(asked, language);
+  const [opening = "", word = ""] = draft.match(/^[¡\s]*(\p{L}+)\s*(?:[,.!;:—–]|- |$)/u) ?? [];
+  const reply = (["yes", "no"] as const).find((each) => language[each].has(fold(word)));
+  const rest = sentences(reply ? draft.slice(opening.length) : draft);
+  // A bare yes claims what was asked.
+  const said = rest.length === 0 && reply === "yes" ? [asked] : rest;
+  return {
+    language,
+    question,
+    polar: reply !== undefined || !language.asking.test(fold(asked)),
+    reply,
+    claims: said.flatMap((text, i) =>
+      readClaims(readStatement(text, language), i === 0 ? question.terms : []),
+    ),
+    facts,
+    translated: facts.some((fact) => fact.source.language !== language),
+  };
+}
+
+export function readClaims(sentence: Statement, topic: Iterable<string>): Claim[] {
+  const names = sentence.clauses.flatMap((clause) =>
+    clause.names.flatMap((name) => (name.doubtful && name.terms.length === 1 ? [] : name.terms)),
+  );
+  const stress = (term: string) => {
+    if (names.includes(term) || term.includes(":")) return NAME_WEIGHT;
+    return sentence.language.fillers.has(term) ? FILLER_WEIGHT : 1;
+  };
+  return sentence.clauses.map((clause) => {
+    const near = weigh([
+      [topic, QUESTION_WEIGHT],
+      [sentence.terms, SENTENCE_WEIGHT],
+      [clause.terms.keys(), 1],
+    ]);
+    const about = new Map([...near].map(([term, weight]) => [term, weight * stress(term)]));
+    return { clause, sentence, about };
+  });
+}

@@ -1,0 +1,55 @@
+/**
+ * One language's words, without capitals or accents. A list is separated by spaces, and "|" joins
+ * the entries that mean the same. A pattern is the source of a regular expression.
+ */
+export interface Lists {
+  /** Zero to twenty, in order. */
+  numbers: string;
+  /** Thirty to ninety, in order. */
+  tens: string;
+  /** Hundred, thousand, million, billion. */
+  scales: string;
+  /** First to tenth. */
+  ordinals: string;
+  /** From Monday. */
+  weekdays: string;
+  months: string;
+  /** Minute, hour, day, week, month, year. */
+  periods: string;
+  /** The words of each unit, after the symbol that stands for it. */
+  units: string;
+  /** What comes between an amount and its period, as in "$9 a month". */
+  per: string;
+  /** What comes between the ends of a range. */
+  until: string;
+  negators: string;
+  /** Conjunctions that add to a list, across which a negation may carry. */
+  and: string;
+  /** Other words that open a clause. */
+  but: string;
+  /** Words that make a statement hold in some cases only. */
+  conditions: string;
+  yes: string;
+  no: string;
+  /** Pattern: the start of a question that asks for more than a yes or no. */
+  asking: string;
+  /** Words that hold a sentence together and claim nothing. */
+  fillers: string;
+  synonyms: string;
+  /** Pairs. */
+  opposites: string;
+  /** Words that commit the owner to something, so the evidence must have them too. */
+  promises: string;
+  /** Patterns with their plainer wording, applied in order to drafts and evidence alike. */
+  rewrites: Record<string, string>;
+  /** Pattern: the endings of words that are not names. */
+  endings: string;
+  /** Pattern: a model's name for its evidence. */
+  source: string;
+  /** Pattern: harmless words before an answer. SOURCE stands for `source`. */
+  leadIn: string;
+  /** Pattern, which may use SOURCE. */
+  commentary: string;
+  /** Pattern, which may use SOURCE. */
+  refusal: string;
+}

@@ -1,0 +1,123 @@
+/** Reads a sentence as clauses, each with its terms, figures, names and links. */
+
+import { terms } from "../../text/terms";
+import { type Figure, readFigure } from "./figures";
+import type { Lexicon } from "./lexicon";
+import { type Link, readLink } from "./links";
+import { spell, type Token, tokenize } from "./tokens";
+
+export interface Name {
+  kind: "name";
+  text: string;
+  terms: string[];
+  /** One word that opens its clause, where any word would have a capital. */
+  doubtful: boolean;
+}
+
+export interface Clause {
+  text: string;
+  /** Each term with the word that it came from. */
+  terms: Map<string, string>;
+  figures: Figure[];
+  names: Name[];
+  links: Link[];
+  /** The terms under a negation, in order. Absent from a clause that negates nothing. */
+  negated?: string[];
+}
+
+export interface Statement {
+  text: string;
+  language: Lexicon;
+  clauses: Clause[];
+  terms: Set<string>;
+  /** Whether it holds only in some cases. */
+  conditional: boolean;
+}
+
+/** The most words in a clause that is only one more item of a list. */
+const ITEM_WORDS = 3;
+const ROW = /^[^:;]+: [^;]+(?:; [^:;]+: [^;]*)+/;
+
+export function readStatement(text: string, language: Lexicon): Statement {
+  const tokens = tokenize(text, language);
+  const clauses: Clause[] = [];
+  for (const part of split(tokens, language, ROW.test(text))) {
+    const clause = readClause(part, tokens, language);
+    // "We do not repair scooters, mopeds or hoverboards" denies all three.
+    const [opener = "", second = ""] = part.map((token) => token.folded);
+    const listed = (opener === "," || language.and.has(opener)) && !language.but.has(second);
+    const words = part.filter((token) => token.kind === "word" && !language.and.has(token.folded));
+    const item = listed && words.length <= ITEM_WORDS && clause.figures.length === 0;
+    if (item && clauses.at(-1)?.negated) clause.negated ??= [...clause.terms.keys()];
+    clauses.push(clause);
+  }
+  return {
+    text,
+    language,
+    clauses,
+    terms: new Set(clauses.flatMap((clause) => [...clause.terms.keys()])),
+    conditional: tokens.some((token) => language.conditions.has(token.folded)),
+  };
+}
+
+/** A table row's clauses are its cells. */
+function split(tokens: Token[], language: Lexicon, row: boolean): Token[][] {
+  const parts: Token[][] = [[]];
+  for (const [i, token] of tokens.entries()) {
+    const inDate = token.text === "," && /^\d{4}$/.test(tokens[i + 1]?.text ?? "");
+    const joins =
+      token.spaced && (language.and.has(token.folded) || language.but.has(token.folded));
+    const opens = row ? token.text === ";" : joins || (/^[,;()—]$/.test(token.text) && !inDate);
+    if (opens && parts.at(-1)?.some(({ kind }) => kind !== "mark")) parts.push([]);
+    parts.at(-1)?.push(token);
+  }
+  return parts;
+}
+
+function readClause(tokens: Token[], sentence: Token[], language: Lexicon): Clause {
+  const text = spell(tokens).replace(/^[,;(\s]+|[.!\s]+$/g, "");
+  const clause: Clause = { text, terms: new Map(), figures: [], names: [], links: [] };
+  const add = (term: string, word: string) => {
+    clause.terms.set(term, word);
+    clause.negated?.push(term);
+  };
+  let name: Name | undefined;
+  for (let i = 0; i < tokens.length; i++) {
+    const token = tokens[i] as Token;
+    const [figure, end] = readFigure(tokens, i, language) ?? [];
+    const before = name;
+    name = undefined;
+    if (figure && end) {
+      clause.figures.push(figure);
+      // Dates also tell one row from another.
+      if (figure.kind === "weekday" || figure.kind === "month") {
+        for (const value of figure.values) add(`${figure.kind}:${value}`, figure.text);
+      }
+      i = end - 1;
+    } else if (token.kind === "link") {
+      clause.links.push(readLink(token.text));
+    } else if (language.negators.has(token.folded)) {
+      clause.negated ??= [];
+    } else if (token.kind === "word" && !language.but.has(token.folded)) {
+      const found = termsOf(token, language);
+      for (const term of found) add(term, token.text);
+      if (found.length === 0 || !/^\p{Lu}/u.test(token.text)) continue;
+      const previous = sentence[sentence.indexOf(token) - 1]?.text ?? ".";
+      name = before ?? {
+        kind: "name",
+        text: "",
+        terms: [],
+        doubtful: /^[.:;•"“¿¡]$/.test(previous),
+      };
+      name.text = `${name.text} ${token.text}`.trim();
+      name.terms.push(...found);
+      if (!before) clause.names.push(name);
+    }
+  }
+  return clause;
+}
+
+function termsOf({ folded }: Token, language: Lexicon): string[] {
+  const found = terms(folded, language.lang);
+  return found.length === 1 ? [language.term(folded)] : found;
+}
