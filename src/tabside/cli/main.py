@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from tabside.cli import ask, index, models, serve, settings
+from tabside.cli import ask, evaluate, index, models, serve, settings
 from tabside.cli.console import err, printable
 from tabside.errors import TabsideError
 
@@ -22,6 +22,7 @@ for command in (
     serve.demo,
 ):
     app.command()(command)
+app.command("eval")(evaluate.evaluate)
 
 
 def _print_version(wanted: bool) -> None:

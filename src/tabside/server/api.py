@@ -49,8 +49,8 @@ def config(found: AdmittedSite, state: Shared) -> SiteConfig:
         role=settings.role,
         instructions=settings.instructions,
         max_question_length=MAX_QUESTION_LENGTH,
-        writer=offered_writer(found, "writer"),
-        cpu_writer=offered_writer(found, "cpu_writer"),
+        writer=offered_writer(state, found, "writer"),
+        cpu_writer=offered_writer(state, found, "cpu_writer"),
         preparing=preparing,
     )
 

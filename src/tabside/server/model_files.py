@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from tabside.models import catalogue
 from tabside.models.library import Artifact, prepared
-from tabside.server.state import Shared
+from tabside.server.state import Shared, State
 from tabside.settings import NO_WRITER
 from tabside.store.sites import Site
 
@@ -40,9 +40,13 @@ class Writer(BaseModel):
     gpu: GpuNeeds
 
 
-def offered_writer(site: Site, role: Role) -> Writer | None:
+def _writer_name(state: State, site: Site, role: Role) -> str:
+    return state.writers.get(role, getattr(site.settings, role))
+
+
+def offered_writer(state: State, site: Site, role: Role) -> Writer | None:
     """The site's writer, once it has been prepared."""
-    if (name := getattr(site.settings, role)) == NO_WRITER:
+    if (name := _writer_name(state, site, role)) == NO_WRITER:
         return None
     profile = catalogue.writer(name)
     if not (artifact := prepared(profile)):
@@ -66,7 +70,7 @@ def _files(site: Site, role: str, artifact: Artifact) -> list[ModelFile]:
 
 @router.api_route("/models/{site}/{role}/{version}/{name}", methods=["GET", "HEAD"])
 def model_file(site: str, role: Role, version: str, name: str, state: Shared) -> FileResponse:
-    writer = getattr(state.store.sites.get(site).settings, role)
+    writer = _writer_name(state, state.store.sites.get(site), role)
     artifact = None if writer == NO_WRITER else prepared(catalogue.writer(writer))
     if not artifact or artifact.id != version or name not in (f.name for f in artifact.files):
         raise HTTPException(404, "The site does not offer this model")

@@ -20,6 +20,8 @@ class State:
     # Work going on behind the server, which `tabside serve` keeps up to date.
     warming_up: bool = False
     preparing_writers: bool = False
+    # Models to offer in place of a site's own, by role. `tabside eval` tries them out this way.
+    writers: dict[str, str] = field(default_factory=dict)
     limiter: SlidingWindowCounterRateLimiter = field(
         default_factory=lambda: SlidingWindowCounterRateLimiter(MemoryStorage())
     )

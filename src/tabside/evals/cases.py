@@ -1,0 +1,92 @@
+"""The questions of an evaluation, and which of them a run asks."""
+
+import hashlib
+import random
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
+
+from tabside.errors import TabsideError
+from tabside.evals.rows import RowError, read_rows
+from tabside.search.messages import Question
+
+Kind = Literal["answerable", "uncovered", "off-topic", "trap", "unlabelled"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+# A blank phrase would be found in every reply.
+Phrase = Annotated[str, StringConstraints(pattern=r"\S")]
+Phrases = Annotated[list[Phrase], BeforeValidator(_listed)]
+Answers = Annotated[list[Annotated[Phrases, Field(min_length=1)]], BeforeValidator(_listed)]
+
+
+class Case(Question):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    line: int
+    id: str = ""
+    kind: Kind
+    type: str = ""
+    answers: Answers = Field([])
+    """The accepted answers, each as the phrases that must all appear."""
+    rejects: Phrases = Field([])
+    pages: Phrases = Field([])
+
+    def asked(self) -> dict[str, Any]:
+        """What is sent to the site."""
+        return self.model_dump(include={"question", "history", "lang"}, exclude_none=True)
+
+    @property
+    def key(self) -> str:
+        """Leaves out the labels, so that a saved reply can be scored again when they change."""
+        return hashlib.sha256(repr(self.asked()).encode()).hexdigest()[:16]
+
+
+def read_cases(path: Path) -> list[Case]:
+    try:
+        cases = [_case(line, row) for line, row in read_rows(path)]
+    except RowError as error:
+        raise TabsideError(f"{path}, {error}") from None
+    if not cases:
+        raise TabsideError(f"There are no questions in {path}")
+    return cases
+
+
+def _case(line: int, row: dict[str, Any]) -> Case:
+    row = {name: value for name, value in row.items() if value not in (None, "", [])}
+    kind = row.get("kind", "answerable" if row.keys() & {"answers", "pages"} else "unlabelled")
+    try:
+        return Case.model_validate(
+            row | {"line": line, "kind": re.sub(r"[\s_]+", "-", str(kind).strip().lower())}
+        )
+    except ValidationError as error:
+        problem = error.errors()[0]
+        blank = problem["type"] == "string_pattern_mismatch"
+        reason = "An entry is blank" if blank else problem["msg"]
+        raise RowError(line, f"{problem['loc'][0]}: {reason}") from None
+
+
+def sample(cases: Sequence[Case], size: int) -> list[Case]:
+    """The same rows each time, with the kinds in proportion. A larger sample holds a smaller."""
+    place: dict[int, float] = {}
+    for kind in KINDS:
+        lines = [case.line for case in cases if case.kind == kind]
+        random.Random(0).shuffle(lines)
+        place |= {line: (rank + 0.5) / len(lines) for rank, line in enumerate(lines)}
+    chosen = set(sorted(place, key=place.__getitem__)[:size])
+    return [case for case in cases if case.line in chosen]
+
+
+def shard(cases: Sequence[Case], part: str) -> list[Case]:
+    """Every Nth row from the Ith on, for a `part` written as I/N."""
+    match = re.fullmatch(r"(\d+)/(\d+)", part)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise TabsideError(f"--shard takes I/N with I from 1 to N, such as 2/4, not {part!r}")
+    return list(cases[int(match[1]) - 1 :: int(match[2])])

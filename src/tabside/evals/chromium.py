@@ -1,0 +1,67 @@
+"""Starts a real Chromium in which a framed page can keep a model."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from playwright.sync_api import BrowserContext, Error, sync_playwright
+
+from tabside.errors import TabsideError
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_FLAGS = (
+    # Replaces Playwright's list, whose ThirdPartyStoragePartitioning denies a frame its storage.
+    "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate",
+    "--disable-background-networking",
+    "--disable-component-update",
+    # Those two do not silence every service of the browser's.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+)
+
+
+@contextmanager
+def launch(
+    executable: Path | None = None,
+    profile: Path | None = None,
+    flags: Sequence[str] = (),
+    **context_options: Any,
+) -> Iterator[BrowserContext]:
+    """A browser that reaches loopback only. Without `profile` it keeps nothing afterwards."""
+    with ExitStack() as stack:
+        # A private window has too small a storage quota for a model, so the profile is on disk.
+        folder = profile or stack.enter_context(
+            TemporaryDirectory(prefix="tabside-", ignore_cleanup_errors=True)
+        )
+        chromium = stack.enter_context(sync_playwright()).chromium
+        program = _find(executable, chromium.executable_path)
+        try:
+            context = chromium.launch_persistent_context(
+                folder, executable_path=program, args=[*_FLAGS, *flags], **context_options
+            )
+        except Error as error:
+            raise TabsideError(f"Cannot start {program}: {_complaint(error)}") from None
+        try:
+            yield context
+        finally:
+            with suppress(Error):
+                context.close()
+
+
+def _find(wanted: Path | None, playwrights_own: str) -> str:
+    names = [str(wanted), str(wanted.absolute())] if wanted else [*_NAMES, playwrights_own]
+    if program := next(filter(None, map(shutil.which, names)), None):
+        return program
+    if wanted:
+        raise TabsideError(f"--chromium {wanted} is not a program that can be run")
+    raise TabsideError(
+        "Chromium is not on PATH. Name it with --chromium PATH, or run: playwright install chromium"
+    )
+
+
+def _complaint(error: Error) -> str:
+    """The browser's last words if it had any, since Playwright says only that it closed."""
+    said = [line.partition("[err] ")[2] for line in error.message.splitlines() if "[err] " in line]
+    return " ".join([*dict.fromkeys(said)][-3:]) or error.message.partition("\n")[0]

@@ -1,0 +1,15 @@
+"""How to run the browser. Apart from its driver, which needs Playwright to be imported."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class BrowserOptions:
+    chromium: Path | None
+    profile: Path | None
+    timeout: float
+    """Seconds to wait for the model to start, and for each reply."""
+    log: Callable[[str], None]
+    """Is told which model runs where, and the page's errors."""

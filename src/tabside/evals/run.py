@@ -1,0 +1,132 @@
+"""Asks a site the questions that have no reply yet."""
+
+import hashlib
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from tabside.errors import TabsideError
+from tabside.evals.cases import Case
+from tabside.evals.options import BrowserOptions
+from tabside.evals.results import Result, Results, Setup
+from tabside.models import catalogue
+from tabside.search.assistant import Assistant
+from tabside.search.messages import AskRequest, SearchRequest
+from tabside.settings import NO_WRITER
+from tabside.store.sites import Site
+from tabside.store.store import Store
+
+# Enough passages to hold ten distinct pages.
+_SEARCH_DEPTH = 50
+
+
+class Asker(Protocol):
+    @property
+    def adapter(self) -> str | None: ...
+
+    def ask(self, case: Case) -> dict[str, Any]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class _InProcess:
+    assistant: Assistant
+    site: Site
+    search: bool
+    adapter: None = None
+
+    def ask(self, case: Case) -> dict[str, Any]:
+        if self.search:
+            request = SearchRequest(**case.asked(), limit=_SEARCH_DEPTH)
+            return self.assistant.search(self.site, request).model_dump(mode="json")
+        return self.assistant.ask(self.site, AskRequest(**case.asked())).model_dump(mode="json")
+
+
+def plan(
+    store: Store,
+    site: Site,
+    *,
+    search: bool,
+    tier: Literal["quote", "device"],
+    browser: bool,
+    writer: str | None,
+    cpu: bool,
+) -> Setup:
+    """What these options come to on this site."""
+    index = store.indexes.live(site.id)
+    if index is None:
+        raise TabsideError(f"The site {site.name!r} is not indexed yet. Add --source FOLDER_OR_URL")
+    if tier == "device":
+        writer = writer or (site.settings.cpu_writer if cpu else site.settings.writer)
+        if writer == NO_WRITER:
+            raise TabsideError("The site offers no model. Name one with --writer PROFILE")
+        writer = catalogue.writer(writer).name
+    settings = site.settings.model_dump(mode="json", exclude_defaults=True)
+    pages = sorted(
+        (path, page.hash)
+        for source in store.sites.sources(site)
+        for path, page in store.pages.versions(site, source.location).items()
+    )
+    return Setup(
+        route="search" if search else "ask",
+        tier=tier,
+        browser=not search and (browser or tier == "device" or settings.get("privacy") == "device"),
+        writer=writer,
+        cpu=cpu,
+        site=site.name,
+        embedding=index.profile,
+        settings=settings,
+        content=hashlib.sha256(repr(pages).encode()).hexdigest()[:12],
+    )
+
+
+def run(
+    store: Store,
+    site: Site,
+    cases: Sequence[Case],
+    results: Results,
+    options: BrowserOptions,
+    status: Callable[[str], None],
+) -> None:
+    """Add a result for each case that lacks one."""
+    waiting = [*{case.key: case for case in cases if case.key not in results.by_key}.values()]
+    if not waiting:
+        return
+    with _asker(store, site, results.setup, options, status) as asker:
+        for number, case in enumerate(waiting, 1):
+            status(f"Asking question {number:,} of {len(waiting):,}")
+            started = time.perf_counter()
+            try:
+                reply = asker.ask(case)
+            except TabsideError as error:
+                raise TabsideError(
+                    f"Stopped at the question on line {case.line}. {error}"
+                ) from None
+            result = Result(
+                key=case.key,
+                id=case.id,
+                question=case.question,
+                reply=reply,
+                seconds=round(time.perf_counter() - started, 4),
+                adapter=asker.adapter,
+                setup=results.setup,
+            )
+            results.add(result)
+
+
+@contextmanager
+def _asker(
+    store: Store, site: Site, setup: Setup, options: BrowserOptions, status: Callable[[str], None]
+) -> Iterator[Asker]:
+    if not setup.browser:
+        yield _InProcess(Assistant(store), site, setup.route == "search")
+        return
+    try:
+        from tabside.evals.visit import visit
+    except ModuleNotFoundError as error:
+        if not str(error.name).startswith("playwright"):
+            raise
+        raise TabsideError("This run needs Playwright. Run: pip install 'tabside[eval]'") from None
+    with visit(store, site, setup, options, status) as visitor:
+        yield visitor

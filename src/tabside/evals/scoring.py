@@ -1,0 +1,124 @@
+"""Judges one reply against its question's labels."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+from urllib.parse import unquote
+
+import regex
+
+from tabside.evals.cases import Case
+
+LONGEST_ANSWER = 400
+FIRST_PASSAGES = 4
+RANKED_PAGES = 10
+
+Verdict = Literal["right", "wrong", "refused", "answered"]
+
+# Scripts that put no spaces between words show no edges to look for.
+_IN_WORD = r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]]"
+_EDGE = f"(?:(?<!{_IN_WORD})|(?!{_IN_WORD}))"
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    verdict: Verdict
+    correct: bool | None
+    """None for a question without labels."""
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    """How well a search did. A measure is None if the question lacks its labels."""
+
+    page_first: bool | None
+    page_in_four: bool | None
+    answer_in_four: bool | None
+    ndcg_at_10: float | None
+
+    @property
+    def correct(self) -> bool | None:
+        return self.page_in_four if self.answer_in_four is None else self.answer_in_four
+
+    @property
+    def reason(self) -> str:
+        missing = "page" if self.answer_in_four is None else "answer"
+        return "" if self.correct else f"The {missing} is not in the first four passages"
+
+
+def judge_answer(case: Case, reply: dict[str, Any]) -> Judgement:
+    refused = reply["status"] == "not_found"
+    if case.kind == "unlabelled":
+        return Judgement("refused" if refused else "answered", None)
+    if refused:
+        covered = case.kind == "answerable"
+        return Judgement(
+            "refused", not covered, "Refused a question that the site covers" * covered
+        )
+    if fault := _fault(case, reply):
+        return Judgement("wrong", False, fault)
+    return Judgement("right", True)
+
+
+def _fault(case: Case, reply: dict[str, Any]) -> str | None:
+    text = reply["text"]
+    if case.kind != "answerable":
+        return "Answered a question that the site does not cover"
+    if rejected := [phrase for phrase in case.rejects if _has_words(text, phrase)]:
+        return f"Says “{rejected[0]}”"
+    if case.answers:
+        if not _has_answer(text, case):
+            return "Has none of the expected answers"
+        if len(text) > LONGEST_ANSWER:
+            return f"Has the answer, but in {len(text):,} characters (at most {LONGEST_ANSWER})"
+    elif case.pages and not any(_pages_at(s["url"], case.pages) for s in reply["sources"]):
+        return "Cites none of the expected pages"
+    return None
+
+
+def judge_search(case: Case, reply: dict[str, Any]) -> Ranking:
+    passages = reply["passages"]
+    text = "\n".join(passage["text"] for passage in passages[:FIRST_PASSAGES])
+    answer = _has_answer(text, case) if case.answers else None
+    if not case.pages:
+        return Ranking(None, None, answer, None)
+    urls = [passage["url"] for passage in passages]
+    hits = [bool(_pages_at(url, case.pages)) for url in urls[:FIRST_PASSAGES]]
+    return Ranking(any(hits[:1]), any(hits), answer, _ndcg(urls, case.pages))
+
+
+def _ndcg(urls: Sequence[str], pages: Sequence[str]) -> float:
+    discounts = [1 / math.log2(rank + 2) for rank in range(RANKED_PAGES)]
+    distinct = dict.fromkeys(url.partition("#")[0] for url in urls)
+    unseen, gain = list(dict.fromkeys(pages)), 0.0
+    ideal = sum(discounts[: len(unseen)])
+    for url, discount in zip(distinct, discounts, strict=False):
+        if found := _pages_at(url, unseen):
+            unseen.remove(found[0])
+            gain += discount
+    return gain / ideal
+
+
+def _pages_at(url: str, pages: Sequence[str]) -> list[str]:
+    """Those of the pages, given by path or by whole address, that a link leads to."""
+
+    def place(address: str) -> str:
+        return "/" + unquote(address.partition("#")[0]).lstrip("/")
+
+    return [page for page in pages if place(url).endswith(place(page))]
+
+
+def _has_answer(text: str, case: Case) -> bool:
+    def has(phrase: str) -> bool:
+        if phrase.casefold().strip(" .,!") in ("yes", "no"):
+            return _has_words(text, phrase)
+        return phrase.casefold() in text.casefold()
+
+    return any(all(map(has, phrases)) for phrases in case.answers)
+
+
+def _has_words(text: str, phrase: str) -> bool:
+    pattern = _EDGE + regex.escape(phrase.casefold()) + _EDGE
+    return regex.search(pattern, text.casefold(), regex.V1) is not None

@@ -1,0 +1,130 @@
+"""Turns a run's replies into figures."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+from typing import Any
+
+from tabside.evals.cases import KINDS, Case
+from tabside.evals.results import Result, Results, Setup
+from tabside.evals.scoring import Judgement, Ranking, judge_answer, judge_search
+
+Figures = dict[str, float | None]
+
+_HEADINGS = {
+    "rows": "Rows",
+    "correct": "Correct",
+    "right": "Right",
+    "wrong": "Wrong",
+    "refused": "Refused",
+    "written": "Written",
+    "page_first": "Page first",
+    "page_in_four": "Page in 4",
+    "answer_in_four": "Answer in 4",
+    "ndcg_at_10": "nDCG@10",
+    "median_seconds": "Median",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    case: Case
+    result: Result
+    score: Judgement | Ranking
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    setup: Setup
+    rows: list[Row]
+
+    @classmethod
+    def of(cls, cases: Sequence[Case], results: Results) -> "Summary":
+        judge = judge_search if results.setup.route == "search" else judge_answer
+        pairs = [(case, results.by_key[case.key]) for case in cases]
+        return cls(results.setup, [Row(c, result, judge(c, result.reply)) for c, result in pairs])
+
+    @property
+    def overall(self) -> Figures:
+        return _figures(self.rows)
+
+    @property
+    def adapters(self) -> list[str]:
+        return sorted({row.result.adapter for row in self.rows if row.result.adapter})
+
+    @property
+    def description(self) -> str:
+        setup = self.setup
+        parts = [
+            f"Site {setup.site}",
+            "search" if setup.route == "search" else f"{setup.tier} tier",
+        ]
+        parts.append(setup.embedding)
+        if setup.writer:
+            device = "the CPU" if setup.cpu else f"WebGPU ({', '.join(self.adapters) or 'unnamed'})"
+            parts.append(f"{setup.writer} on {device}")
+        return ", ".join(parts + ["in Chromium"] * setup.browser)
+
+    def breakdowns(self) -> dict[str, dict[str, Figures]]:
+        """By kind, and within each kind by language and by type where there are several."""
+        kinds = {kind: [row for row in self.rows if row.case.kind == kind] for kind in KINDS}
+        tables: dict[str, dict[str, Figures]] = {
+            "kind": {kind: _figures(rows) for kind, rows in kinds.items() if rows}
+        }
+        for field in ("lang", "type"):
+            values = sorted({getattr(row.case, field) or "" for row in self.rows})
+            if len(values) > 1:
+                tables[field] = {
+                    f"{kind}, {value}": _figures(group)
+                    for kind, rows in kinds.items()
+                    for value in values
+                    if (group := [row for row in rows if getattr(row.case, field) == value])
+                    if value
+                }
+        return tables
+
+    def as_json(self) -> dict[str, Any]:
+        about = {"setup": self.setup.model_dump(), "adapters": self.adapters, "all": self.overall}
+        return about | {f"by_{field}": groups for field, groups in self.breakdowns().items()}
+
+    def table(self) -> tuple[list[str], list[list[list[str]]]]:
+        """The headings, and the rows in sections, as text."""
+        overall = self.overall
+        columns = [name for name in _HEADINGS if overall.get(name) is not None]
+        sections = [
+            [
+                [label, *(_shown(c, figures[c]) for c in columns)]
+                for label, figures in groups.items()
+            ]
+            for groups in (*self.breakdowns().values(), {"all": overall})
+        ]
+        return ["", *(_HEADINGS[name] for name in columns)], sections
+
+
+def _figures(rows: Sequence[Row]) -> Figures:
+    """Shares are from 0 to 1, of the rows that a measure applies to."""
+    figures: Figures = {"rows": len(rows), "correct": _mean(row.score.correct for row in rows)}
+    judged = [(row, row.score.verdict) for row in rows if isinstance(row.score, Judgement)]
+    if judged:
+        figures |= {
+            "right": _mean(v == "right" for row, v in judged if row.case.kind == "answerable"),
+            "wrong": _mean(v == "wrong" for row, v in judged if row.case.kind != "unlabelled"),
+            "refused": _mean(v == "refused" for _, v in judged),
+            "written": _mean(
+                row.result.reply["tier"] != "quote" for row, v in judged if v != "refused"
+            ),
+        }
+    else:
+        for measure in ("page_first", "page_in_four", "answer_in_four", "ndcg_at_10"):
+            figures[measure] = _mean(getattr(row.score, measure) for row in rows)
+    return figures | {"median_seconds": median(row.result.seconds for row in rows)}
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
+def _shown(name: str, value: float | None) -> str:
+    forms = {"rows": "{:,}", "ndcg_at_10": "{:.3f}", "median_seconds": "{:.2f} s"}
+    return "–" if value is None else forms.get(name, "{:.1%}").format(value)

@@ -1,0 +1,85 @@
+"""Sets the scene for a visitor: the Tabside server, a host page on another origin, a browser."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from html import escape
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tabside.errors import TabsideError
+from tabside.evals.chromium import launch
+from tabside.evals.options import BrowserOptions
+from tabside.evals.results import Setup
+from tabside.evals.visitor import Visitor
+from tabside.models import catalogue
+from tabside.models.library import prepare
+from tabside.search.assistant import Assistant
+from tabside.server.running import in_background
+from tabside.server.state import State
+from tabside.server.widget import STATIC
+from tabside.settings import NO_WRITER
+from tabside.store.sites import Site
+from tabside.store.store import Store
+
+
+@contextmanager
+def visit(
+    store: Store, site: Site, setup: Setup, options: BrowserOptions, status: Callable[[str], None]
+) -> Iterator[Visitor]:
+    """A visitor with the panel open, who has agreed to what `setup` needs."""
+    if not (STATIC / "tabside.js").is_file():
+        raise TabsideError("The browser bundle is not built. Run: make bundle")
+    # No other model is on offer, or one that a kept profile holds would start by itself.
+    writers = {"writer": NO_WRITER, "cpu_writer": NO_WRITER}
+    languages = [lang for lang, _ in store.pages.languages(site).most_common()]
+    if setup.writer:
+        writers["cpu_writer" if setup.cpu else "writer"] = setup.writer
+        profile = catalogue.writer(setup.writer)
+        # The panel offers a model only on a page in one of the model's languages.
+        languages = [lang for lang in languages if lang in profile.languages] or languages
+    lang = "en" if "en" in languages or not languages else languages[0]
+
+    with (
+        in_background(State(store, Assistant(store), site.name, writers=writers)) as server,
+        _host_page(server, site, lang) as host,
+        launch(options.chromium, options.profile) as browser,
+    ):
+        if setup.writer:
+            prepare(profile, status)
+        status("Opening the panel")
+        visitor = Visitor(browser.pages[0], options)
+        visitor.open(host)
+        if setup.settings.get("privacy") == "device":
+            visitor.accept_search()
+        if setup.writer:
+            status(f"Starting {profile.label}")
+            visitor.accept_model(setup.cpu)
+            device = "the CPU" if setup.cpu else f"WebGPU ({visitor.adapter or 'unnamed'})"
+            options.log(f"{profile.label} is running on {device}.")
+        yield visitor
+
+
+@contextmanager
+def _host_page(server: str, site: Site, lang: str) -> Iterator[str]:
+    page = (
+        f'<!doctype html><html lang="{escape(lang)}"><title>Evaluation</title>'
+        f'<script src="{server}/tabside.js" data-site="{escape(site.name)}"></script>'
+    )
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.end_headers()
+            self.wfile.write(page.encode())
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as host:
+        threading.Thread(target=host.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            # To a browser this is another site than 127.0.0.1, as an owner's would be.
+            yield f"http://localhost:{host.server_port}/"
+        finally:
+            host.shutdown()
