@@ -76,7 +76,10 @@ export class Model extends Observable {
   writerOn(device: Device): Writer | undefined {
     const writer = this.offeredByOwner(device);
     const runs = device === "cpu" || this.gpu?.ok;
-    return runs && writer?.languages.includes(this.#lang) ? writer : undefined;
+    if (!writer || !runs) return undefined;
+    // A model that lists no languages is taken to have them all.
+    const speaks = writer.languages.length === 0 || writer.languages.includes(this.#lang);
+    return speaks ? writer : undefined;
   }
 
   /** The page's language at first, then that of the visitor's last question. */
