@@ -70,16 +70,17 @@ def _convert_encoder(profile: Profile, sources: dict[str, Path], folder: Path) -
     del model
 
     # Some tokenizers are published set to cut every text at 128 tokens.
-    tokenizer = read_json(sources["tokenizer.json"]) | {"truncation": None, "padding": None}
-    compact = json.dumps(tokenizer, ensure_ascii=False, separators=(",", ":"))
+    uncut = read_json(sources["tokenizer.json"]) | {"truncation": None, "padding": None}
+    compact = json.dumps(uncut, ensure_ascii=False, separators=(",", ":"))
     (folder / "tokenizer.json").write_bytes(compact.encode())
     shutil.copyfile(sources["tokenizer_config.json"], folder / "tokenizer_config.json")
+    tokenizer = load_tokenizer(folder)
     if not isinstance(profile, EmbedderProfile):
         return {}
 
     texts = [profile.query_prefix + text for text in REFERENCE_QUERIES]
     texts += [profile.passage_prefix + text for text in REFERENCE_PASSAGES]
-    vectors = Network(folder).run(load_tokenizer(folder).encode_batch(texts))
+    vectors = Network(folder).run(tokenizer.encode_batch(texts))
     references = [
         Reference(text=text, vector=tuple(round(value, 6) for value in vector))
         for text, vector in zip(texts, vectors.tolist(), strict=True)

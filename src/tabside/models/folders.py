@@ -35,7 +35,8 @@ def describe(folder: Path, catalogue: Iterable[Profile]) -> Profile:
     if not found:
         raise TabsideError(f"{folder} has no weights: expected one of {', '.join(WEIGHTS)}.")
     weights = [_source_file(folder, path) for path in found]
-    files = (*(_source_file(folder, folder / name) for name in SETTINGS), *weights)
+    settings = [*(folder / name for name in SETTINGS), *folder.glob("chat_template.*")]
+    files = (*(_source_file(folder, path) for path in settings), *weights)
     own: dict[str, Any] = {"name": str(folder), "repository": None, "files": files}
     for profile in catalogue:
         if weights[0] in profile.files:
