@@ -106,9 +106,10 @@ def _figures(rows: Sequence[Row]) -> Figures:
     figures: Figures = {"rows": len(rows), "correct": _mean(row.score.correct for row in rows)}
     judged = [(row, row.score.verdict) for row in rows if isinstance(row.score, Judgement)]
     if judged:
+        answerable = [verdict for row, verdict in judged if row.case.kind == "answerable"]
         figures |= {
-            "right": _mean(v == "right" for row, v in judged if row.case.kind == "answerable"),
-            "wrong": _mean(v == "wrong" for row, v in judged if row.case.kind != "unlabelled"),
+            "right": _mean(verdict == "right" for verdict in answerable),
+            "wrong": _mean(verdict == "wrong" for verdict in answerable),
             "refused": _mean(v == "refused" for _, v in judged),
             "written": _mean(
                 row.result.reply["tier"] != "quote" for row, v in judged if v != "refused"

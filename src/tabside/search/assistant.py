@@ -1,23 +1,13 @@
 """Answers `search` and `ask` for any site in a store."""
 
-from collections import Counter
-
 from tabside.errors import TabsideError
-from tabside.search import encoders, retrieve
+from tabside.search import encoders, replies
+from tabside.search.calibration import DEFAULT_THRESHOLD
 from tabside.search.corpus import Corpora, Corpus
+from tabside.search.inquiry import Inquiry
 from tabside.search.language import question_language
-from tabside.search.links import section_link
-from tabside.search.messages import (
-    AskRequest,
-    Evidence,
-    FoundPassage,
-    Question,
-    Reply,
-    ScoredSentence,
-    SearchReply,
-    SearchRequest,
-    Source,
-)
+from tabside.search.messages import AskRequest, Question, Reply, SearchReply, SearchRequest
+from tabside.search.query import Query, read_query
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
@@ -40,70 +30,39 @@ class Assistant:
     def warm_up(self, site: Site) -> None:
         """Load the site's index and models, so that the first visitor does not wait for them."""
         if self._store.indexes.live(site.id):
-            self.ask(site, AskRequest(question="?"))
-
-    def _hits(
-        self, site: Site, q: Question, count: int, per_page: int
-    ) -> tuple[str, list[retrieve.Hit]]:
-        corpus = self.corpus(site)
-        lang = q.lang or question_language(q.question, q.page_lang, corpus)
-        languages = corpus.languages_for(lang)
-        vector = retrieve.embed_question(q.question, encoders.embedder_of(corpus.index))
-        fused = retrieve.fuse(
-            (1, r) for r in retrieve.rankings(corpus, q.question, vector, languages)
-        )
-        hits = retrieve.fetch(self._store, corpus, fused, count, per_page)
-        return lang, retrieve.rerank(q.question, hits) if languages == [lang] == ["en"] else hits
+            corpus = self.corpus(site)
+            encoders.embedder_of(corpus.index)
+            if "en" in corpus.keywords:
+                encoders.reranker()
 
     def search(self, site: Site, request: SearchRequest) -> SearchReply:
-        _, hits = self._hits(site, request, 8, 8)
-        return SearchReply(
-            passages=[
-                FoundPassage(
-                    url=section_link(h.located),
-                    title=h.located.title,
-                    section=h.located.passage.section,
-                    text=h.located.passage.text,
-                    score=h.fused,
-                    lang=h.located.lang,
-                )
-                for h in hits[:4]
-            ]
+        corpus, settings = self.corpus(site), site.settings
+        inquiry = Inquiry(self._store, corpus, _query(request, corpus))
+        hits = inquiry.search(
+            request.limit or settings.passages, request.per_page or settings.per_page
         )
+        return SearchReply(passages=[replies.found_passage(hit, hit.fused) for hit in hits])
 
     def ask(self, site: Site, request: AskRequest) -> Reply:
-        lang, hits = self._hits(site, request, 8, 8)
-        sources = [
-            Source(
-                url=section_link(h.located),
-                title=h.located.title,
-                section=h.located.passage.section,
-                text=h.located.passage.text,
-            )
-            for h in hits
-        ]
-        if hits[0].relevance is not None and hits[0].relevance < -5:
-            return Reply(
-                status="not_found",
-                text="Not found",
-                lang=lang,
-                nearest=sources[:3],
-                contact=site.settings.contact,
-            )
-        p = hits[0].located.passage
-        return Reply(
-            status="answered",
-            text=p.text[:400],
-            lang=lang,
-            sources=sources[:1],
-            evidence=[
-                Evidence(
-                    url=sources[0].url,
-                    title=sources[0].title,
-                    section=p.section,
-                    sentences=[
-                        ScoredSentence(text=p.text[s.start : s.end], score=1) for s in p.sentences
-                    ],
-                )
-            ],
-        )
+        corpus, settings = self.corpus(site), site.settings
+        query = _query(request, corpus)
+        threshold = DEFAULT_THRESHOLD if settings.threshold is None else settings.threshold
+        inquiry = Inquiry(self._store, corpus, query)
+        finding = inquiry.find(follow_up=query.leans)
+        if finding.confidence < threshold and query.in_full and not query.leans:
+            in_context = inquiry.find(follow_up=True)
+            finding = in_context if in_context.confidence >= threshold else finding
+        if finding.verdict and finding.confidence >= threshold:
+            return replies.answered(finding.hits, finding.verdict, query.lang, request.evidence)
+        return replies.not_found(finding.hits, finding.confidence, query.lang, settings.contact)
+
+
+def _query(request: Question, corpus: Corpus) -> Query:
+    earlier = [turn.question for turn in request.history]
+    assumed = request.page_lang
+    if earlier:
+        assumed = question_language(earlier[-1], assumed, corpus)
+    lang = request.lang or question_language(request.question, assumed, corpus)
+    if request.rewritten and request.rewritten != request.question:
+        return Query(request.question, lang, request.rewritten, leans=True)
+    return read_query(request.question, earlier, lang)

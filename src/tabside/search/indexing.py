@@ -73,7 +73,7 @@ class Indexer:
 
     def _read(self, source: Source) -> None:
         pages, report = self._store.pages, self._report
-        known = pages.versions(source)
+        known = pages.versions(self._site, source.location)
         gone = dict(known)
         before, first_problem, published_at = report.pages, None, time.monotonic()
         for outcome in read(source.location, source.options, known.keys()):

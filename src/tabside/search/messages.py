@@ -22,23 +22,30 @@ QuestionText = Annotated[
 
 class Turn(BaseModel):
     question: str = Field(max_length=MAX_QUESTION_LENGTH)
-    answer: str = Field("", max_length=10_000)
+    answer: str = Field(default="", max_length=10_000)
 
 
 class Question(BaseModel):
     question: QuestionText
-    history: list[Turn] = Field([], max_length=100, description="Earlier exchanges, oldest first")
-    lang: Language = Field(None, description="The language to search, if it is known")
-    page_lang: Language = Field(None, description="The language to assume if it is unclear")
+    history: list[Turn] = Field(
+        default=[], max_length=100, description="Earlier exchanges, oldest first"
+    )
+    lang: Language = Field(default=None, description="The language to search, if it is known")
+    page_lang: Language = Field(default=None, description="The language to assume if it is unclear")
+    rewritten: QuestionText | None = Field(
+        default=None, description="A follow-up question reworded to stand alone"
+    )
 
 
 class SearchRequest(Question):
-    limit: int | None = Field(None, ge=1, le=50)
-    per_page: int | None = Field(None, ge=1, le=50)
+    limit: int | None = Field(default=None, ge=1, le=50)
+    per_page: int | None = Field(default=None, ge=1, le=50)
 
 
 class AskRequest(Question):
-    evidence: bool = Field(False, description="Also return sentences for a model to write from")
+    evidence: bool = Field(
+        default=False, description="Also return sentences for a model to write from"
+    )
 
 
 class Source(BaseModel):
@@ -60,12 +67,14 @@ class SearchReply(BaseModel):
 class ScoredSentence(BaseModel):
     text: str
     score: float
+    quoted: bool
 
 
 class Evidence(BaseModel):
     url: str
     title: str
     section: str
+    lang: str
     sentences: list[ScoredSentence]
 
 

@@ -1,20 +1,17 @@
-"""Finds a question's passages: keywords and vectors, fused by rank, then reranked."""
+"""Finds a question's passages: keywords and vectors, fused by rank."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tabside.models.encoders import Embedder
-from tabside.search import encoders
 from tabside.search.corpus import Corpus, Rows
 from tabside.store.passages import Located
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
 
-RERANKED = 8
 _DEPTH = 200
 _RRF_K = 20
-_FUSION_WEIGHT = 4.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +20,6 @@ class Hit:
     row: int
     # From 0 to 1, which is first place in every ranking.
     fused: float
-    # The reranker's logit, where it has read the passage.
-    relevance: float | None = None
 
 
 def embed_question(text: str, embedder: Embedder) -> Vector:
@@ -81,12 +76,3 @@ def fetch(
     for located in store.passages.fetch(list(chosen)):
         hits.setdefault(located.passage.text, Hit(located, *chosen[located.id]))
     return list(hits.values())[:count]
-
-
-def rerank(question: str, hits: list[Hit]) -> list[Hit]:
-    """The first few in the order that the reranker and the fused ranks agree on, then the rest."""
-    head = hits[:RERANKED]
-    logits = encoders.reranker().score(question, [hit.located.passage.with_context for hit in head])
-    scored = [replace(hit, relevance=logit) for hit, logit in zip(head, logits, strict=True)]
-    scored.sort(key=lambda hit: -(hit.relevance or 0) - _FUSION_WEIGHT * hit.fused)
-    return scored + hits[RERANKED:]

@@ -32,11 +32,12 @@ class Pages:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def versions(self, source: Source) -> dict[str, PageVersion]:
+    def versions(self, site: Site, location: str) -> dict[str, PageVersion]:
         """A source's pages, by path."""
         page = schema.pages.c
+        query = select(page.path, page.id, page.hash).join(schema.sources)
         with self._database.reading() as db:
-            rows = db.execute(select(page.path, page.id, page.hash).filter_by(source_id=source.id))
+            rows = db.execute(query.filter_by(site_id=site.id, location=location))
             return {row.path: PageVersion(row.id, row.hash) for row in rows}
 
     def save(self, source: Source, document: Document, earlier: PageVersion | None) -> PageVersion:
@@ -89,4 +90,4 @@ class Pages:
             .group_by(schema.pages.c.lang)
         )
         with self._database.reading() as db:
-            return Counter({lang: count for lang, count in db.execute(query)})
+            return Counter(dict(db.execute(query).tuples().all()))

@@ -15,7 +15,6 @@ from tabside.store.passages import Passages
 from tabside.store.sites import Site, Sites
 from tabside.store.vectors import Vectors
 
-
 DATABASE_FILE = "tabside.db"
 
 

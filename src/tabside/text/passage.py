@@ -20,6 +20,15 @@ class Sentence(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Line:
+    """A sentence as text."""
+
+    text: str
+    kind: SentenceKind
+    block: int
+
+
+@dataclass(frozen=True, slots=True)
 class Passage:
     """`context` is the page's title and the headings above the text, capped in length."""
 
@@ -37,3 +46,10 @@ class Passage:
     @property
     def hash(self) -> str:
         return hashlib.sha256(self.with_context.encode()).hexdigest()
+
+    @property
+    def lines(self) -> list[Line]:
+        """The sentences with the white space after each, so that any run of them can be joined."""
+        ends = [sentence.start for sentence in self.sentences[1:]] + [len(self.text)]
+        spans = zip(self.sentences, ends, strict=False)
+        return [Line(self.text[s.start : end], s.kind, s.block) for s, end in spans]

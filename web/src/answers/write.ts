@@ -18,6 +18,9 @@ export function canWrite(writer: Writer, reply: Reply): boolean {
 export async function write(engine: Engine, job: Job, signal: AbortSignal): Promise<Reply> {
   const evidence = job.quote.evidence.flatMap((e) => e.sentences.map((s) => s.text)).slice(0, 2);
   const content = `${evidence.join(" ")}\n\nAnswer in one sentence: ${job.question}`;
-  const draft = await engine.generate({ messages: [{ role: "user", content }], maxTokens: 60 }, signal);
+  const draft = await engine.generate(
+    { messages: [{ role: "user", content }], maxTokens: 60 },
+    signal,
+  );
   return draft.finish === "length" ? job.quote : { ...job.quote, tier: "device", text: draft.text };
 }

@@ -1,12 +1,13 @@
 /** Decides whether a model's draft may be shown, and what it cites. */
 
-import { type Case, readCase } from "./claims";
-import { affinity, type CheckedEvidence, readEvidence } from "./evidence";
+import { closest, match } from "./align";
+import { type Case, readCase, readClaims } from "./claims";
+import { type CheckedEvidence, readEvidence } from "./evidence";
 import { checkForm } from "./form";
 import { lexicon } from "./lexicon";
 import { checkNames } from "./names";
 import { checkNegation } from "./negation";
-import { checkFigures, checkLinks, holds } from "./values";
+import { checkFigures, checkLinks } from "./values";
 import { reject, type Verdict } from "./verdict";
 import { checkWording } from "./wording";
 
@@ -39,16 +40,15 @@ export function check(draft: string, { question, lang, evidence }: Given): Verdi
   );
 }
 
-function cite({ claims, facts }: Case): number[] {
+function cite({ claims, facts, question }: Case): number[] {
   const support = new Map<number, number>();
-  for (const { about, clause } of claims) {
-    const scored = facts.map((fact) => ({
-      index: fact.source.index,
-      score:
-        affinity(about, fact) + 2 * clause.figures.filter((figure) => holds(fact, figure)).length,
-    }));
-    const best = scored.reduce((a, b) => (b.score > a.score ? b : a));
-    support.set(best.index, (support.get(best.index) ?? 0) + best.score);
+  // A bare no makes no claim of its own, and rests on what the question matches.
+  for (const claim of claims.length ? claims : readClaims(question, [])) {
+    const fact = closest(claim, facts);
+    const score = fact ? match(claim, fact) : 0;
+    if (fact && score > 0)
+      support.set(fact.source.index, score + (support.get(fact.source.index) ?? 0));
   }
+  // A translation may share no word with its evidence, which comes best first.
   return support.size ? [...support].sort((a, b) => b[1] - a[1]).map(([index]) => index) : [0];
 }

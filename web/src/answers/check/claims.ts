@@ -11,6 +11,8 @@ export interface Claim {
   clause: Clause;
   sentence: Statement;
   about: Weights;
+  /** Its terms, less the fillers. */
+  content: string[];
 }
 
 /** A draft beside all that it is checked against. */
@@ -22,15 +24,19 @@ export interface Case {
   /** The draft's leading yes or no. */
   reply: "yes" | "no" | undefined;
   claims: Claim[];
+  /** How many content words the draft has beyond those of a short answer. */
+  excess: number;
   facts: Fact[];
   /** Whether some evidence is in another language, so that words cannot be compared. */
   translated: boolean;
 }
 
+/** The content words of a short answer: two or three plain sentences. */
+const SHORT = +((globalThis as any).process.env.SHORT ?? 18);
 const NAME_WEIGHT = 2;
 const FILLER_WEIGHT = 0.5;
 const SENTENCE_WEIGHT = 0.5;
-const QUESTION_WEIGHT = 0.3;
+const QUESTION_WEIGHT = 0.5;
 
 export function readCase(draft: string, asked: string, facts: Fact[], language: Lexicon): Case {
   const question = readStatement(asked, language);
@@ -39,14 +45,16 @@ export function readCase(draft: string, asked: string, facts: Fact[], language: 
   const rest = sentences(reply ? draft.slice(opening.length) : draft);
   // A bare yes claims what was asked.
   const said = rest.length === 0 && reply === "yes" ? [asked] : rest;
+  const claims = said.flatMap((text, i) =>
+    readClaims(readStatement(text, language), i === 0 ? question.terms : []),
+  );
   return {
     language,
     question,
     polar: reply !== undefined || !language.asking.test(fold(asked)),
     reply,
-    claims: said.flatMap((text, i) =>
-      readClaims(readStatement(text, language), i === 0 ? question.terms : []),
-    ),
+    claims,
+    excess: Math.max(0, claims.flatMap((claim) => claim.content).length - SHORT),
     facts,
     translated: facts.some((fact) => fact.source.language !== language),
   };
@@ -60,13 +68,16 @@ export function readClaims(sentence: Statement, topic: Iterable<string>): Claim[
     if (names.includes(term) || term.includes(":")) return NAME_WEIGHT;
     return sentence.language.fillers.has(term) ? FILLER_WEIGHT : 1;
   };
+  const isContent = (term: string) => !sentence.language.fillers.has(term);
+  // "It costs $9" is about whatever was asked.
+  const elliptical = names.length === 0 && [...sentence.terms].filter(isContent).length <= 2;
   return sentence.clauses.map((clause) => {
     const near = weigh([
-      [topic, QUESTION_WEIGHT],
+      [elliptical ? topic : [], QUESTION_WEIGHT],
       [sentence.terms, SENTENCE_WEIGHT],
       [clause.terms.keys(), 1],
     ]);
     const about = new Map([...near].map(([term, weight]) => [term, weight * stress(term)]));
-    return { clause, sentence, about };
+    return { clause, sentence, about, content: [...clause.terms.keys()].filter(isContent) };
   });
 }

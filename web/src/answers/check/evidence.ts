@@ -1,7 +1,7 @@
-/** Reads the evidence as facts, each knowing what it is about, and aligns claims with them. */
+/** Reads the evidence as facts, each knowing what it is about. */
 
 import { lexicon } from "./lexicon";
-import { type Clause, readStatement, type Statement } from "./statement";
+import { type Clause, readStatement, type Statement, uses } from "./statement";
 
 /** Exactly what the writer saw. A list item starts with "• ", and a table row is one sentence. */
 export interface CheckedEvidence {
@@ -60,11 +60,12 @@ export function readEvidence(evidence: CheckedEvidence[]): Fact[] {
 function facts(source: Source, previous: Source | undefined): Fact[] {
   // A sentence may go on about the one before, but a row or an item stands alone.
   const nearby = previous?.text.endsWith(".") ? previous.terms : [];
+  const continues = uses(source, source.language.pronouns);
   return source.clauses.map((clause) => ({
     clause,
     source,
     about: weigh([
-      [nearby, NEARBY],
+      [nearby, continues ? 2 * NEARBY : NEARBY],
       ...source.frame.map((each): [Set<string>, number] => [each.terms, FRAMING]),
       // A clause with a figure of its own says less about its neighbours than one without.
       ...source.clauses.map((other): [Iterable<string>, number] => [
@@ -83,13 +84,3 @@ export function weigh(groups: [Iterable<string>, number][]): Weights {
   }
   return weights;
 }
-
-/** How well a fact matches what a claim is about. */
-export function affinity(about: Weights, fact: Fact): number {
-  let sum = 0;
-  for (const [term, weight] of about) sum += weight * (fact.about.get(term) ?? 0);
-  return sum;
-}
-
-export const bestAffinity = (about: Weights, facts: Fact[]) =>
-  Math.max(0, ...facts.map((fact) => affinity(about, fact)));

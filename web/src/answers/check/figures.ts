@@ -13,6 +13,8 @@ export interface Figure {
   per?: string | undefined;
   /** Spelled out with no unit: often only a turn of phrase, as in "one of the two". */
   loose?: boolean;
+  /** The terms just after it, which say what it counts. */
+  counts?: string[];
 }
 
 const CURRENCY = /^(?:\p{Sc}|chf)$/u;
@@ -73,14 +75,17 @@ function readAmount(tokens: Token[], at: number, language: Lexicon): [Figure, nu
   for (; language.scales.has(word(end)); end++) value *= language.scales.get(word(end)) ?? 1;
 
   const symbol = CURRENCY.test(unitAt(at - 1) ?? "") && tokens[at - 2]?.kind !== "digits";
-  let unit = symbol ? unitAt(at - 1) : unitAt(skipHyphen());
+  // In "two $5 coupons" the sign belongs to the next figure.
+  const taken =
+    tokens[end + 1]?.kind === "digits" && !tokens[end + 1]?.spaced && CURRENCY.test(word(end));
+  let unit = symbol ? unitAt(at - 1) : taken ? undefined : unitAt(skipHyphen());
   if (unit && !symbol) end = skipHyphen() + 1;
   const text = spell(tokens.slice(symbol ? at - 1 : at, end));
   // "3 business days" and "3 to 5 days" are in days too.
   const range = language.until.has(word(end)) && tokens[end + 1]?.kind === "digits";
   const qualified = tokens[end]?.kind === "word" && !language.isFunctionWord(word(end));
   if (range) unit ??= unitAt(end + 2);
-  else if (qualified && !language.per.has(word(end)) && PERIODS.includes(unitAt(end + 1) ?? "")) {
+  else if (qualified && !language.per.has(word(end)) && tokens[end + 1]?.kind === "word") {
     unit ??= unitAt(end + 1);
   }
   const loose = !inDigits && !unit && value <= 12;
@@ -123,7 +128,7 @@ function inBaseUnit({ values: [value = 0], unit }: Figure): [number, string | un
   return [value * length, base];
 }
 
-const isPrice = ({ unit = "" }: Figure) => unit === "%" || CURRENCY.test(unit);
+export const isPrice = ({ unit = "" }: Figure) => unit === "%" || CURRENCY.test(unit);
 
 /** Whether the evidence's figure bears out the draft's. `bare` lets a price lack its currency. */
 export function sameFigure(claim: Figure, fact: Figure, bare: boolean): boolean {

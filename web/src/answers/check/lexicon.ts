@@ -62,9 +62,12 @@ function compile(lang: string) {
     and: set(lists.and),
     but: set(lists.but),
     conditions: set(lists.conditions),
+    exceptions: set(lists.exceptions),
+    pronouns: set(lists.pronouns),
     yes: set(lists.yes),
     no: set(lists.no),
     fillers: new Set([...set(lists.fillers)].map(term)),
+    bounds: new Set([...set(lists.bounds)].map(term)),
     promises: new Set([...set(lists.promises)].map(term)),
     opposites: groups(lists.opposites).map((pair) => pair.map(term)),
     rewrites: Object.entries(lists.rewrites ?? {}).map(

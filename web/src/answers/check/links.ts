@@ -17,7 +17,9 @@ export interface Link {
 
 export function readLink(text: string): Link {
   const key = /\p{L}/u.test(text)
-    ? text.replace(/^[^/]*(?:\/\/[^/]*)?/, (host) => host.toLowerCase()).replace(/\/$/, "")
+    ? text
+        .replace(/^(?:https?:\/\/|mailto:)?(?:www\.)?|\/$/gi, "")
+        .replace(/^[^/]*/, (host) => host.toLowerCase())
     : text.replace(/\D/g, "");
   return { kind: "link", text, key };
 }

@@ -1,44 +1,133 @@
 /** A name must be in the evidence, and be said there of the same thing. */
 
-import { fold, words } from "../../text/terms";
+import { words } from "../../text/terms";
+import { closest, coverage, misplaced, traceable } from "./align";
 import type { Case, Claim } from "./claims";
-import { affinity, bestAffinity, type Fact } from "./evidence";
-import type { Name } from "./statement";
+import type { Fact } from "./evidence";
+import { isPrice } from "./figures";
+import type { Name, Statement } from "./statement";
 import { firstFault, type Rejection, reject } from "./verdict";
 
-export function checkNames(given: Case): Rejection | undefined {
-  const { claims, facts, language, question, polar } = given;
-  // German gives every noun a capital, so its names are left to the wording check.
-  if (language.lang === "de") return undefined;
-  const spelled = new Set(facts.flatMap((fact) => words(fact.clause.text)));
-  const known = (term: string, claim: Claim) =>
-    facts.some((fact) => fact.about.has(term)) ||
-    spelled.has(fold(claim.clause.terms.get(term) ?? ""));
+/** Evidence often leaves its subject unnamed, so a rival needs a whole word in its favour. */
+const LEAD = 1;
+/** "Europe" and "European" are one name. */
+const ROOT_LETTERS = 5;
 
-  return firstFault(claims, (claim) =>
-    firstFault(claim.clause.names, (name) => {
-      const terms =
-        name.doubtful && !opensWithName(name, claim, given) ? name.terms.slice(1) : name.terms;
-      const missing = terms.filter((term) => !known(term, claim));
-      const asked = missing.every((term) => question.terms.has(term));
-      const tolerated = asked && (missing.length < terms.length || !polar);
-      if (missing.length > 0 && !tolerated) return reject("name", name.text);
-      return undefined;
-    }),
+const namesIn = (statement: Statement) => statement.clauses.flatMap((clause) => clause.names);
+const isSure = (name: Name) => !name.doubtful || name.terms.length > 1;
+
+export function checkNames(given: Case): Rejection | undefined {
+  // German gives every noun a capital, so its names are left to the wording check.
+  if (given.language.lang === "de") return undefined;
+  const mentions = mentionsIn(given.facts);
+  return firstFault(given.claims, (claim) => {
+    const { names } = claim.clause;
+    const invented = names.find((name) => {
+      const all = words(name.text);
+      const parts = name.doubtful && !opensWithName(name, claim, given) ? all.slice(1) : all;
+      const missing = parts.filter((word) => !mentions(word, name.text));
+      return missing.length > 0 && !restated(name, missing, claim, given);
+    });
+    // A clause without a name goes on about the last one.
+    const earlier = claim.sentence.clauses.slice(0, claim.sentence.clauses.indexOf(claim.clause));
+    const subjects = names.length ? names : earlier.flatMap((clause) => clause.names).slice(0, 1);
+    const wrong =
+      invented ??
+      subjects.find((name) => traceable(claim, given) && swapped(name, claim, given.facts));
+    return wrong && reject("name", wrong.text);
+  });
+}
+
+/** Names are compared as spelled, since a stem would make "Weekender" of "weekend". */
+function mentionsIn(facts: Fact[]): (word: string, text: string) => boolean {
+  const singular = (word: string) => word.replace(/s$/, "");
+  const names = facts.flatMap((fact) => fact.clause.names.map((name) => words(name.text)));
+  const initials = facts.map((fact) =>
+    words(fact.clause.text)
+      .map((word) => word[0])
+      .join(""),
+  );
+  const spelled = new Set(facts.flatMap((fact) => words(fact.clause.text)).map(singular));
+  const related = (a: string, b: string) =>
+    a.length >= ROOT_LETTERS && b.startsWith(a.slice(0, -1)) && b.length - a.length <= 3;
+  return (word, text) =>
+    spelled.has(singular(word)) ||
+    (/^\p{Lu}{2,}s?$/u.test(text) &&
+      initials.some((letters) => letters.includes(singular(word)))) ||
+    names.flat().some((other) => related(word, other) || related(other, word));
+}
+
+/** The names that a fact has and the claim's sentence leaves out. */
+function othersIn({ source }: Fact, { sentence }: Claim): Name[] {
+  return [source, ...source.frame]
+    .flatMap(namesIn)
+    .filter((name) => name.terms.some((term) => !sentence.terms.has(term)));
+}
+
+/** A first word is a name if it does not look like a common word and stands where a name is due. */
+function opensWithName(name: Name, claim: Claim, given: Case): boolean {
+  const { facts, language } = given;
+  const [first = ""] = words(name.text);
+  const term = language.term(first);
+  if (language.fillers.has(term) || facts.some((fact) => fact.about.has(term))) return false;
+  if (language.endings.test(first)) return false;
+  if (name.terms.length > 1) return given.excess === 0;
+  const fact = closest(claim, facts);
+  const rest = claim.content.filter((other) => other !== term);
+  return (
+    traceable(claim, given) &&
+    !!fact &&
+    coverage(rest, fact) > 0.7 &&
+    othersIn(fact, claim).some(isSure)
   );
 }
 
-function opensWithName(name: Name, claim: Claim, { facts, language, translated }: Case): boolean {
-  const [first = ""] = words(name.text);
-  if (language.fillers.has(name.terms[0] ?? "") || language.endings.test(first)) return false;
-  if (translated) return name.terms.length > 1;
-  const best = bestAffinity(claim.about, facts);
-  const displaced = (fact: Fact) =>
-    fact.clause.names.some(
-      (other) => !other.doubtful && !claim.sentence.terms.has(other.terms[0] ?? ""),
-    );
-  return (
-    name.terms.length > 1 ||
-    facts.some((fact) => affinity(claim.about, fact) === best && displaced(fact))
+/**
+ * An answer restates its question's subject where the evidence says "he" or "the river". That is
+ * allowed unless it confirms a guess, gives a price, or takes the place of another name.
+ */
+function restated(name: Name, missing: string[], claim: Claim, given: Case): boolean {
+  const { question, polar, facts } = given;
+  const priced = claim.sentence.clauses.some((clause) => clause.figures.some(isPrice));
+  if (polar || priced || !missing.every((word) => question.words.includes(word))) return false;
+  const fact = closest(claim, facts);
+  if (!fact) return false;
+  const own = [...name.terms.slice(1), name.next];
+  return !othersIn(fact, claim).some((other) =>
+    [...other.terms.slice(1), other.next].some((term) => term && own.includes(term)),
   );
+}
+
+/** Whether a fact's subject is a pronoun, which may stand for any name. */
+const leansBack = ({ source }: Fact) =>
+  source.words.slice(0, 4).some((word) => source.language.pronouns.has(word));
+
+function swapped(name: Name, claim: Claim, facts: Fact[]): boolean {
+  const holders = facts.filter((fact) => coverage(name.terms, fact) === 1);
+  const proper =
+    isSure(name) ||
+    holders.some((fact) =>
+      fact.clause.names.some((other) => !other.doubtful && other.terms[0] === name.terms[0]),
+    );
+  if (!proper) return false;
+  // Each word is known, but not together: "Dock Lane" for "Dock Street".
+  if (holders.length === 0) {
+    return (
+      facts.some((fact) =>
+        othersIn(fact, claim).some(
+          (other) =>
+            other.terms.length === name.terms.length &&
+            other.terms.some((term, i) => term === name.terms[i]),
+        ),
+      ) &&
+      name.terms.length > 1 &&
+      !name.doubtful
+    );
+  }
+  const rivals = facts.filter(
+    (fact) =>
+      coverage(name.terms, fact) < 1 && !leansBack(fact) && othersIn(fact, claim).some(isSure),
+  );
+  const about = new Map([...claim.about].filter(([term]) => !name.terms.includes(term)));
+  return misplaced(about, holders, rivals, LEAD);
 }

@@ -1,83 +1,107 @@
 /** A draft may not deny what the evidence affirms, nor affirm what it denies. */
 
+import { coverage, match, traceable } from "./align";
 import { type Case, type Claim, readClaims } from "./claims";
-import { affinity, type Fact } from "./evidence";
+import type { Fact } from "./evidence";
 import type { Lexicon } from "./lexicon";
-import type { Clause } from "./statement";
+import { type Clause, type Statement, uses } from "./statement";
 import { firstFault, type Rejection, reject } from "./verdict";
 
-/** A fact must fit a claim this well, and this share of a perfect fit, to contradict it. */
-const LEAST_AFFINITY = 1;
-const LEAST_SHARE = 0.5;
+/** A fact contradicts a claim only if it is about this share of the claim's sentence. */
+const LEAST_COVERAGE = 0.5;
 
 export function checkNegation(given: Case): Rejection | undefined {
   return (
     firstFault(given.claims, (claim) =>
-      contradicted(claim, given) ? reject("negation", claim.clause.text) : undefined,
+      traceable(claim, given) && contradicted(claim, given)
+        ? reject("negation", claim.clause.text)
+        : undefined,
     ) ?? checkReply(given)
   );
 }
 
-/** The term that a negation is aimed at: "repair" in "we do not usually repair scooters". */
-function target({ negated = [] }: Clause, language: Lexicon): string | undefined {
-  return negated.find((term) => !language.fillers.has(term)) ?? negated[0];
+/** The terms that one clause denies and the other affirms. */
+function denied(negative: Clause, positive: Clause, { fillers }: Lexicon): string[] {
+  if (!negative.negated || positive.negated) return [];
+  const scope = [...new Set(negative.negated)];
+  // A negation is aimed at its first telling word: "repair" in "we do not usually repair scooters".
+  const target = scope.find((term) => !fillers.has(term)) ?? scope[0] ?? "";
+  const shared = scope.filter((term) => positive.terms.has(term));
+  return shared.includes(target) || shared.length * 2 > scope.length ? shared : [];
 }
 
-function denies(negative: Clause, positive: Clause, language: Lexicon): boolean {
-  if (!negative.negated || positive.negated) return false;
-  const shared = negative.negated.filter((term) => positive.terms.has(term));
-  return shared.length > 1 || shared.includes(target(negative, language) ?? "");
-}
-
-function opposed(a: Clause, b: Clause, language: Lexicon): boolean {
-  const only = (clause: Clause, has = "", lacks = "") =>
+/** The terms of `a` whose opposites `b` has instead. */
+function opposed(a: Clause, b: Clause, { opposites }: Lexicon): string[] {
+  if (!a.negated !== !b.negated) return [];
+  const only = (clause: Clause, has: string, lacks: string) =>
     clause.terms.has(has) && !clause.terms.has(lacks);
-  return (
-    !a.negated === !b.negated &&
-    language.opposites.some(
-      ([x, y]) => (only(a, x, y) && only(b, y, x)) || (only(a, y, x) && only(b, x, y)),
-    )
-  );
+  return opposites.flatMap(([x = "", y = ""]) => [
+    ...(only(a, x, y) && only(b, y, x) ? [x] : []),
+    ...(only(a, y, x) && only(b, x, y) ? [y] : []),
+  ]);
 }
 
-function contradicted({ clause, sentence, about }: Claim, { facts, language }: Case): boolean {
-  const conflicts = (fact: Fact) => {
-    // "Not unless faulty" and "only if faulty" agree.
-    if (sentence.conditional && fact.source.conditional)
-      return opposed(clause, fact.clause, language);
-    return (
-      denies(clause, fact.clause, language) ||
-      denies(fact.clause, clause, language) ||
-      opposed(clause, fact.clause, language)
-    );
-  };
-  const perfect = [...clause.terms.keys()].reduce((sum, term) => sum + (about.get(term) ?? 0), 0);
+/** "Not unless it is faulty" agrees with "only if it is faulty". */
+const excepts = (negative: Statement, positive: Statement) =>
+  uses(negative, negative.language.exceptions) && uses(positive, positive.language.conditions);
+
+function disputed({ clause, sentence }: Claim, fact: Fact): string[] {
+  const { language } = sentence;
+  return [
+    ...(excepts(sentence, fact.source) ? [] : denied(clause, fact.clause, language)),
+    ...(excepts(fact.source, sentence) ? [] : denied(fact.clause, clause, language)),
+    ...opposed(clause, fact.clause, language),
+  ];
+}
+
+function contradicted(claim: Claim, { facts }: Case): boolean {
   const asserted = facts.filter((fact) => fact.source.asserts);
-  const best = (some: Fact[]) => Math.max(0, ...some.map((fact) => affinity(about, fact)));
-  const against = best(asserted.filter(conflicts));
-  const agreeing = best(asserted.filter((fact) => !conflicts(fact)));
-  return against > agreeing && against >= Math.max(LEAST_AFFINITY, perfect * LEAST_SHARE);
+  const agreeing = asserted.filter((fact) => disputed(claim, fact).length === 0);
+  return asserted.some((fact) => {
+    const terms = disputed(claim, fact);
+    // One shared word is a coincidence, unless the sentence has hardly any other.
+    const shared = [...claim.sentence.terms].filter((term) => fact.about.has(term));
+    const related = shared.length > 1 || claim.sentence.terms.size <= 2;
+    if (
+      terms.length === 0 ||
+      !related ||
+      (claim.content.length > 0 && coverage(claim.content, fact) < LEAST_COVERAGE)
+    )
+      return false;
+    // The rest of the same sentence cannot outvote the clause that speaks to the point.
+    const speaks = (other: Fact) =>
+      other.source !== fact.source || terms.some((term) => other.clause.terms.has(term));
+    return !agreeing.some((other) => speaks(other) && match(claim, other) >= match(claim, fact));
+  });
 }
 
-/** A leading yes affirms the question and a leading no denies it. */
+/** A leading yes affirms the question, and a leading no denies it. */
 function checkReply(given: Case): Rejection | undefined {
   const { reply, question, claims, language } = given;
   const [asked] = readClaims(question, []);
   if (!reply || !asked) return undefined;
-  const first = claims[0]?.clause;
-  const content = [...asked.clause.terms.keys()].filter((term) => !language.fillers.has(term));
-  const restates = (clause: Clause) =>
-    !clause.negated === !asked.clause.negated &&
-    asked.clause.figures.length === 0 &&
-    content.length > 0 &&
-    content.every((term) => clause.terms.has(term));
-  const wrong =
-    reply === "yes"
-      ? (first && denies(first, asked.clause, language)) || contradicted(asked, given)
-      : first
-        ? restates(first) &&
-          !claims[0]?.sentence.conditional &&
-          !claims.some(({ clause }) => clause.negated)
-        : !contradicted(asked, given);
+  const [first] = claims;
+  let wrong: boolean;
+  if (reply === "yes") {
+    wrong =
+      (!!first && denied(first.clause, asked.clause, language).length > 0) ||
+      contradicted(asked, given);
+  } else {
+    wrong = first ? restates(first, asked) : !contradicted(asked, given);
+  }
   return wrong ? reject("negation", reply) : undefined;
+}
+
+/** Whether a sentence says just what was asked, with nothing to set against it. */
+function restates({ clause, sentence }: Claim, asked: Claim): boolean {
+  const { language } = sentence;
+  const negative = sentence.clauses.some((each) => each.negated);
+  return (
+    negative === !!asked.clause.negated &&
+    !uses(sentence, language.conditions) &&
+    opposed(clause, asked.clause, language).length === 0 &&
+    asked.clause.figures.every(({ kind }) => kind === "weekday") &&
+    asked.content.length > 0 &&
+    asked.content.every((term) => sentence.terms.has(term))
+  );
 }

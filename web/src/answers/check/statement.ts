@@ -10,8 +10,10 @@ export interface Name {
   kind: "name";
   text: string;
   terms: string[];
-  /** One word that opens its clause, where any word would have a capital. */
+  /** Whether it opens a sentence or a cell, where any word would have a capital. */
   doubtful: boolean;
+  /** The term after it in its clause: "plan" in "the Basic plan". */
+  next?: string | undefined;
 }
 
 export interface Clause {
@@ -30,8 +32,8 @@ export interface Statement {
   language: Lexicon;
   clauses: Clause[];
   terms: Set<string>;
-  /** Whether it holds only in some cases. */
-  conditional: boolean;
+  /** All its folded words, function words too. */
+  words: string[];
 }
 
 /** The most words in a clause that is only one more item of a list. */
@@ -56,9 +58,12 @@ export function readStatement(text: string, language: Lexicon): Statement {
     language,
     clauses,
     terms: new Set(clauses.flatMap((clause) => [...clause.terms.keys()])),
-    conditional: tokens.some((token) => language.conditions.has(token.folded)),
+    words: tokens.flatMap((token) => (token.kind === "word" ? token.folded : [])),
   };
 }
+
+export const uses = ({ words }: Statement, list: Set<string>) =>
+  words.some((word) => list.has(word));
 
 /** A table row's clauses are its cells. */
 function split(tokens: Token[], language: Lexicon, row: boolean): Token[][] {
@@ -88,7 +93,8 @@ function readClause(tokens: Token[], sentence: Token[], language: Lexicon): Clau
     const before = name;
     name = undefined;
     if (figure && end) {
-      clause.figures.push(figure);
+      const counts = tokens.slice(end, end + 2).flatMap((next) => termsOf(next, language));
+      clause.figures.push({ ...figure, counts });
       // Dates also tell one row from another.
       if (figure.kind === "weekday" || figure.kind === "month") {
         for (const value of figure.values) add(`${figure.kind}:${value}`, figure.text);
@@ -101,13 +107,16 @@ function readClause(tokens: Token[], sentence: Token[], language: Lexicon): Clau
     } else if (token.kind === "word" && !language.but.has(token.folded)) {
       const found = termsOf(token, language);
       for (const term of found) add(term, token.text);
-      if (found.length === 0 || !/^\p{Lu}/u.test(token.text)) continue;
+      const last = clause.names.at(-1);
+      const capital = /^\p{Lu}/u.test(token.text);
+      if (last && !capital) last.next ??= found[0];
+      if (found.length === 0 || !capital) continue;
       const previous = sentence[sentence.indexOf(token) - 1]?.text ?? ".";
       name = before ?? {
         kind: "name",
         text: "",
         terms: [],
-        doubtful: /^[.:;•"“¿¡]$/.test(previous),
+        doubtful: /^[.:;•"“(¿¡]$/.test(previous),
       };
       name.text = `${name.text} ${token.text}`.trim();
       name.terms.push(...found);

@@ -13,7 +13,7 @@ export interface Token {
 const TIME = String.raw`\d\d?(?:[:.]\d\d)? ?[apAP]\.?[mM]\b|\d\d?:\d\d(?!\d)`;
 const DIGITS = String.raw`\d{1,3}(?:[\u00a0\u202f]\d{3})+(?:,\d+)?|\d+(?:[.,]\d+)*(?:(?:st|nd|rd|th)\b)?`;
 const TOKEN = new RegExp(
-  `(?<link>${LINK})|(?<time>${TIME})|(?<digits>${DIGITS})|(?<word>°[CF]\\b|[\\p{L}\\p{M}]+)|\\S`,
+  `(?<link>${LINK})|(?<time>${TIME})|(?<digits>${DIGITS})|(?<word>°[CF]\\b|\\p{Lu}{2,}\\d\\b|[\\p{L}\\p{M}]+)|\\S`,
   "gu",
 );
 const KINDS = ["link", "time", "digits", "word"] as const;

@@ -1,43 +1,40 @@
 /** A figure or a link must be in the evidence, and be said there of the same thing. */
 
+import { holds, misplaced, traceable } from "./align";
 import type { Case, Claim } from "./claims";
-import { bestAffinity, type Fact } from "./evidence";
-import { type Figure, sameFigure, sortOf } from "./figures";
+import type { Weights } from "./evidence";
+import { type Figure, isPrice, sameFigure, sortOf } from "./figures";
 import { firstFault, type Rejection, reject } from "./verdict";
 
-/** By how much another fact must fit a claim better, to show that a value was misplaced. */
-const MARGIN = 0.2;
-const MARGIN_SHARE = 0.25;
+/** One word is enough to tell two rows apart. */
+const LEAD = 0.25;
+/** A day or a month is more often the subject than the value, so it takes more to misplace one. */
+const DATE_LEAD = 0.75;
 
-/** Whether the claim is about one of the rivals rather than about any fact that holds its value. */
-export function misplaced({ about }: Claim, holders: Fact[], rivals: Fact[]): boolean {
-  const held = bestAffinity(about, holders);
-  return bestAffinity(about, rivals) > held + Math.max(MARGIN, held * MARGIN_SHARE);
+export function checkFigures(given: Case): Rejection | undefined {
+  return (
+    firstFault(given.claims, (claim) =>
+      firstFault(claim.clause.figures.flatMap(eachDay), (figure) =>
+        borneOut(figure, claim, given) ? undefined : reject("number", figure.text),
+      ),
+    ) ?? checkAgreedPrice(given)
+  );
 }
 
-export function holds(fact: Fact, figure: Figure): boolean {
-  // A table may give the currency once, in its header.
-  const bare = [fact.source, ...fact.source.frame].some(({ text }) =>
-    /[([ ]\p{Sc}[)\]:]|\(%\)/u.test(text),
+function borneOut(figure: Figure, claim: Claim, given: Case): boolean {
+  const { facts } = given;
+  const holders = facts.filter((fact) => holds(fact, figure));
+  if (holders.length === 0 && !figure.loose) return false;
+  if (!traceable(claim, given)) return true;
+  const unused = (other: Figure) =>
+    sortOf(other) === sortOf(figure) &&
+    (!figure.loose || !!figure.counts?.some((term) => other.counts?.includes(term))) &&
+    !claim.clause.figures.some((own) => sameFigure(own, other, true));
+  const rivals = facts.filter(
+    (fact) => !holders.includes(fact) && fact.clause.figures.some(unused),
   );
-  return fact.clause.figures.some((other) => sameFigure(figure, other, bare));
-}
-
-export function checkFigures({ claims, facts, translated }: Case): Rejection | undefined {
-  return firstFault(claims, (claim) =>
-    firstFault(claim.clause.figures.flatMap(eachDay), (figure) => {
-      const holders = facts.filter((fact) => holds(fact, figure));
-      if (holders.length === 0 && !figure.loose) return reject("number", figure.text);
-      if (translated || (figure.loose && figure.values[0] === 1 && holders.length === 0)) return;
-      const unused = (other: Figure) =>
-        sortOf(other) === sortOf(figure) &&
-        !claim.clause.figures.some((own) => sameFigure(own, other, true));
-      const rivals = facts.filter(
-        (fact) => !holders.includes(fact) && fact.clause.figures.some(unused),
-      );
-      return misplaced(claim, holders, rivals) ? reject("number", figure.text) : undefined;
-    }),
-  );
+  const lead = figure.kind === "weekday" || figure.kind === "month" ? DATE_LEAD : LEAD;
+  return !subjects(claim, figure).some((about) => misplaced(about, holders, rivals, lead));
 }
 
 /** "Tuesday to Friday" claims four days. */
@@ -46,12 +43,38 @@ function eachDay(figure: Figure): Figure[] {
   return figure.values.map((day) => ({ ...figure, values: [day] }));
 }
 
-export function checkLinks({ claims, facts, translated }: Case): Rejection | undefined {
+/** What a figure is said of: never itself, and each day of a range in turn. */
+function subjects({ about, clause }: Claim, figure: Figure): Weights[] {
+  const only = (kind: string, kept?: number) =>
+    new Map(
+      [...about].filter(([term]) => !term.startsWith(`${kind}:`) || term === `${kind}:${kept}`),
+    );
+  const range = clause.figures.find(({ kind, values }) => kind === "weekday" && values.length > 1);
+  if (range && figure.kind === "time") return range.values.map((day) => only("weekday", day));
+  return [only(figure.kind)];
+}
+
+/** A yes to "Is it $10?" states that price. A yes to "Is it under $10?" does not. */
+function checkAgreedPrice({ reply, question, facts, language }: Case): Rejection | undefined {
+  const compares = [...language.bounds].some((term) => question.terms.has(term));
+  if (reply !== "yes" || compares) return undefined;
+  const prices = question.clauses.flatMap((clause) => clause.figures).filter(isPrice);
+  const stray = prices.find((price) => !facts.some((fact) => holds(fact, price)));
+  return stray && reject("number", stray.text);
+}
+
+export function checkLinks(given: Case): Rejection | undefined {
+  const { claims, facts } = given;
+  const linking = facts.filter((fact) => fact.clause.links.length > 0);
   return firstFault(claims, (claim) =>
     firstFault(claim.clause.links, ({ key, text }) => {
-      const linking = facts.filter((fact) => fact.clause.links.length > 0);
-      const holders = linking.filter((fact) => fact.clause.links.some((link) => link.key === key));
-      const wrong = holders.length === 0 || (!translated && misplaced(claim, holders, linking));
+      // A site may be named without the page's path.
+      const holders = linking.filter((fact) =>
+        fact.clause.links.some((link) => [link.key, link.key.split("/")[0]].includes(key)),
+      );
+      const wrong =
+        holders.length === 0 ||
+        (traceable(claim, given) && misplaced(claim.about, holders, linking, LEAD));
       return wrong ? reject("link", text) : undefined;
     }),
   );

@@ -20,6 +20,8 @@ export const de: Lists = {
   and: "und oder sowie",
   but: "aber sondern wahrend weil mit ohne ausser wenn",
   conditions: "nur wenn falls ausser",
+  exceptions: "ausser",
+  pronouns: "er sie es sein seine ihr ihre",
   yes: "ja",
   no: "nein",
   asking: "(?:\\w+ )?(?:was|wer|wen|wem|wann|warum|wie|wo\\w*|welche\\w?)\\b",
@@ -27,6 +29,7 @@ export const de: Lists = {
   synonyms: `kostet|kosten|preis|gebuhr kostenlos|gratis|kostenfrei geoffnet|offen
     enthalten|enthalt|inklusive|inbegriffen`,
   opposites: "uber|unter mindestens|hochstens kostenlos|kostet",
+  bounds: "mehr weniger unter mindestens hochstens",
   promises: "kostenlos garantie garantiert erstattung rabatt unbegrenzt gutschein sofort",
   rewrites: {
     "\\bgeschlossen\\b": "nicht offen",
@@ -37,7 +40,8 @@ export const de: Lists = {
   },
   endings: "(?:ung|en|heit|keit|lich|ig)$",
   source: "(?:(?:der|dem|den|die) (?:text|kontext|quellen?|informationen)|quelle \\d)",
-  leadIn: "(?:laut|gemäß) (?:text|SOURCE)[,:]|antwort:",
+  attribution: "(?:laut|gemäß) (?:text|SOURCE)(?=[,:])",
+  leadIn: "antwort:",
   commentary: "als ki|sprachmodell|SOURCE (?:sagt|besagt|erwahnt)|laut SOURCE",
   refusal:
     "ich weiss (?:es )?nicht|weiss ich nicht|keine informationen|nicht (?:erwahnt|angegeben)",

@@ -1,8 +1,8 @@
 import type { Lists } from "./lists";
 
 export const en: Lists = {
-  numbers: `zero one|once|single two|twice|both three four five six seven eight nine ten eleven
-    twelve|dozen thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty`,
+  numbers: `zero one two three four five six seven eight nine ten eleven
+    twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty`,
   tens: "thirty forty fifty sixty seventy eighty ninety",
   scales: "hundred thousand million billion",
   ordinals: "first second third fourth fifth sixth seventh eighth ninth tenth",
@@ -19,11 +19,13 @@ export const en: Lists = {
     °c|celsius °f|fahrenheit sec|second|seconds`,
   per: "a an per each every",
   until: "to through until till",
-  negators: "not no never none nor neither nothing nobody without except",
+  negators: "not no never none nor neither nothing nobody without except avoid avoiding",
   and: "and or plus",
   but: `but while whereas although though however because so which where with without including
     except unless if`,
-  conditions: "only if unless except provided until",
+  conditions: "only if when unless except provided until",
+  exceptions: "unless except until",
+  pronouns: "he him his she her it its they them their this these",
   yes: "yes yeah yep",
   no: "no nope",
   asking: "(?:\\w+ )?(?:what|which|who|whom|whose|when|where|why|how)\\b",
@@ -34,23 +36,30 @@ export const en: Lists = {
     else even ever every example feature feel finally find follow further furthermore generally get
     give go got happen happy help however important include indeed instead involve keep kind know
     known let like likely located look made main make mean more moreover most name near need note
-    now occur off offer often once one only option order other otherwise out over overall own part
+    now occur off offer often once one only open option order other otherwise out over overall own part
     per place plus possible provide put rather reach really receive refer regarding require
     respectively result right run same say see sell set several should simply since sorry specific
     specifically start state stay still sure take therefore thing through throughout thus time total
     try type typically under unfortunately until up upon us use usually various via want way welcome
-    well whereas whether while within work`,
+    well whereas whether while within work able above alternatively appear aspect beyond briefly
+    cause characterize common commonly consist create crucial depending determine effect ensure
+    especially essential exact exactly experience factor furthermore information initially itself
+    key lastly later lead less manner meanwhile method multiple next numerous particular
+    particularly play potential primarily primary process proper properly question range recommend
+    related remain represent role serve show significant similar similarly someone something
+    sometimes step suggest summary themselves term together ultimately vary yourself`,
   synonyms: `cost|price|charge|fee|pay|paid|rate buy|bought|purchase sell|sold|sale
     repair|fix|mend start|begin|began|begun|commence end|finish answer|reply|respond|response
     include|cover|inclusive allow|permit|welcome need|require|necessary rent|rental|hire
     book|reserve|reservation|appointment deliver|delivery cancel|cancellation shop|store
-    phone|telephone|call guarantee|warranty discount|off extra|additional child|children|kid
+    phone|telephone|call write|wrote|written|email guarantee|warranty extra|additional child|children|kid
     person|people big|large small|little quick|fast send|sent take|took|taken give|gave|given
-    make|made hold|held keep|kept find|found build|built write|wrote|written win|won lead|led
+    make|made hold|held keep|kept find|found build|built win|won lead|led
     lose|lost|loss die|death ride|rode|ridden steal|stole|stolen|theft choose|chose|chosen
     break|broke|broken bring|brought weigh|weight free|complimentary immediate|instant|instantly`,
   opposites: `before|after over|under more|less minimum|maximum free|cost increase|decrease
-    higher|lower highest|lowest earlier|later north|south east|west largest|smallest`,
+    higher|lower highest|lowest earlier|later largest|smallest`,
+  bounds: "over under more less minimum maximum enough cheaper",
   promises: `free guarantee refund discount unlimited lifetime forever voucher coupon bonus
     immediate overnight priority waive compensate reimburse promise insurance`,
   rewrites: {
@@ -64,10 +73,10 @@ export const en: Lists = {
     "\\b(?:less than|fewer than|below)(?= \\W?\\d)": "under",
     "\\b(?:no|without(?: an?| any)?) ((?:\\w+ )?)(?:charge|cost|fee)s?\\b": "free $1",
     "\\bfree of charge\\b|\\bcosts? nothing\\b|\\bnot (?:cost|charge|pay) anything\\b": "free",
-    "\\b(\\w+)-free\\b": "no $1,",
+    "\\b(\\w+)-free\\b": "(no $1)",
     "\\bfree (?:of|from)\\b": "without",
     "\\bnon-?(?=\\w+able\\b)|\\bun(?=(?:available|able|necessary|suitable)\\b)": "not ",
-    "\\b(?:closed|shut)\\b": "not open",
+    "\\b(?:closed|shut|(?<=\\bwe )close(?= (?:for|on|from)))\\b": "not open",
     "\\bexclud(?:e|es|ed|ing)\\b": "not include",
     "\\b(?:prohibited|forbidden|banned)\\b": "not allowed",
     "\\b(?:noon|midday)\\b": "12:00",
@@ -76,22 +85,27 @@ export const en: Lists = {
     "\\bhalf an hour\\b": "30 minutes",
     "\\b(within|takes?|lasts?|after|about) an? (?=hour|day|week|month|year)": "$1 1 ",
     "\\b(hour|week|month|year)ly\\b": "per $1",
+    "\\bonce(?= (?:an?|per|every) )": "1 time",
+    "\\btwice\\b": "2 times",
     "\\bdaily\\b": "per day",
     "\\bannual(?:ly)?\\b": "per year",
     "\\bper cent\\b": "percent",
     "\\bdegrees? (?=celsius|fahrenheit)": "",
     "\\be-mail": "email",
+    "(?<=%|percent|\\$\\d+) off\\b": " discount",
     "\\bfor life\\b": "lifetime",
     "\\bmoney[- ]back\\b": "refund",
   },
   endings: "(?:ly|ing|ed|s|tion|ment|ness|ity|al|able|ful|ive|est)$",
-  source: `(?:(?:the|these|this|those|your) (?:(?:given|provided|above|following|available) )*
+  source: `(?:(?:passage|source|document|excerpt)s? #?\\d(?:(?:,|,? and) (?:passage )?\\d)*
+    |(?:the|these|this|your|given|provided) (?:(?:given|provided|above|first|second|third) )*
     (?:passages?|texts?|context|sources?|documents?|information|evidence|excerpts?)
-    (?: (?:provided|given|above))?(?: in the (?:\\w+ )?(?:passages?|text))?
-    |(?:passage|source|document|excerpt)s? #?\\d(?:(?:,|,? and) (?:passage )?\\d)*)`,
-  leadIn: `(?:according to|based on|as (?:stated|mentioned|described) in|as per) SOURCE[,:]?
-    |(?:from|in) SOURCE,|SOURCE (?:also )?(?:says?|states?|mentions?|suggests?|indicates?) that
-    |(?:(?:short |final )?answer|response|assistant):|the answer is:|(?:sure|of course)[,!]`,
+    (?: (?:provided|given|above))?(?: in the (?:\\w+ )?(?:passages?|text))?)`,
+  leadIn: `(?:from|in) SOURCE,|SOURCE:|(?:sure|of course)[,!]
+    |SOURCE (?:also )?(?:say|state|mention|suggest|indicate|explain|note)s? that
+    |(?:(?:short |final )?answer|response|assistant):|the answer is:
+    |here(?:['’]s| is| are) (?:how|why|what|the answer|(?:an?|my) (?:\\w+ )?answer)[^:.\\n]*:`,
+  attribution: "(?:according to|based on|as (?:stated|mentioned|described|suggested) in) SOURCE",
   commentary: `as an ai|language model|ai assistant|my (?:instructions|training|knowledge)
     |system prompt|the (?:user|visitor)(?: is asking| asks| wants|'s question)
     |the question (?:asks|is asking)|in one (?:or two )?(?:short )?sentences?
@@ -99,5 +113,6 @@ export const en: Lists = {
     |(?:according to|(?:mentioned|stated) in) SOURCE|(?:passage|source|excerpt) #?\\d`,
   refusal: `i (?:do not|don't|cannot|can't|could not|couldn't) (?:know|answer|say|find|tell|have)
     |i(?: am|'m) (?:not sure|unable|not able)|unable to answer|(?:no|not enough) information
-    |SOURCE (?:do|does)(?: not|n't)|not (?:explicitly )?(?:mentioned|specified|stated)`,
+    |no mention|SOURCE (?:do|does)(?: not|n't)
+    |not (?:explicitly )?(?:mentioned|specified|stated)`,
 };

@@ -19,6 +19,8 @@ export const es: Lists = {
   and: "y e o u ni",
   but: "pero aunque mientras porque sino con sin excepto salvo",
   conditions: "solo solamente si salvo excepto",
+  exceptions: "salvo excepto",
+  pronouns: "ella ellos ellas su sus esto",
   yes: "si",
   no: "no",
   asking: "(?:\\w+ )?(?:que|cual|cuales|quien|quienes|cuando|donde|como|cuant[oa]s?)\\b",
@@ -27,6 +29,7 @@ export const es: Lists = {
   synonyms: `cuesta|cuestan|costar|coste|costo|precio|vale|tarifa gratis|gratuito|gratuita
     incluye|incluido|cubre reparar|arreglar abre|abrimos|abierto|abiertos`,
   opposites: "antes|despues minimo|maximo gratis|cuesta",
+  bounds: "mas menos minimo maximo",
   promises: "gratis garantia garantizado reembolso descuento ilimitado regalo inmediato",
   rewrites: {
     "\\bsin (?:coste|costo|cargo)\\b": "gratis",
@@ -39,7 +42,8 @@ export const es: Lists = {
   endings: "(?:mente|ndo|d[oa]|s|cion|dad|[aei]r|n)$",
   source: `(?:(?:el|la|los|las) (?:textos?|pasajes?|contexto|fuentes?|informacion)
     (?: proporcionad[oa]s?)?|(?:pasaje|fuente) \\d)`,
-  leadIn: "(?:seg[uú]n|de acuerdo con) SOURCE[,:]?|respuesta:|¡?claro[,!]",
+  attribution: "(?:seg[uú]n|de acuerdo con) SOURCE",
+  leadIn: "respuesta:|¡?claro[,!]",
   commentary: "como (?:una )?ia|modelo de lenguaje|SOURCE (?:dice|indica|menciona)n?|segun SOURCE",
   refusal: `no lo se|no (?:tengo|hay) (?:suficiente )?informacion|no puedo responder
     |no se (?:menciona|especifica)|SOURCE no`,

@@ -19,6 +19,8 @@ export const fr: Lists = {
   and: "et ou ni",
   but: "mais car tandis avec sans sauf si",
   conditions: "seulement uniquement si sauf",
+  exceptions: "sauf",
+  pronouns: "il elle ils elles son sa ses leur",
   yes: "oui",
   no: "non",
   asking: "(?:\\w+ )?(?:que|qu|qui|quoi|quel(?:le)?s?|quand|ou|pourquoi|comment|combien)\\b",
@@ -26,6 +28,7 @@ export const fr: Lists = {
     "chaque coute disponible egalement environ pouvons proposons seulement toujours tous tout",
   synonyms: "coute|coutent|prix|tarif|frais inclus|inclut|compris|comprend ouvert|ouvrons|ouvre",
   opposites: "avant|apres minimum|maximum gratuit|coute",
+  bounds: "plus moins minimum maximum",
   promises: "gratuit garantie remboursement remise reduction illimite cadeau immediat",
   rewrites: {
     "\\bsans frais\\b": "gratuit",
@@ -37,7 +40,8 @@ export const fr: Lists = {
   },
   endings: "(?:ment|tion|ant|s|e[erz])$",
   source: "(?:(?:le|la|les) (?:textes?|passages?|contexte|sources?|informations)|source \\d)",
-  leadIn: "(?:selon|d['’]après) SOURCE[,:]?|réponse ?:|bien sûr ?[,!]",
+  attribution: "(?:selon|d['’]après) SOURCE",
+  leadIn: "réponse ?:|bien sûr ?[,!]",
   commentary: "en tant qu'ia|modele de langage|SOURCE (?:dit|indique|mentionne)|selon SOURCE",
   refusal: "je ne (?:sais|peux) pas|(?:pas d'|aucune )informations?|pas (?:mentionne|precise)",
 };

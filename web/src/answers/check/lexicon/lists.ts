@@ -29,6 +29,9 @@ export interface Lists {
   but: string;
   /** Words that make a statement hold in some cases only. */
   conditions: string;
+  /** The conditions that lift a negation. */
+  exceptions: string;
+  pronouns: string;
   yes: string;
   no: string;
   /** Pattern: the start of a question that asks for more than a yes or no. */
@@ -38,6 +41,8 @@ export interface Lists {
   synonyms: string;
   /** Pairs. */
   opposites: string;
+  /** Words that compare with a figure instead of stating it. */
+  bounds: string;
   /** Words that commit the owner to something, so the evidence must have them too. */
   promises: string;
   /** Patterns with their plainer wording, applied in order to drafts and evidence alike. */
@@ -46,10 +51,12 @@ export interface Lists {
   endings: string;
   /** Pattern: a model's name for its evidence. */
   source: string;
-  /** Pattern: harmless words before an answer. SOURCE stands for `source`. */
+  /** Pattern: words that credit the evidence. Here and below, SOURCE stands for `source`. */
+  attribution: string;
+  /** Pattern: other harmless words before an answer. */
   leadIn: string;
-  /** Pattern, which may use SOURCE. */
+  /** Pattern: talk about the prompt or the model. */
   commentary: string;
-  /** Pattern, which may use SOURCE. */
+  /** Pattern: the model does not know. */
   refusal: string;
 }
