@@ -1,7 +1,7 @@
 """What an owner can set for a site."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
@@ -37,6 +37,10 @@ class Settings(BaseModel):
     )
     passages: int = Field(4, ge=1, le=50, description="Passages that a search returns")
     per_page: int = Field(3, ge=1, le=50, description="How many of them may come from one page")
+    privacy: Literal["standard", "device"] = Field(
+        "standard", description="With device, the browser sends vectors in place of questions"
+    )
+    memory: bool = Field(True, description="Whether browsers may remember earlier conversations")
     writer: str = Field("smollm2-1.7b", description="The model offered on a GPU, or none")
     cpu_writer: str = Field("smollm2-360m", description="The model allowed on a CPU, or none")
     role: str = Field("", max_length=300, description="Who the assistant is, for written answers")

@@ -18,7 +18,9 @@ export interface Evidence {
   url: string;
   title: string;
   section: string;
-  sentences: { text: string; score: number }[];
+  lang: string;
+  /** `quoted` marks the sentences that make up the reply's quote. */
+  sentences: { text: string; score: number; quoted: boolean }[];
 }
 
 export interface Reply {
@@ -29,6 +31,8 @@ export interface Reply {
   sources: Source[];
   /** The language that the question was taken to be in. */
   lang: string;
+  /** How sure the search is that the site answers the question, from 0 to 1. */
+  confidence: number;
   /** When there is no answer: the pages that came closest, and how to reach the owner. */
   nearest: Source[];
   contact: string;
@@ -43,6 +47,8 @@ export interface AskRequest {
   lang?: string;
   /** The language to assume when the question's own is unclear. */
   page_lang?: string;
+  /** A follow-up question reworded to stand alone. It is searched beside the original. */
+  rewritten?: string;
   evidence?: boolean;
 }
 

@@ -6,11 +6,16 @@ import type { Engine } from "../engines/engine";
 export interface Job {
   question: string;
   history: Turn[];
+  /** The closest exchange of an earlier conversation. It is context, and never evidence. */
+  recalled?: Turn;
   quote: Reply;
-  config: SiteConfig;
+  config: Pick<SiteConfig, "role" | "instructions">;
+  /** Ask the site again, for evidence too, with a second wording beside the question. */
+  search(rewritten: string, signal: AbortSignal): Promise<Reply>;
 }
 
-export function canWrite(writer: Writer, reply: Reply): boolean {
+/** Whether the model has anything to do. A follow-up that was refused may yet be reworded. */
+export function hasWork(writer: Writer, { quote: reply }: Job): boolean {
   const speaks = writer.languages.length === 0 || writer.languages.includes(reply.lang);
   return reply.status === "answered" && reply.evidence.length > 0 && speaks;
 }

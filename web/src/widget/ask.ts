@@ -31,14 +31,16 @@ export async function ask(
   const quote = withAbsoluteUrls(await api.ask({ ...request, evidence }, signal), origin);
   model.setLanguage(quote.lang);
   onQuote(quote);
-  if (!evidence || quote.status !== "answered") return quote;
+  if (!evidence) return quote;
 
   const written = await model.run(signal, async (session, signal) => {
-    const { canWrite, write } = await importOrFail(import("../answers/write"));
-    if (!canWrite(session.writer, quote)) return quote;
-    onWriting();
+    const { hasWork, write } = await importOrFail(import("../answers/write"));
     const { question, history } = request;
-    const job = { question, history, quote, config: session.config };
+    const search = async (rewritten: string, signal: AbortSignal) =>
+      withAbsoluteUrls(await api.ask({ ...request, rewritten, evidence }, signal), origin);
+    const job = { question, history, quote, config: session.config, search };
+    if (!hasWork(session.writer, job)) return quote;
+    onWriting();
     return write(await session.engine, job, signal);
   });
   return written ?? quote;

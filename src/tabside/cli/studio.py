@@ -1,0 +1,5 @@
+"""`tabside studio`."""
+
+
+def studio() -> None:
+    """Open Studio."""

@@ -1,0 +1,5 @@
+"""`tabside tools`."""
+
+
+def tools() -> None:
+    """Write an app's vocabulary."""

@@ -1,0 +1,5 @@
+"""Serves the Actions module."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Serves Studio."""
+
+from fastapi import APIRouter
+
+router = APIRouter()
