@@ -12,6 +12,8 @@ export interface Prompt {
   maxTokens: number;
   /** A JSON Schema that the output must satisfy. */
   schema?: object;
+  /** A grammar in GBNF. An engine that takes grammars follows it in place of `schema`. */
+  grammar?: string;
 }
 
 export interface Generation {
@@ -25,6 +27,8 @@ export interface Generation {
 /** A loaded model. It decodes greedily, and calls run one after another. */
 export interface Engine {
   readonly writer: Writer;
+  /** Set when the model is not on the visitor's device. */
+  readonly tier?: "cloud";
   /** Rejects with the signal's reason when aborted, and can then be called again. */
   generate(prompt: Prompt, signal: AbortSignal): Promise<Generation>;
   /** How much of the context these messages fill, chat template included. */

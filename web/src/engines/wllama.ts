@@ -49,7 +49,7 @@ class WllamaEngine implements Engine {
       messages: this.#escape(prompt.messages),
       max_tokens: prompt.maxTokens,
       abortSignal: signal,
-      ...(prompt.schema && this.#constrain(prompt.schema)),
+      ...this.#constraint(prompt),
     };
     const chunks = await untilAborted(this.#complete(request), signal);
     const choices = chunks.flatMap((chunk) => chunk.choices);
@@ -91,8 +91,9 @@ class WllamaEngine implements Engine {
     }));
   }
 
-  /** llama.cpp's JSON grammar allows indentation and a code fence, which only cost tokens. */
-  #constrain(schema: object) {
+  #constraint({ grammar, schema }: Prompt) {
+    if (grammar || !schema) return { grammar };
+    // llama.cpp's JSON grammar allows indentation and a code fence, which only cost tokens.
     const bans = this.#vocabulary.layoutTokens.map((token) => [token, false]);
     return { json_schema: schema, logit_bias: Object.fromEntries(bans) };
   }
