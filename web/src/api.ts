@@ -25,7 +25,7 @@ export interface Evidence {
 
 export interface Reply {
   status: "answered" | "not_found";
-  tier: "quote" | "device";
+  tier: "quote" | "device" | "cloud";
   text: string;
   /** What the answer rests on. Empty when there is no answer. */
   sources: Source[];
@@ -79,6 +79,9 @@ export interface SiteConfig {
   role: string;
   instructions: string;
   max_question_length: number;
+  privacy: "standard" | "device";
+  /** Whether the browser may remember earlier conversations. */
+  memory: boolean;
   /** Null where the owner has none, or the server is still preparing it. */
   writer: Writer | null;
   cpu_writer: Writer | null;

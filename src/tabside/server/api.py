@@ -1,5 +1,7 @@
 """The public API."""
 
+from typing import Literal
+
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
@@ -19,6 +21,8 @@ class SiteConfig(BaseModel):
     role: str
     instructions: str
     max_question_length: int
+    privacy: Literal["standard", "device"]
+    memory: bool
     writer: Writer | None
     cpu_writer: Writer | None
     preparing: bool
@@ -49,6 +53,8 @@ def config(found: AdmittedSite, state: Shared) -> SiteConfig:
         role=settings.role,
         instructions=settings.instructions,
         max_question_length=MAX_QUESTION_LENGTH,
+        privacy=settings.privacy,
+        memory=settings.memory,
         writer=offered_writer(state, found, "writer"),
         cpu_writer=offered_writer(state, found, "cpu_writer"),
         preparing=preparing,
