@@ -25,7 +25,7 @@ export interface Evidence {
 
 export interface Reply {
   status: "answered" | "not_found";
-  tier: "quote" | "device" | "cloud";
+  tier: "quote" | "device";
   text: string;
   /** What the answer rests on. Empty when there is no answer. */
   sources: Source[];
