@@ -23,9 +23,18 @@ export interface Evidence {
   sentences: { text: string; score: number; quoted: boolean }[];
 }
 
+export interface QuestionVector {
+  /** The name of the profile that made it. Vectors of different profiles cannot be compared. */
+  embedding: string;
+  /** Of unit length. */
+  values: number[];
+  /** The cosine above which another question counts as close. */
+  recall_above: number;
+}
+
 export interface Reply {
   status: "answered" | "not_found";
-  tier: "quote" | "device";
+  tier: "quote" | "device" | "cloud";
   text: string;
   /** What the answer rests on. Empty when there is no answer. */
   sources: Source[];
@@ -38,6 +47,8 @@ export interface Reply {
   contact: string;
   /** What a model may write from, best first. Empty unless asked for and answered. */
   evidence: Evidence[];
+  /** Only if asked for. */
+  vector?: QuestionVector | null;
 }
 
 export interface AskRequest {
@@ -50,6 +61,7 @@ export interface AskRequest {
   /** A follow-up question reworded to stand alone. It is searched beside the original. */
   rewritten?: string;
   evidence?: boolean;
+  vector?: boolean;
 }
 
 export interface ModelFile {
@@ -62,7 +74,7 @@ export interface ModelFile {
 export interface Writer {
   name: string;
   label: string;
-  engine: "wllama";
+  engine: "wllama" | "cloud";
   languages: string[];
   context: number;
   /** Whether the model is also asked to judge its own draft. */
@@ -85,6 +97,8 @@ export interface SiteConfig {
   /** Null where the owner has none, or the server is still preparing it. */
   writer: Writer | null;
   cpu_writer: Writer | null;
+  /** The owner's own model, which has no files and is reached through the server. */
+  cloud: Writer | null;
   preparing: boolean;
 }
 
@@ -98,6 +112,15 @@ export class ApiError extends Error {
   }
 }
 
+/** Rejects with an `ApiError` when the server refuses. */
+export async function request<T>(url: string, init: RequestInit): Promise<T> {
+  const response = await fetch(url, init);
+  if (response.ok) return response.json();
+  // A proxy's error page is not JSON.
+  const problem = await response.json().catch(() => ({ detail: response.statusText }));
+  throw new ApiError(response.status, problem.detail);
+}
+
 export class Api {
   readonly #base: string;
 
@@ -106,23 +129,16 @@ export class Api {
   }
 
   config(signal?: AbortSignal): Promise<SiteConfig> {
-    return this.#call("config", { signal });
+    return request(`${this.#base}/config`, { signal });
   }
 
-  ask(request: AskRequest, signal?: AbortSignal): Promise<Reply> {
-    return this.#post("ask", request, signal);
+  ask(question: AskRequest, signal?: AbortSignal): Promise<Reply> {
+    return this.post("ask", question, signal);
   }
 
-  #post<T>(route: string, body: object, signal?: AbortSignal): Promise<T> {
+  post<T>(route: string, body: object, signal?: AbortSignal): Promise<T> {
     const headers = { "Content-Type": "application/json" };
-    return this.#call(route, { method: "POST", headers, body: JSON.stringify(body), signal });
-  }
-
-  async #call<T>(route: string, init: RequestInit): Promise<T> {
-    const response = await fetch(`${this.#base}/${route}`, init);
-    if (response.ok) return response.json();
-    // A proxy's error page is not JSON.
-    const problem = await response.json().catch(() => ({ detail: response.statusText }));
-    throw new ApiError(response.status, problem.detail);
+    const init = { method: "POST", headers, body: JSON.stringify(body), signal };
+    return request(`${this.#base}/${route}`, init);
   }
 }

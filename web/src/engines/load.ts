@@ -13,12 +13,10 @@ export interface LoadOptions {
   onProgress: (progress: LoadProgress) => void;
 }
 
-const ENGINES = { wllama: () => import("./wllama") };
-
 /** Rejects with the signal's reason when aborted, and otherwise with an `EngineError`. */
 export async function loadEngine(writer: Writer, options: LoadOptions): Promise<Engine> {
   const { device, signal, onProgress } = options;
-  const { start } = await importOrFail(ENGINES[writer.engine]());
+  const { start } = await importOrFail(import("./wllama"));
   const blobs = await fetchFiles(writer.files, {
     signal,
     onProgress: (loaded, total) => onProgress({ stage: "downloading", loaded, total }),

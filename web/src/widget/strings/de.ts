@@ -20,7 +20,11 @@ export const de: Strings = {
   searching: "Website wird durchsucht…",
   writing: "Ihr Gerät formuliert eine Antwort…",
   stopped: "Angehalten.",
-  tier: { quote: "Zitat von dieser Website", device: "Von KI auf Ihrem Gerät formuliert" },
+  tier: {
+    quote: "Zitat von dieser Website",
+    device: "Von KI auf Ihrem Gerät formuliert",
+    cloud: "Von KI in der Cloud formuliert",
+  },
   sources: "Quellen",
   sourceText: "Text der Quelle anzeigen",
   newTab: "öffnet einen neuen Tab",

@@ -18,7 +18,11 @@ export const en = {
   searching: "Searching the site…",
   writing: "Writing an answer on your device…",
   stopped: "Stopped.",
-  tier: { quote: "Quoted from this site", device: "Written by AI on your device" },
+  tier: {
+    quote: "Quoted from this site",
+    device: "Written by AI on your device",
+    cloud: "Written by AI in the cloud",
+  },
   sources: "Sources",
   sourceText: "Show the source’s text",
   newTab: "opens in a new tab",

@@ -20,7 +20,11 @@ export const es: Strings = {
   searching: "Buscando en el sitio…",
   writing: "Redactando en tu dispositivo…",
   stopped: "Detenido.",
-  tier: { quote: "Cita de este sitio", device: "Redactado por IA en tu dispositivo" },
+  tier: {
+    quote: "Cita de este sitio",
+    device: "Redactado por IA en tu dispositivo",
+    cloud: "Redactado por IA en la nube",
+  },
   sources: "Fuentes",
   sourceText: "Mostrar el texto de la fuente",
   newTab: "se abre en otra pestaña",

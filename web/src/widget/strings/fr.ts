@@ -20,7 +20,11 @@ export const fr: Strings = {
   searching: "Recherche sur le site…",
   writing: "Rédaction sur votre appareil…",
   stopped: "Arrêté.",
-  tier: { quote: "Extrait de ce site", device: "Rédigé par une IA sur votre appareil" },
+  tier: {
+    quote: "Extrait de ce site",
+    device: "Rédigé par une IA sur votre appareil",
+    cloud: "Rédigé par une IA dans le cloud",
+  },
   sources: "Sources",
   sourceText: "Afficher le texte de la source",
   newTab: "s’ouvre dans un nouvel onglet",
