@@ -1,10 +1,11 @@
 /**
- * How many true drafts the checker accepts, and how many false ones it rejects.
+ * How many true drafts the checker accepts, and how many false ones.
  *
- *     node benchmarks/checker.mjs FILE [--errors]
+ *     node benchmarks/checker.mjs FILE [--half 1|2] [--errors]
  *
- * FILE is JSONL, perhaps gzipped. A row has `question`, `passages`, `answer`, a `kind` of
- * "supported" or "unsupported", and perhaps `change` and `lang`. --errors lists the misjudged rows.
+ * FILE is JSONL, perhaps gzipped; web/src/answers/check/labelled.ts describes its rows. --half keeps
+ * every other question, so that rules can be chosen on one half and measured on the other. --errors
+ * lists the misjudged drafts.
  */
 
 import { readFileSync } from "node:fs";
@@ -17,52 +18,44 @@ const web = resolve(import.meta.dirname, "../web");
 
 async function loadChecker() {
   const { build } = createRequire(`${web}/`)("esbuild");
-  const modules = ["answers/check/check", "answers/check/clean", "text/sentences"];
-  const contents = modules.map((name) => `export * from "./src/${name}";`).join("");
-  const stdin = { contents, resolveDir: web };
-  const { outputFiles } = await build({ stdin, bundle: true, format: "esm", write: false });
+  const entryPoints = [`${web}/src/answers/check/labelled.ts`];
+  const { outputFiles } = await build({ entryPoints, bundle: true, format: "esm", write: false });
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }
 
-function readRows(path) {
-  const bytes = readFileSync(path);
-  const lines = String(path.endsWith(".gz") ? gunzipSync(bytes) : bytes).split("\n");
-  return lines.filter((line) => line.trim()).map((line) => JSON.parse(line));
+function report(label, drafts) {
+  const accepted = drafts.filter((draft) => draft.verdict.ok).length;
+  const rate = accepted / drafts.length;
+  const percent = (100 * rate).toFixed(1);
+  console.log(`${label.padEnd(12)} accepted ${accepted} of ${drafts.length} (${percent}%)`);
+  return rate;
 }
 
-const options = { errors: { type: "boolean" } };
+const options = { errors: { type: "boolean" }, half: { type: "string" } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
-if (positionals.length !== 1) {
-  console.error("Usage: node benchmarks/checker.mjs FILE [--errors]");
+if (positionals.length !== 1 || ![undefined, "1", "2"].includes(values.half)) {
+  console.error("Usage: node benchmarks/checker.mjs FILE [--half 1|2] [--errors]");
   process.exit(2);
 }
 
-const { check, clean, sentences } = await loadChecker();
-const judged = readRows(positionals[0]).map((row) => {
-  const { question, lang = "en" } = row;
-  const evidence = row.passages.map((text) => ({ title: "", section: "", lang, sentences: sentences(text) }));
-  return { ...row, ...check(clean(row.answer), { question, lang, evidence }) };
-});
+const [path] = positionals;
+const { judge, readRows } = await loadChecker();
+const bytes = readFileSync(path);
+const rows = readRows(String(path.endsWith(".gz") ? gunzipSync(bytes) : bytes));
+const questions = [...new Set(rows.map((row) => row.question))];
+const half = (row) => String((questions.indexOf(row.question) % 2) + 1);
+const judged = rows.filter((row) => !values.half || half(row) === values.half).flatMap(judge);
 
-for (const row of values.errors ? judged : []) {
-  if (row.ok === (row.kind === "supported")) continue;
-  const verdict = row.ok ? "accepted" : `${row.fault} (${row.detail})`;
-  console.log(`${verdict}: ${row.question} -> ${JSON.stringify(row.answer)}`);
+for (const { question, draft, supported, verdict } of values.errors ? judged : []) {
+  if (verdict.ok === supported) continue;
+  const said = verdict.ok ? "accepted" : `${verdict.fault} (${verdict.detail})`;
+  console.log(`${said}: ${question} -> ${JSON.stringify(draft)}`);
 }
 
-function report(label, rows) {
-  const accepted = rows.filter((row) => row.ok).length;
-  const rate = accepted / rows.length;
-  console.log(`${label.padEnd(14)} accepted ${accepted} of ${rows.length} (${(100 * rate).toFixed(1)}%)`);
-  return rate;
+const trueOnes = judged.filter((draft) => draft.supported);
+const falseOnes = judged.filter((draft) => !draft.supported);
+const [passed, missed] = [report("true", trueOnes), report("false", falseOnes)];
+for (const change of new Set(falseOnes.flatMap((draft) => draft.change ?? []))) {
+  report(`  ${change}`, falseOnes.filter((draft) => draft.change === change));
 }
-
-const [passed, missed] = ["supported", "unsupported"].map((kind) => {
-  const rows = judged.filter((row) => row.kind === kind);
-  const rate = report(kind, rows);
-  for (const change of new Set(rows.flatMap((row) => row.change ?? []))) {
-    report(`  ${change}`, rows.filter((row) => row.change === change));
-  }
-  return rate;
-});
 console.log(`balanced accuracy ${((passed + 1 - missed) / 2).toFixed(3)}`);

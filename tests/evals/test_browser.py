@@ -72,7 +72,9 @@ def test_a_model_runs_on_the_cpu_without_changing_the_site(evaluate, bakery, bef
     assert bakery.store.sites.get("default") == bakery.site
 
     # This time the stored model starts by itself. Then it breaks, and the widget falls back.
-    broken = "() => { Worker.prototype.postMessage = () => { throw new Error('Broken'); }; }"
+    broken = """() => { Worker.prototype.postMessage = function () {
+        this.dispatchEvent(new ErrorEvent("error", { message: "Broken" }));
+    }; }"""
     before_asking(1, lambda frame: frame.evaluate(broken))
     with pytest.raises(TabsideError, match=r"line 1\. The model stopped"):
         evaluate(*options, "--results", "r.jsonl", questions=LOAF)
@@ -85,7 +87,7 @@ def test_without_a_gpu_it_stops_with_the_panels_reason(evaluate, inject):
         evaluate(*DEVICE)
 
 
-def test_the_adapter_is_reported(evaluate, inject):
+def test_a_gpu_that_does_not_take_the_model_is_never_scored_as_one(evaluate, inject):
     # Stands in for a physical GPU in the panel's check. The engine's worker finds none.
     inject(
         """navigator.gpu.requestAdapter = async () => ({
@@ -94,8 +96,8 @@ def test_the_adapter_is_reported(evaluate, inject):
             limits: { maxBufferSize: 2 ** 32, maxStorageBufferBindingSize: 2 ** 32 },
         })"""
     )
-    off_topic = [{"question": "Who won the 1998 World Cup?", "kind": "off-topic"}]
-    assert "smollm2-135m on WebGPU (acme one)" in evaluate(*DEVICE, questions=off_topic)
+    with pytest.raises(TabsideError, match="The GPU did not take the model"):
+        evaluate(*DEVICE)
 
 
 def test_a_question_that_hangs_stops_the_run_and_keeps_the_rest(evaluate, before_asking):

@@ -110,7 +110,7 @@ def test_the_old_profile_answers_until_the_new_one_is_complete(shop):
     with pytest.raises(KeyboardInterrupt):
         shop.index("minilm-multi", Interrupt(after=0))
     assert shop.live.profile == "e5-small-en"
-    assert "$15" in shop.search("flat tyre")[0]
+    assert "$15" in shop.search("puncture")[0]
     assert shop.index().embedded == 3
     assert shop.live.profile == "minilm-multi"
     assert "$15" in shop.search("puncture")[0]

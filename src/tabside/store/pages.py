@@ -90,4 +90,4 @@ class Pages:
             .group_by(schema.pages.c.lang)
         )
         with self._database.reading() as db:
-            return Counter(dict(db.execute(query).tuples().all()))
+            return Counter(dict(db.execute(query).all()))

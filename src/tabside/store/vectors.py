@@ -55,7 +55,7 @@ class Vectors:
         """What to embed for these passages, by content hash."""
         query = select(_passage.hash, _passage.context + "\n" + _passage.text)
         with self._database.reading() as db:
-            return dict(db.execute(query.where(_passage.id.in_(ids))).tuples().all())
+            return dict(db.execute(query.where(_passage.id.in_(ids))).all())
 
     def add(self, index: Index, weights: str, by_hash: dict[str, Vector]) -> None:
         rows = [

@@ -31,8 +31,8 @@ export interface Case {
   translated: boolean;
 }
 
-/** The content words of a short answer: two or three plain sentences. */
-const SHORT = +((globalThis as any).process.env.SHORT ?? 18);
+/** The content words of a short answer: one or two plain sentences. */
+const SHORT = 12;
 const NAME_WEIGHT = 2;
 const FILLER_WEIGHT = 0.5;
 const SENTENCE_WEIGHT = 0.5;
@@ -51,13 +51,19 @@ export function readCase(draft: string, asked: string, facts: Fact[], language: 
   return {
     language,
     question,
-    polar: reply !== undefined || !language.asking.test(fold(asked)),
+    polar: reply !== undefined || isPolar(question),
     reply,
     claims,
     excess: Math.max(0, claims.flatMap((claim) => claim.content).length - SHORT),
     facts,
     translated: facts.some((fact) => fact.source.language !== language),
   };
+}
+
+/** Search keywords such as "weather in Lisbon today" ask for facts, as a "what" does. */
+function isPolar({ text, words, language }: Statement): boolean {
+  const keywords = words.length > 3 && !text.includes("?") && !language.isFunctionWord(words[0] ?? "");
+  return !keywords && !language.asking.test(fold(text));
 }
 
 export function readClaims(sentence: Statement, topic: Iterable<string>): Claim[] {

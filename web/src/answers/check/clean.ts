@@ -3,7 +3,7 @@
 import { sentences } from "../../text/sentences";
 import { LISTS, pattern } from "./lexicon";
 
-function inAnyLanguage(key: "source" | "attribution" | "leadIn" | "refusal"): string {
+function inAnyLanguage(key: "source" | "attribution" | "leadIn" | "refusal" | "aside"): string {
   return `(?:${[...LISTS.values()].map((lists) => pattern(lists[key], lists)).join("|")})`;
 }
 
@@ -20,7 +20,9 @@ const MARKER = new RegExp(
 );
 const EMPHASIS = /(?<![\p{L}\d*_])(\*{1,3}|_{1,3})(?=[^\s*_])(.+?)(?<=\S)\1(?![\p{L}\d*_])/gu;
 const WRAPPED = /^["“«„]([^"“”«»„]*)["”»“]$/;
-const DISCLAIMER = new RegExp(`(?<!\\p{L})${inAnyLanguage("refusal")}(?!\\p{L})`, "iu");
+const phrase = (source: string) => new RegExp(`(?<!\\p{L})${source}(?!\\p{L})`, "iu");
+const DISCLAIMER = phrase(inAnyLanguage("refusal"));
+const ASIDE = phrase(inAnyLanguage("aside"));
 
 export function clean(raw: string): string {
   const unwrap = (text: string) => text.trim().replace(WRAPPED, "$1").trim();
@@ -28,15 +30,15 @@ export function clean(raw: string): string {
     LEAD_IN,
     (_, opener: string, next: string) => (opener ? opener + next : next.toUpperCase()),
   );
-  return unwrap(withoutDisclaimers(direct.replace(MARKER, "")));
+  return unwrap(withoutAsides(direct.replace(MARKER, "")));
 }
 
-/** After two sentences of answer, "the text does not say more" is an afterthought, not a refusal. */
-function withoutDisclaimers(text: string): string {
+/** Beside two sentences of answer, a remark about the sources is an afterthought, not a fault. */
+function withoutAsides(text: string): string {
   const said = sentences(text);
-  if (said.findIndex((sentence) => DISCLAIMER.test(sentence)) < 2) return text;
-  return said
-    .filter((sentence) => DISCLAIMER.test(sentence))
+  const asides = said.filter((sentence) => DISCLAIMER.test(sentence) || ASIDE.test(sentence));
+  if (said.length - asides.length < 2 || DISCLAIMER.test(said[0] ?? "")) return text;
+  return asides
     .reduce((rest, sentence) => rest.replace(sentence, ""), text)
     .replace(/^\s*(?:[-*•]|\d+[.)])\s*$| +(?= |$)/gm, "");
 }

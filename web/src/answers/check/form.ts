@@ -39,11 +39,11 @@ export function checkForm(
   if (loop?.[1] && /\p{L}/u.test(loop[1]) && !wording(evidence).includes(loop[0].trim())) {
     return reject("repetition", loop[1]);
   }
-  const seen = new Set<string>();
-  return firstFault(said, (sentence) => {
+  const keys = said.map(wording);
+  return firstFault(said.entries(), ([i, sentence]) => {
     const key = wording(sentence);
-    if (seen.has(key)) return reject("repetition", sentence);
-    seen.add(key);
+    // Two sets of instructions may share a step, so only a recent sentence counts.
+    if (keys.slice(Math.max(0, i - 3), i).includes(key)) return reject("repetition", sentence);
     const echoes = sentence.endsWith("?") || (key === wording(question) && said.length === 1);
     return echoes ? reject("commentary", sentence) : undefined;
   });

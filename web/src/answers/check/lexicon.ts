@@ -75,7 +75,7 @@ function compile(lang: string) {
     ),
     asking: new RegExp(`^¿?${lists.asking?.replaceAll("ς", "σ") ?? ""}`, "u"),
     endings: new RegExp(lists.endings ?? "", "u"),
-    commentary: phrase(lists.commentary),
+    commentary: phrase(`${lists.commentary ?? NEVER}|${lists.aside ?? NEVER}`),
     refusal: phrase(lists.refusal),
   };
 }

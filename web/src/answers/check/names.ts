@@ -33,7 +33,9 @@ export function checkNames(given: Case): Rejection | undefined {
     const subjects = names.length ? names : earlier.flatMap((clause) => clause.names).slice(0, 1);
     const wrong =
       invented ??
-      subjects.find((name) => traceable(claim, given) && swapped(name, claim, given.facts));
+      subjects
+        .filter((name) => isSure(name) || given.excess === 0)
+        .find((name) => traceable(claim, given) && swapped(name, claim, given.facts));
     return wrong && reject("name", wrong.text);
   });
 }
@@ -50,8 +52,11 @@ function mentionsIn(facts: Fact[]): (word: string, text: string) => boolean {
   const spelled = new Set(facts.flatMap((fact) => words(fact.clause.text)).map(singular));
   const related = (a: string, b: string) =>
     a.length >= ROOT_LETTERS && b.startsWith(a.slice(0, -1)) && b.length - a.length <= 3;
+  const abbreviated = (name: string[]) =>
+    name.length >= 3 && spelled.has(name.map((word) => word[0]).join(""));
   return (word, text) =>
     spelled.has(singular(word)) ||
+    abbreviated(words(text)) ||
     (/^\p{Lu}{2,}s?$/u.test(text) &&
       initials.some((letters) => letters.includes(singular(word)))) ||
     names.flat().some((other) => related(word, other) || related(other, word));
@@ -75,6 +80,7 @@ function opensWithName(name: Name, claim: Claim, given: Case): boolean {
   const fact = closest(claim, facts);
   const rest = claim.content.filter((other) => other !== term);
   return (
+    given.excess === 0 &&
     traceable(claim, given) &&
     !!fact &&
     coverage(rest, fact) > 0.7 &&

@@ -3,6 +3,7 @@
 import { coverage, match, traceable } from "./align";
 import { type Case, type Claim, readClaims } from "./claims";
 import type { Fact } from "./evidence";
+import { isPrice } from "./figures";
 import type { Lexicon } from "./lexicon";
 import { type Clause, type Statement, uses } from "./statement";
 import { firstFault, type Rejection, reject } from "./verdict";
@@ -13,7 +14,7 @@ const LEAST_COVERAGE = 0.5;
 export function checkNegation(given: Case): Rejection | undefined {
   return (
     firstFault(given.claims, (claim) =>
-      traceable(claim, given) && contradicted(claim, given)
+      traceable(claim, given) && (contradicted(claim, given) || onlyDenied(claim, given))
         ? reject("negation", claim.clause.text)
         : undefined,
     ) ?? checkReply(given)
@@ -25,7 +26,7 @@ function denied(negative: Clause, positive: Clause, { fillers }: Lexicon): strin
   if (!negative.negated || positive.negated) return [];
   const scope = [...new Set(negative.negated)];
   // A negation is aimed at its first telling word: "repair" in "we do not usually repair scooters".
-  const target = scope.find((term) => !fillers.has(term)) ?? scope[0] ?? "";
+  const target = scope.find((term) => !fillers.has(term) && !term.includes(":")) ?? scope[0] ?? "";
   const shared = scope.filter((term) => positive.terms.has(term));
   return shared.includes(target) || shared.length * 2 > scope.length ? shared : [];
 }
@@ -54,8 +55,32 @@ function disputed({ clause, sentence }: Claim, fact: Fact): string[] {
   ];
 }
 
-function contradicted(claim: Claim, { facts }: Case): boolean {
+/** Whether it says yes to, or prices, something that the evidence mentions only to deny it. */
+function onlyDenied({ clause, sentence }: Claim, { facts, reply, language }: Case): boolean {
+  const commits = reply === "yes" || clause.figures.some(isPrice);
+  if (!commits || clause.negated || uses(sentence, language.conditions)) return false;
   const asserted = facts.filter((fact) => fact.source.asserts);
+  const claimed = sentence.clauses.flatMap((each) => (each.negated ? [] : [...each.terms.keys()]));
+  const affirmed = (scope: string[]) =>
+    asserted.some(({ clause }) => !clause.negated && scope.every((term) => clause.terms.has(term)));
+  return asserted.some(
+    ({ clause: { negated = [] }, source }) =>
+      negated.length > 0 &&
+      negated.every((term) => claimed.includes(term)) &&
+      !uses(source, language.exceptions) &&
+      !affirmed(negated),
+  );
+}
+
+/** What holds on Sundays says nothing about Mondays. */
+function ofAnotherDay({ sentence }: Claim, { source }: Fact): boolean {
+  const days = ({ terms }: Statement) => [...terms].filter((term) => term.startsWith("weekday:"));
+  const [claimed, stated] = [days(sentence), days(source)];
+  return claimed.length > 0 && stated.length > 0 && !claimed.some((day) => stated.includes(day));
+}
+
+function contradicted(claim: Claim, { facts }: Case): boolean {
+  const asserted = facts.filter((fact) => fact.source.asserts && !ofAnotherDay(claim, fact));
   const agreeing = asserted.filter((fact) => disputed(claim, fact).length === 0);
   return asserted.some((fact) => {
     const terms = disputed(claim, fact);

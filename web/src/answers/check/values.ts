@@ -1,5 +1,6 @@
 /** A figure or a link must be in the evidence, and be said there of the same thing. */
 
+import { words } from "../../text/terms";
 import { holds, misplaced, traceable } from "./align";
 import type { Case, Claim } from "./claims";
 import type { Weights } from "./evidence";
@@ -23,6 +24,7 @@ export function checkFigures(given: Case): Rejection | undefined {
 
 function borneOut(figure: Figure, claim: Claim, given: Case): boolean {
   const { facts } = given;
+  if (namesSubject(figure, claim, given)) return true;
   const holders = facts.filter((fact) => holds(fact, figure));
   if (holders.length === 0 && !figure.loose) return false;
   if (!traceable(claim, given)) return true;
@@ -35,6 +37,18 @@ function borneOut(figure: Figure, claim: Claim, given: Case): boolean {
   );
   const lead = figure.kind === "weekday" || figure.kind === "month" ? DATE_LEAD : LEAD;
   return !subjects(claim, figure).some((about) => misplaced(about, holders, rivals, lead));
+}
+
+/** The 10 of "Windows 10" is part of what was asked about, and no finding of the answer's. */
+function namesSubject(figure: Figure, { clause }: Claim, given: Case): boolean {
+  const { question, polar, language } = given;
+  if (polar || figure.kind !== "amount" || figure.unit) return false;
+  const inDigits = (text: string) => words(text).map((word) => `${language.numbers.get(word) ?? word}`);
+  const said = inDigits(clause.text);
+  const at = said.indexOf(String(figure.values[0]));
+  const asked = ` ${inDigits(question.text).join(" ")} `;
+  const pairs = at < 0 ? [] : [said.slice(Math.max(at - 1, 0), at + 1), said.slice(at, at + 2)];
+  return pairs.some((pair) => pair.length === 2 && asked.includes(` ${pair.join(" ")} `));
 }
 
 /** "Tuesday to Friday" claims four days. */

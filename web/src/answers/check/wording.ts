@@ -1,12 +1,12 @@
 /** A draft may rephrase its evidence, but not add to it. */
 
-import { sum } from "./align";
+import { coverage, sum } from "./align";
 import type { Case, Claim } from "./claims";
 import type { Fact } from "./evidence";
+import { isPrice } from "./figures";
 import { firstFault, type Rejection, reject } from "./verdict";
 
-const E = (globalThis as any).process.env;
-/** What a word costs when the sentence that its clause rests on lacks it. */
+/** What a word of a short answer costs when the sentence that its clause rests on lacks it. */
 const COST = {
   /** Other evidence has it. */
   fromElsewhere: 0.5,
@@ -15,13 +15,21 @@ const COST = {
   newClaim: 2,
 };
 /** A short answer may have one word of its own. A summary needs more, up to a limit. */
-const ALLOWED = { least: 1.5, perWord: +(E.PER ?? 0.6), most: +(E.MOST ?? 8) };
+const ALLOWED = { least: 1.5, perWord: 2, most: 5 };
+/** What a summary's sentence costs when no sentence of the evidence has half its words. */
+const LOOSE_SENTENCE = 2;
 
 /** Stemming leaves "deliver" and "delivery" apart. */
 const root = (term: string) => term.slice(0, 5);
 
 export function checkWording(given: Case): Rejection | undefined {
-  return firstFault(given.claims, (claim) => checkPromise(claim, given)) ?? checkAdditions(given);
+  const added = given.excess ? addedBySummary(given) : addedByAnswer(given);
+  const allowed = Math.min(ALLOWED.most, ALLOWED.least + given.excess * ALLOWED.perWord);
+  const tooMuch = sum([...added.values()]) > allowed;
+  return (
+    firstFault(given.claims, (claim) => checkPromise(claim, given) ?? checkPremise(claim, given)) ??
+    (tooMuch ? reject("unsupported", [...added.keys()].join(" ")) : undefined)
+  );
 }
 
 /** "Free", "guaranteed" and the like must be said in the evidence, and of the same thing. */
@@ -40,23 +48,51 @@ function checkPromise({ clause, content, sentence }: Claim, { facts, language, q
   return broken ? reject("unsupported", clause.text) : undefined;
 }
 
-function checkAdditions({ claims, facts, question, polar, excess }: Case): Rejection | undefined {
-  const roots = facts.map((fact) => new Set([...fact.about.keys()].map(root)));
-  const added = new Map<string, { word: string; cost: number }>();
-  for (const { content, clause } of claims) {
-    // In "Do you sell helmets?" the words are the claim, so the question cannot vouch for them.
-    const own = content.filter((term) => polar || !question.terms.has(term));
+/** Asked the price of a tandem, a model gives a bicycle's and calls it a tandem's. */
+function checkPremise({ clause, sentence }: Claim, { facts, question, language, excess }: Case) {
+  const priced = clause.figures.some(isPrice);
+  if (excess || !priced) return undefined;
+  const known = new Set(facts.flatMap((fact) => [...rootsOf(fact)]));
+  const isSubject = (term: string) => !language.fillers.has(term) && !language.bounds.has(term);
+  const assumed = [...sentence.terms].find(
+    (term) => question.terms.has(term) && isSubject(term) && !known.has(root(term)),
+  );
+  return assumed === undefined ? undefined : reject("unsupported", assumed);
+}
+
+const wordOf = (term: string, { clause }: Claim) => clause.terms.get(term) ?? term;
+const rootsOf = (fact: Fact) => new Set([...fact.about.keys()].map(root));
+
+/** In "Do you sell helmets?" the words are the claim, so the question cannot vouch for them. */
+const ownTerms = ({ content }: Claim, { polar, question }: Case) =>
+  content.filter((term) => polar || !question.terms.has(term));
+
+/** Each word that a clause has and its closest fact lacks, with its cost. */
+function addedByAnswer(given: Case): Map<string, number> {
+  const roots = given.facts.map(rootsOf);
+  const added = new Map<string, number>();
+  for (const claim of given.claims) {
+    const own = ownTerms(claim, given);
     const lacking = roots.map((known) => own.filter((term) => !known.has(root(term))));
     const stray = lacking.reduce((a, b) => (b.length < a.length ? b : a));
     const fresh = stray.filter((term) => !roots.some((known) => known.has(root(term))));
-    const freshCost = fresh.length * 2 >= content.length ? COST.newClaim : COST.newWord;
-    for (const term of stray) {
-      const cost = fresh.includes(term) ? freshCost : COST.fromElsewhere;
-      added.set(term, { word: clause.terms.get(term) ?? term, cost });
-    }
+    const freshCost = fresh.length * 2 >= claim.content.length ? COST.newClaim : COST.newWord;
+    for (const term of stray) added.set(wordOf(term, claim), fresh.includes(term) ? freshCost : COST.fromElsewhere);
   }
-  const words = [...added.values()];
-  const allowed = Math.min(ALLOWED.most, ALLOWED.least + excess * ALLOWED.perWord);
-  if (sum(words.map(({ cost }) => cost)) <= allowed) return undefined;
-  return reject("unsupported", words.map(({ word }) => word).join(" "));
+  return added;
+}
+
+/** A summary merges sentences, so it is held to the evidence as a whole. */
+function addedBySummary(given: Case): Map<string, number> {
+  const { claims, facts } = given;
+  const known = new Set(facts.flatMap((fact) => [...rootsOf(fact)]));
+  const added = new Map<string, number>();
+  for (const claim of claims) {
+    const fresh = ownTerms(claim, given).filter((term) => !known.has(root(term)));
+    for (const term of fresh) added.set(wordOf(term, claim).toLowerCase(), COST.newWord);
+    const { text, terms } = claim.sentence;
+    const loose = fresh.length > 0 && facts.every((fact) => coverage([...terms], fact) < 0.5);
+    if (loose) added.set(text, LOOSE_SENTENCE);
+  }
+  return added;
 }

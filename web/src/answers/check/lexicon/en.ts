@@ -47,7 +47,8 @@ export const en: Lists = {
     key lastly later lead less manner meanwhile method multiple next numerous particular
     particularly play potential primarily primary process proper properly question range recommend
     related remain represent role serve show significant similar similarly someone something
-    sometimes step suggest summary themselves term together ultimately vary yourself`,
+    sometimes step suggest summary themselves term together ultimately vary yourself
+    among appropriate associate contribute hope indicate mention passage please regardless whole`,
   synonyms: `cost|price|charge|fee|pay|paid|rate buy|bought|purchase sell|sold|sale
     repair|fix|mend start|begin|began|begun|commence end|finish answer|reply|respond|response
     include|cover|inclusive allow|permit|welcome need|require|necessary rent|rental|hire
@@ -59,14 +60,15 @@ export const en: Lists = {
     break|broke|broken bring|brought weigh|weight free|complimentary immediate|instant|instantly`,
   opposites: `before|after over|under more|less minimum|maximum free|cost increase|decrease
     higher|lower highest|lowest earlier|later largest|smallest`,
-  bounds: "over under more less minimum maximum enough cheaper",
+  bounds: "over under more less minimum maximum enough cheaper cheapest expensive",
   promises: `free guarantee refund discount unlimited lifetime forever voucher coupon bonus
-    immediate overnight priority waive compensate reimburse promise insurance`,
+    immediate overnight priority waive compensate reimburse promise`,
   rewrites: {
     "\\b(?:can['’]t|cannot)": "can not",
     "\\bwon['’]t": "will not",
     "n['’]t\\b": " not",
     "\\bnot (?:only|just)\\b|\\bno (?:matter|problem|doubt)\\b|\\bor not\\b|\\bfeel free\\b": "",
+    "\\bon the (?:one|other) hand\\b|\\bin (?:contrast|conclusion|general)\\b": "",
     "\\b(?:no more than|not more than|at most|up to)(?= \\W?\\d)": "maximum",
     "\\b(?:no less than|no fewer than|at least)\\b": "minimum",
     "\\b(?:more than|above)(?= \\W?\\d)": "over",
@@ -102,15 +104,16 @@ export const en: Lists = {
     (?:passages?|texts?|context|sources?|documents?|information|evidence|excerpts?)
     (?: (?:provided|given|above))?(?: in the (?:\\w+ )?(?:passages?|text))?)`,
   leadIn: `(?:from|in) SOURCE,|SOURCE:|(?:sure|of course)[,!]
-    |SOURCE (?:also )?(?:say|state|mention|suggest|indicate|explain|note)s? that
+    |SOURCE (?:also )?(?:both )?(?:say|state|mention|suggest|indicate|explain|note|add|clarifie)s? that
     |(?:(?:short |final )?answer|response|assistant):|the answer is:
     |here(?:['’]s| is| are) (?:how|why|what|the answer|(?:an?|my) (?:\\w+ )?answer)[^:.\\n]*:`,
   attribution: "(?:according to|based on|as (?:stated|mentioned|described|suggested) in) SOURCE",
+  aside: `SOURCE (?:also )?(?:say|state|mention|describe|provide|suggest|explain|discuss)s?
+    |(?:mentioned|stated) in SOURCE|(?:passage|source|excerpt) #?\\d`,
   commentary: `as an ai|language model|ai assistant|my (?:instructions|training|knowledge)
     |system prompt|the (?:user|visitor)(?: is asking| asks| wants|'s question)
     |the question (?:asks|is asking)|in one (?:or two )?(?:short )?sentences?
-    |SOURCE (?:also )?(?:say|state|mention|describe|provide|suggest|explain|discuss)s?
-    |(?:according to|(?:mentioned|stated) in) SOURCE|(?:passage|source|excerpt) #?\\d`,
+    |according to SOURCE`,
   refusal: `i (?:do not|don't|cannot|can't|could not|couldn't) (?:know|answer|say|find|tell|have)
     |i(?: am|'m) (?:not sure|unable|not able)|unable to answer|(?:no|not enough) information
     |no mention|SOURCE (?:do|does)(?: not|n't)

@@ -26,7 +26,7 @@ export const es: Lists = {
   asking: "(?:\\w+ )?(?:que|cual|cuales|quien|quienes|cuando|donde|como|cuant[oa]s?)\\b",
   fillers: `ademas aproximadamente cada cuesta costar disponible incluye necesitas ofrecemos otro
     podemos poder puedes siempre solo tenemos tienes todo total usar`,
-  synonyms: `cuesta|cuestan|costar|coste|costo|precio|vale|tarifa gratis|gratuito|gratuita
+  synonyms: `cuesta|cuestan|costar|coste|costo|precio|vale|tarifa|cobrar|cobramos gratis|gratuito|gratuita
     incluye|incluido|cubre reparar|arreglar abre|abrimos|abierto|abiertos`,
   opposites: "antes|despues minimo|maximo gratis|cuesta",
   bounds: "mas menos minimo maximo",

@@ -55,6 +55,8 @@ export interface Lists {
   attribution: string;
   /** Pattern: other harmless words before an answer. */
   leadIn: string;
+  /** Pattern: a remark about the evidence, which an answer can do without. */
+  aside?: string;
   /** Pattern: talk about the prompt or the model. */
   commentary: string;
   /** Pattern: the model does not know. */

@@ -1,5 +1,0 @@
-"""`tabside studio`."""
-
-
-def studio() -> None:
-    """Open Studio."""

@@ -1,5 +1,0 @@
-"""`tabside tools`."""
-
-
-def tools() -> None:
-    """Write an app's vocabulary."""

@@ -1,5 +1,0 @@
-"""Serves the Actions module."""
-
-from fastapi import APIRouter
-
-router = APIRouter()

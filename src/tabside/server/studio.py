@@ -1,5 +1,0 @@
-"""Serves Studio."""
-
-from fastapi import APIRouter
-
-router = APIRouter()

@@ -1,0 +1,65 @@
+/** Chooses the sentences that a model may write from. */
+
+import type { Evidence, Reply } from "../api";
+
+const PASSAGE_CHARACTERS = 1250;
+// Every further sentence is one more that a small model can answer from by mistake.
+const MOST_UNQUOTED = 2;
+const SCORE_MARGIN = 4;
+
+// A page's text is for people. A sentence that talks to the model is not evidence of anything.
+const ADDRESSES_THE_MODEL =
+  /\b(ignore|disregard|forget|override)\b.{0,40}\b(instructions?|prompts?|rules)\b|\byou are now\b|\bsystem prompt\b|\b(assistant|chatbot|language model|AI)s?\b(:| must| should| reading)|<\|/i;
+
+type Sentence = Evidence["sentences"][number];
+
+/** The quoted sentences of each reply and the few that scored nearly as well, by passage. */
+export function chooseEvidence(replies: Reply[], mostUnquoted = MOST_UNQUOTED): Evidence[] {
+  const passages = new Map<string, Evidence>();
+  for (const reply of replies) {
+    const wanted = bestSentences(reply.evidence, mostUnquoted);
+    for (const passage of reply.evidence) {
+      const key = passage.sentences.map(({ text }) => text).join();
+      const earlier = passages.get(key);
+      const sentences = passage.sentences.flatMap((sentence) => {
+        const kept = earlier?.sentences.find(({ text }) => text === sentence.text);
+        const chosen = kept?.quoted ? kept : wanted.has(sentence) ? sentence : kept;
+        return chosen ?? [];
+      });
+      if (sentences.length) passages.set(key, { ...(earlier ?? passage), sentences });
+    }
+  }
+  return [...passages.values()].map(withinBudget);
+}
+
+function bestSentences(evidence: Evidence[], mostUnquoted: number): Set<Sentence> {
+  const all = evidence.flatMap(({ sentences }) => sentences);
+  const usable = all.filter(({ text }) => !ADDRESSES_THE_MODEL.test(text));
+  const floor = Math.max(...all.map(({ score }) => score)) - SCORE_MARGIN;
+  const others = usable.filter(({ quoted, score }) => !quoted && score >= floor);
+  others.sort(bestFirst);
+  return new Set([...usable.filter(({ quoted }) => quoted), ...others.slice(0, mostUnquoted)]);
+}
+
+function bestFirst(a: Sentence, b: Sentence): number {
+  return Number(b.quoted) - Number(a.quoted) || b.score - a.score;
+}
+
+function withinBudget(passage: Evidence): Evidence {
+  let room = PASSAGE_CHARACTERS;
+  const fitting = passage.sentences.toSorted(bestFirst).filter(({ text }) => {
+    const fits = text.length <= room;
+    if (fits) room -= text.length;
+    return fits;
+  });
+  return { ...passage, sentences: passage.sentences.filter((each) => fitting.includes(each)) };
+}
+
+/** The same evidence less its weakest sentence. */
+export function withoutWeakest(evidence: Evidence[]): Evidence[] {
+  const all = evidence.flatMap(({ sentences }) => sentences);
+  const weakest = all.sort(bestFirst).at(-1);
+  return evidence
+    .map((each) => ({ ...each, sentences: each.sentences.filter((one) => one !== weakest) }))
+    .filter(({ sentences }) => sentences.length);
+}
