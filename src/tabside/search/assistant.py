@@ -2,11 +2,18 @@
 
 from tabside.errors import TabsideError
 from tabside.search import encoders, replies
-from tabside.search.calibration import DEFAULT_THRESHOLD
+from tabside.search.calibration import DEFAULT_THRESHOLD, for_embedder
 from tabside.search.corpus import Corpora, Corpus
 from tabside.search.inquiry import Inquiry
 from tabside.search.language import question_language
-from tabside.search.messages import AskRequest, Question, Reply, SearchReply, SearchRequest
+from tabside.search.messages import (
+    AskRequest,
+    Question,
+    QuestionVector,
+    Reply,
+    SearchReply,
+    SearchRequest,
+)
 from tabside.search.query import Query, read_query
 from tabside.store.sites import Site
 from tabside.store.store import Store
@@ -41,7 +48,7 @@ class Assistant:
         hits = inquiry.search(
             request.limit or settings.passages, request.per_page or settings.per_page
         )
-        return SearchReply(passages=[replies.found_passage(hit, hit.fused) for hit in hits])
+        return SearchReply(passages=[replies.found_passage(*each) for each in hits])
 
     def ask(self, site: Site, request: AskRequest) -> Reply:
         corpus, settings = self.corpus(site), site.settings
@@ -53,8 +60,19 @@ class Assistant:
             in_context = inquiry.find(follow_up=True)
             finding = in_context if in_context.confidence >= threshold else finding
         if finding.verdict and finding.confidence >= threshold:
-            return replies.answered(finding.hits, finding.verdict, query.lang, request.evidence)
-        return replies.not_found(finding.hits, finding.confidence, query.lang, settings.contact)
+            reply = replies.answered(finding.hits, finding.verdict, query.lang, request.evidence)
+        else:
+            reply = replies.not_found(
+                finding.hits, finding.confidence, query.lang, settings.contact
+            )
+        reply.follow_up = finding.follow_up
+        if request.vector:
+            reply.vector = QuestionVector(
+                embedding=corpus.index.weights,
+                values=[round(value, 5) for value in inquiry.vector.tolist()],
+                recall_above=for_embedder(encoders.embedder_of(corpus.index).profile).alike,
+            )
+        return reply
 
 
 def _query(request: Question, corpus: Corpus) -> Query:

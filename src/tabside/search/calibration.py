@@ -11,11 +11,18 @@ from tabside.models.profiles import EmbedderProfile
 DEFAULT_THRESHOLD = 0.5
 
 
+class Order(BaseModel, frozen=True):
+    passage: float
+    fused: float
+    value: float
+
+
 class Select(BaseModel, frozen=True):
     passage: float
     fused: float
     passage_coverage: float
     coverage: float
+    value: float
 
 
 class Gate(BaseModel, frozen=True):
@@ -24,15 +31,20 @@ class Gate(BaseModel, frozen=True):
     background: float
     coverage: float
     length: float
+    no_value: float
     offset: float
     crowding: float
 
 
 class Calibration(BaseModel, frozen=True):
+    vectors: float
+    order: Order
+    read: int
     floor: float
     unit: float
     unrelated: float
     related: float
+    alike: float = 1
     select: Select
     gate: Gate
 

@@ -1,6 +1,6 @@
 """Decides which sentence answers a question, and how sure that is.
 
-The browser has a twin of this file. Both are tested against tests/vectors/judge.json.
+The browser has a twin of this file. tests/vectors holds both to the same results.
 """
 
 import math
@@ -11,12 +11,28 @@ from tabside.search.calibration import Calibration
 from tabside.search.quote import Scored, best_line, introduces
 from tabside.text.passage import Line
 from tabside.text.terms import terms
+from tabside.text.values import has_value
 
-# How many of the best passages are read sentence by sentence.
-READ = 3
 # The more passages a site has, the more of them resemble an answer by chance.
 _FEW_PASSAGES, _MANY_PASSAGES = 60, 240
 _CONFIDENCE_SCALE = 3.0
+_USUAL_COVERAGE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """The question as the judge needs it."""
+
+    # Its terms, with those of the questions that it follows up on.
+    weights: Mapping[str, float]
+    # For what may be a new topic, its own terms. The earlier ones alone must not make an answer.
+    own: Mapping[str, float]
+    # How many terms it has. A reranker scores a long question higher.
+    length: int
+    # The kind of value that it asks for.
+    value: str | None
+    # Whether it is in another language than the pages, so that terms cannot be compared.
+    translated: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +45,10 @@ class Reading:
     fused: float
     score: float
     line_scores: Sequence[float]
+
+    @property
+    def text(self) -> str:
+        return " ".join([self.context, *(line.text for line in self.lines)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,20 +80,23 @@ def coverage(text: str, lang: str, weights: Mapping[str, float]) -> float:
 def judge(
     readings: Sequence[Reading],
     runners_up: Sequence[float],
-    weights: Mapping[str, float],
+    asked: Asked,
     site_size: int,
     calibration: Calibration,
 ) -> Verdict | None:
-    """`runners_up` are the scores of the passages not read; `weights` the question's terms."""
+    """`runners_up` are the scores of the passages not read."""
+    weights, value = asked.weights, asked.value
     select, gate = calibration.select, calibration.gate
 
     def scaled(raw: float) -> float:
         return (raw - calibration.floor) / calibration.unit
 
+    def bonus(line: Line) -> float:
+        return select.value * has_value(line.text, value)
+
     scored, whole, bests = [], [], []
     for number, reading in enumerate(readings):
-        text = " ".join([reading.context, *(line.text for line in reading.lines)])
-        whole.append(coverage(text, reading.lang, weights))
+        whole.append(coverage(reading.text, reading.lang, weights))
         base = (
             select.passage * scaled(reading.score)
             + select.fused * reading.fused
@@ -85,7 +108,7 @@ def judge(
         ]
         scored.append(
             [
-                Scored(line, base + scaled(raw) + select.coverage * share, share)
+                Scored(line, base + scaled(raw) + select.coverage * share + bonus(line), share)
                 for line, raw, share in zip(reading.lines, reading.line_scores, shares, strict=True)
             ]
         )
@@ -96,14 +119,20 @@ def judge(
 
     _, number, line = max(bests, key=lambda best: best[0])
     reading = readings[number]
+    covered = whole[number]
+    if asked.translated:
+        covered = max(covered, _USUAL_COVERAGE)
+    elif asked.own:
+        covered = min(covered, 2 * coverage(reading.text, reading.lang, asked.own) - 1)
     background = sum(runners_up) / len(runners_up) if runners_up else calibration.unrelated
     size = math.log(max(site_size, 1) / _FEW_PASSAGES) / math.log(_MANY_PASSAGES / _FEW_PASSAGES)
     margin = (
         gate.sentence * scaled(max(reading.line_scores))
         + gate.passage * scaled(reading.score)
-        + gate.coverage * whole[number]
+        + gate.coverage * covered
         - gate.background * scaled(min(background, calibration.related))
-        - gate.length * math.log(1 + len(weights))
+        - gate.length * math.log(1 + asked.length)
+        - gate.no_value * (value is not None and not any(map(bonus, reading.lines)))
         - gate.crowding * min(max(size, 0), 1)
         - gate.offset
     )

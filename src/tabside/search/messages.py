@@ -46,6 +46,7 @@ class AskRequest(Question):
     evidence: bool = Field(
         default=False, description="Also return sentences for a model to write from"
     )
+    vector: bool = Field(default=False, description="Also return the question's vector")
 
 
 class Source(BaseModel):
@@ -78,6 +79,12 @@ class Evidence(BaseModel):
     sentences: list[ScoredSentence]
 
 
+class QuestionVector(BaseModel):
+    embedding: str
+    values: list[float]
+    recall_above: float = Field(description="The cosine above which two questions are alike")
+
+
 class Reply(BaseModel):
     status: Literal["answered", "not_found"]
     tier: Literal["quote"] = "quote"
@@ -88,6 +95,8 @@ class Reply(BaseModel):
     nearest: list[Source] = []
     contact: str = ""
     evidence: list[Evidence] = []
+    follow_up: bool = Field(default=False, description="Whether it was read with earlier questions")
+    vector: QuestionVector | None = None
 
 
 def describe_problem(problem: Mapping[str, Any]) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tabside.text.cues import continues, refers_back
-from tabside.text.terms import terms
+from tabside.text.terms import terms, words
+from tabside.text.values import subject, value_asked
 
 # A question with more content words than this has its subject in it, pronouns or not.
 _MOST_TERMS_LEANING = 4
@@ -20,6 +21,24 @@ class Query:
     # Whether the question cannot be understood alone.
     leans: bool = False
 
+    def wordings(self, follow_up: bool) -> list[str]:
+        """What the models read as the question."""
+        if not follow_up:
+            return [self.question]
+        return [self.question, self.in_full] if terms(self.question, self.lang) else [self.in_full]
+
+    def value(self, follow_up: bool) -> str | None:
+        """The kind of value asked for. "And on Saturday?" asks for what the last question did."""
+        own = value_asked(self.question, self.lang)
+        inherits = follow_up and continues(self.question, self.lang)
+        return own or (value_asked(self.in_full, self.lang) if inherits else None)
+
+
+def keywords(question: str, lang: str) -> str:
+    """What to search for by keyword: the question's subject, or all of it if it has none."""
+    text = subject(question, lang)
+    return text if terms(text, lang) else question
+
 
 def leans_on_earlier(question: str, lang: str) -> bool:
     content = len(terms(question, lang))
@@ -27,7 +46,15 @@ def leans_on_earlier(question: str, lang: str) -> bool:
         content == 0
         or continues(question, lang)
         or (content <= _MOST_TERMS_LEANING and refers_back(question, lang))
+        or _is_fragment(question, lang)
     )
+
+
+def _is_fragment(question: str, lang: str) -> bool:
+    """Like "Which days?" or "Price?", and unlike "Phone number?", which has its subject."""
+    said = words(question)
+    opens_bare = len(said) == 2 and not terms(said[0], lang)
+    return opens_bare or (len(said) == 1 and value_asked(question, lang) == "price")
 
 
 def read_query(question: str, earlier: Sequence[str], lang: str) -> Query:

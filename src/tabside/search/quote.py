@@ -1,6 +1,6 @@
 """Grows the best sentence of a passage into a quote that can stand alone.
 
-The browser has a twin of this file. Both are tested against tests/vectors/quote.json.
+The browser has a twin of this file. tests/vectors holds both to the same results.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from tabside.text.passage import Line
 MAX_LENGTH = 400
 # A neighbour that scores within this of the best sentence is as likely to hold the answer.
 _CLOSE = 4.0
-_SHORT = 50
+_SHORT = 120
 _QUESTION_MARKS = ("?", "？", "؟")
 
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from tabside.models.encoders import Embedder
-from tabside.search import calibration, encoders
-from tabside.search.calibration import Calibration
+from tabside.search import encoders
 from tabside.search.corpus import Corpus
 from tabside.search.judge import in_context
 from tabside.search.retrieve import Hit
@@ -15,19 +14,12 @@ from tabside.store.vectors import Vector
 class Scorer(Protocol):
     """Each text's score is its mean over the wordings of the question."""
 
-    calibration: Calibration
-    # Whether it sees more than the vector search did, and so may reorder the results.
-    reranks: bool
-
     def passages(self, hits: Sequence[Hit]) -> list[float]: ...
     def lines(self, hit: Hit) -> list[float]: ...
 
 
 class RerankerScorer:
-    reranks = True
-
     def __init__(self, wordings: Sequence[str]) -> None:
-        self.calibration = calibration.for_reranker()
         self._wordings = wordings
 
     def passages(self, hits: Sequence[Hit]) -> list[float]:
@@ -42,10 +34,7 @@ class RerankerScorer:
 
 
 class EmbeddingScorer:
-    reranks = False
-
     def __init__(self, vectors: Sequence[Vector], embedder: Embedder, corpus: Corpus) -> None:
-        self.calibration = calibration.for_embedder(embedder.profile)
         self._question = sum(vectors) / len(vectors)
         self._embedder, self._corpus = embedder, corpus
 

@@ -11,6 +11,7 @@ from tabside.server.state import Shared
 from tabside.store.sites import Source
 from tabside.store.store import Store
 from tabside.text.extract import markdown
+from tabside.text.extract.page import UnreadableError
 
 router = APIRouter(include_in_schema=False)
 
@@ -57,7 +58,10 @@ def folder_page(source_id: int, path: str, request: Request, state: Shared) -> R
     if not (store.pages.is_published(source, path) or _is_asset(file, path)) or not file.is_file():
         raise HTTPException(404, "Not Found")
     if file.suffix.lower() in (".md", ".markdown"):
-        context = {"name": file.name, "body": markdown.render(file.read_bytes())}
+        try:
+            context = {"name": file.name, "body": markdown.render(file.read_bytes())}
+        except UnreadableError as error:
+            raise HTTPException(422, f"{file.name} cannot be shown: {error}") from None
         return _templates.TemplateResponse(request, "markdown.html", context)
     if file.suffix.lower() in (".html", ".htm") or ".html." in file.name:
         # No charset is stated, so that the page's own declaration counts.
