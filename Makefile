@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
-WEB_SOURCES := $(shell find web/src -type f) web/build.mjs src/tabside/text/function_words.json
+WEB_SOURCES := $(shell find web/src -type f) web/build.mjs $(wildcard src/tabside/*/*.json)
 
-.PHONY: demo test quick lint bundle browser
+.PHONY: demo test quick lint bundle browser llama
 
 demo: .venv/.product bundle
 	$(BIN)/tabside demo $(if $(PORT),--port $(PORT))
 
-test: lint bundle browser .venv/.reference
+test: lint bundle browser llama .venv/.reference
 	npm --prefix web test
 	$(BIN)/pytest
 
@@ -33,6 +33,15 @@ browser: .venv/.dev
 		apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core; \
 	else \
 		$(BIN)/playwright install chromium; \
+	fi
+
+# The cloud tier is tested against llama.cpp's server. Without one, those tests are skipped.
+llama: .venv/.dev
+	@command -v llama-server >/dev/null || [ -x .venv/llama/bin/llama-server ] || \
+	if command -v micromamba >/dev/null; then \
+		micromamba create -y -q -p $(CURDIR)/.venv/llama -c conda-forge 'llama.cpp=*=cpu*'; \
+	else \
+		echo "Install llama.cpp or micromamba to test the cloud tier."; \
 	fi
 
 web/node_modules/.installed: web/package-lock.json

@@ -1,6 +1,12 @@
 """Real stores and servers over small sites, with the real encoders."""
 
-from contextlib import ExitStack, contextmanager
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -13,6 +19,7 @@ from tabside.models import catalogue
 from tabside.models.library import prepare
 from tabside.search.assistant import Assistant
 from tabside.search.indexing import Indexer
+from tabside.server.endpoint import Endpoint
 from tabside.server.running import in_background
 from tabside.server.state import State
 from tabside.store.sites import Site, Source
@@ -47,14 +54,14 @@ def write_pages(folder, pages):
 
 
 @contextmanager
-def served(folder, data, embedding=None, **settings):
+def served(folder, data, embedding=None, cloud=None, **settings):
     settings = {"writer": "none", "cpu_writer": "none"} | settings
     for name in {settings["writer"], settings["cpu_writer"]} - {"none"}:
         prepare(catalogue.writer(name))
     store = Store(data)
     site = store.sites.configure(store.sites.ensure("default"), settings)
     Indexer(store, site, embedding).run([Source(str(folder))])
-    with in_background(State(store, Assistant(store), "default")) as url:
+    with in_background(State(store, Assistant(store), "default", cloud=cloud)) as url:
         yield Served(url, store, site, folder)
     store.database.close()
 
@@ -84,3 +91,27 @@ def example_server(tmp_path_factory):
     data = tmp_path_factory.mktemp("example")
     with served(EXAMPLE, data, "minilm-multi", contact="hello@wrenwheel.example") as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def llama_server():
+    """llama.cpp's own server with the real SmolLM2-360M, as an owner's cloud model."""
+    path = os.pathsep.join([os.environ["PATH"], f"{sys.prefix}/llama/bin"])
+    if not (program := shutil.which("llama-server", path=path)):
+        pytest.skip("llama-server is not installed; `make llama` installs it")
+    model = prepare(catalogue.writer("smollm2-360m")).folder / "model.gguf"
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = f"--host 127.0.0.1 --port {port} --api-key sesame -c 2048 -np 1 --log-disable"
+    with subprocess.Popen([program, "-m", model, *options.split()]) as process:
+        try:
+            while process.poll() is None:
+                with suppress(httpx.TransportError):
+                    if httpx.get(f"http://127.0.0.1:{port}/health").is_success:
+                        break
+                time.sleep(0.2)
+            assert process.poll() is None
+            url = f"http://127.0.0.1:{port}/v1"
+            yield Endpoint(url=url, model="smollm2", key="sesame", kind="llama.cpp", review=False)
+        finally:
+            process.kill()

@@ -26,6 +26,9 @@ def chromium(tmp_path_factory):
                 "--disable-component-update",
                 # Playwright turns off storage partitioning, which leaves the panel no storage.
                 "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate",
+                # A software GPU, which the panel refuses unless a test disguises it.
+                "--enable-unsafe-webgpu",
+                "--use-webgpu-adapter=swiftshader",
                 # Only loopback resolves. Tabside takes shop.test for someone else's site.
                 "--host-resolver-rules=MAP shop.test 127.0.0.1, MAP * ~NOTFOUND, "
                 "EXCLUDE localhost, EXCLUDE 127.0.0.1",
@@ -74,6 +77,9 @@ def visit(page, host):
     """`visit(server, color="red")` loads a host page whose script tag has those data attributes."""
 
     def visit(server, *, html='lang="en"', css="", **data):
+        # Each is a new visit, where `page.goto(host.url)` would move on within one.
+        for frame in page.frames:
+            frame.evaluate("() => { try { sessionStorage.clear() } catch {} }")
         attributes = " ".join(f'data-{name}="{escape(value)}"' for name, value in data.items())
         markup = f"""<!doctype html><html {html}><title>Host</title>
             <meta name="viewport" content="width=device-width">

@@ -32,6 +32,16 @@ export interface QuestionVector {
   recall_above: number;
 }
 
+/** One call of a model. */
+export interface Step {
+  pass: "rewrite" | "draft" | "review";
+  text: string;
+  /** Why its output was not used. */
+  fault?: string;
+  promptTokens?: number;
+  outputTokens?: number;
+}
+
 export interface Reply {
   status: "answered" | "not_found";
   tier: "quote" | "device" | "cloud";
@@ -47,8 +57,12 @@ export interface Reply {
   contact: string;
   /** What a model may write from, best first. Empty unless asked for and answered. */
   evidence: Evidence[];
+  /** Whether the question was read together with earlier ones. */
+  follow_up: boolean;
   /** Only if asked for. */
   vector?: QuestionVector | null;
+  /** What a model did, for evaluations. */
+  trace?: Step[];
 }
 
 export interface AskRequest {
@@ -98,7 +112,7 @@ export interface SiteConfig {
   writer: Writer | null;
   cpu_writer: Writer | null;
   /** The owner's own model, which has no files and is reached through the server. */
-  cloud: Writer | null;
+  cloud: (Writer & { host: string }) | null;
   preparing: boolean;
 }
 
@@ -129,7 +143,11 @@ export class Api {
   }
 
   config(signal?: AbortSignal): Promise<SiteConfig> {
-    return request(`${this.#base}/config`, { signal });
+    return this.get("config", signal);
+  }
+
+  get<T>(route: string, signal?: AbortSignal): Promise<T> {
+    return request(`${this.#base}/${route}`, { signal });
   }
 
   ask(question: AskRequest, signal?: AbortSignal): Promise<Reply> {

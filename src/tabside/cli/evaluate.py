@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 from rich import box
@@ -20,7 +20,7 @@ from tabside.evals import cases as questions_file
 from tabside.evals.cases import Case
 from tabside.evals.options import BrowserOptions
 from tabside.evals.report import write_report
-from tabside.evals.results import Results
+from tabside.evals.results import Results, Tier
 from tabside.evals.run import plan, run
 from tabside.evals.summary import Summary
 from tabside.search.indexing import Indexer
@@ -46,7 +46,7 @@ def evaluate(
     ] = None,
     embedding: options.Embedding = None,
     search: Annotated[bool, _option(_WHAT, "Score search, not answers.", None, "--search")] = False,
-    tier: Annotated[Literal["quote", "device"], _option(_WHAT, "Who answers.")] = "quote",
+    tier: Annotated[Tier, _option(_WHAT, "Who answers.")] = "quote",
     writer: Annotated[str | None, _option(_WHAT, "Try another model.", "PROFILE")] = None,
     cpu: Annotated[bool, _option(_WHAT, "Run the model on the CPU.", None, "--cpu")] = False,
     limit: Annotated[int | None, _option(_WHAT, "Ask a fixed sample.", "N", min=1)] = None,
@@ -71,10 +71,8 @@ def evaluate(
     ] = 300,
 ) -> None:
     """Score the site's replies to a file of questions."""
-    if search and (browser or tier == "device"):
-        raise TabsideError(
-            "--search scores the server's search, without --browser or --tier device"
-        )
+    if search and (browser or tier != "quote"):
+        raise TabsideError("--search scores the server's search, without --browser or --tier")
     if tier != "device" and (writer or cpu):
         raise TabsideError(f"{'--writer' if writer else '--cpu'} needs --tier device")
     _check_outputs(questions, [file for file in (report, results) if file])

@@ -19,6 +19,7 @@ from tabside.models import catalogue
 from tabside.models.library import prepare, prepared
 from tabside.search.assistant import Assistant
 from tabside.search.indexing import Indexer, Report
+from tabside.server.endpoint import Endpoint
 from tabside.server.running import address, listen, web_server
 from tabside.server.state import State
 from tabside.server.widget import STATIC
@@ -55,11 +56,14 @@ def serve(
     location = locate(source) if source is not None else None
     if embedding:
         catalogue.embedder(embedding)
+    cloud = Endpoint.from_environment()
     with listen(host, port) as listener:
         store = Store(data, database)
         found = configure(store, store.sites.ensure(site), _writer_change(writer))
         sources = [plan_source(store, found, location, {}, None)] if location else []
-        state = State(store, Assistant(store), site, warming_up=True, preparing_writers=True)
+        state = State(
+            store, Assistant(store), site, warming_up=True, preparing_writers=True, cloud=cloud
+        )
         server = web_server(state)
 
         def give_up() -> None:
@@ -67,6 +71,8 @@ def serve(
 
         behind = _Behind(state, found, sources, embedding, give_up)
         out.print(f"Tabside is at {address(listener)}/", style="bold")
+        if cloud:
+            out.print(f"The cloud model is {cloud.model}, for {cloud.daily_tokens:,} tokens a day.")
         with behind.shown():
             threading.Thread(target=behind.run, daemon=True).start()
             with suppress(KeyboardInterrupt):

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ValidationError
 
 from tabside.errors import TabsideError
 
+Tier = Literal["quote", "device", "cloud"]
+
 _OPENING = b'{"key":'
 
 
@@ -14,7 +16,7 @@ class Setup(BaseModel):
     """What shapes the replies. Those of different setups are never scored together."""
 
     route: Literal["ask", "search"]
-    tier: Literal["quote", "device"]
+    tier: Tier
     browser: bool
     writer: str | None
     cpu: bool

@@ -5,15 +5,16 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from tabside.errors import TabsideError
 from tabside.evals.cases import Case
 from tabside.evals.options import BrowserOptions
-from tabside.evals.results import Result, Results, Setup
+from tabside.evals.results import Result, Results, Setup, Tier
 from tabside.models import catalogue
 from tabside.search.assistant import Assistant
 from tabside.search.messages import AskRequest, SearchRequest
+from tabside.server.endpoint import Endpoint
 from tabside.settings import NO_WRITER
 from tabside.store.sites import Site
 from tabside.store.store import Store
@@ -48,7 +49,7 @@ def plan(
     site: Site,
     *,
     search: bool,
-    tier: Literal["quote", "device"],
+    tier: Tier,
     browser: bool,
     writer: str | None,
     cpu: bool,
@@ -62,6 +63,12 @@ def plan(
         if writer == NO_WRITER:
             raise TabsideError("The site offers no model. Name one with --writer PROFILE")
         writer = catalogue.writer(writer).name
+    if tier == "cloud":
+        if not (endpoint := Endpoint.from_environment()):
+            raise TabsideError("--tier cloud needs TABSIDE_CLOUD_URL and TABSIDE_CLOUD_MODEL")
+        if site.settings.privacy == "device":
+            raise TabsideError("A site whose privacy is device offers no cloud model")
+        writer = endpoint.model
     settings = site.settings.model_dump(mode="json", exclude_defaults=True)
     pages = sorted(
         (path, page.hash)
@@ -71,7 +78,7 @@ def plan(
     return Setup(
         route="search" if search else "ask",
         tier=tier,
-        browser=not search and (browser or tier == "device" or settings.get("privacy") == "device"),
+        browser=not search and (browser or tier != "quote" or settings.get("privacy") == "device"),
         writer=writer,
         cpu=cpu,
         site=site.name,

@@ -60,7 +60,9 @@ class Summary:
             "search" if setup.route == "search" else f"{setup.tier} tier",
         ]
         parts.append(setup.embedding)
-        if setup.writer:
+        if setup.tier == "cloud":
+            parts.append(str(setup.writer))
+        elif setup.writer:
             device = "the CPU" if setup.cpu else f"WebGPU ({', '.join(self.adapters) or 'unnamed'})"
             parts.append(f"{setup.writer} on {device}")
         return ", ".join(parts + ["in Chromium"] * setup.browser)

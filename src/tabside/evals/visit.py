@@ -14,6 +14,7 @@ from tabside.evals.visitor import Visitor
 from tabside.models import catalogue
 from tabside.models.library import prepare
 from tabside.search.assistant import Assistant
+from tabside.server.endpoint import Endpoint
 from tabside.server.running import in_background
 from tabside.server.state import State
 from tabside.server.widget import STATIC
@@ -32,7 +33,9 @@ def visit(
     # No other model is on offer, or one that a kept profile holds would start by itself.
     writers = {"writer": NO_WRITER, "cpu_writer": NO_WRITER}
     languages = [lang for lang, _ in store.pages.languages(site).most_common()]
-    if setup.writer:
+    cloud = Endpoint.from_environment() if setup.tier == "cloud" else None
+    on_device = setup.tier == "device"
+    if on_device and setup.writer:
         writers["cpu_writer" if setup.cpu else "writer"] = setup.writer
         profile = catalogue.writer(setup.writer)
         # The panel offers a model only on a page in one of the model's languages.
@@ -40,20 +43,22 @@ def visit(
     lang = "en" if "en" in languages or not languages else languages[0]
 
     with (
-        in_background(State(store, Assistant(store), site.name, writers=writers)) as server,
+        in_background(State(store, Assistant(store), site.name, writers=writers, cloud=cloud)) as server,
         _host_page(server, site, lang) as host,
         launch(options.chromium, options.profile) as browser,
     ):
-        if setup.writer:
+        if on_device:
             prepare(profile, status)
         status("Opening the panel")
         visitor = Visitor(browser.pages[0], options)
         visitor.open(host)
         if setup.settings.get("privacy") == "device":
             visitor.accept_search()
-        if setup.writer:
+        if cloud:
+            visitor.accept_model("cloud")
+        elif on_device:
             status(f"Starting {profile.label}")
-            visitor.accept_model(setup.cpu)
+            visitor.accept_model("cpu" if setup.cpu else "gpu")
             device = "the CPU" if setup.cpu else f"WebGPU ({visitor.adapter or 'unnamed'})"
             options.log(f"{profile.label} is running on {device}.")
         yield visitor

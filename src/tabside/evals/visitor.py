@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, Literal
 
 from playwright.sync_api import ConsoleMessage, Error, Locator, Page
 from playwright.sync_api import TimeoutError as TimedOut
@@ -13,7 +13,7 @@ from tabside.evals.options import BrowserOptions
 
 _CONSENT_APPEARS_MS = 5000
 _ASK = """async ({question, ...options}) => {
-    try { return {reply: await Tabside.ask(question, options)}; }
+    try { return {reply: await Tabside.ask(question, {...options, trace: true})}; }
     catch (error) { return {error: error.message}; }
 }"""
 
@@ -47,21 +47,24 @@ class Visitor:
                 button.wait_for(timeout=_CONSENT_APPEARS_MS)
             if button.count():
                 button.click()
+            state = self._frame.locator('[data-search]:not([data-search="loading"])')
+            if state.get_attribute("data-search") != "ready":
+                raise self._failure("The search models did not start")
 
-    def accept_model(self, cpu: bool) -> None:
+    def accept_model(self, place: Literal["gpu", "cpu", "cloud"]) -> None:
         """Agree to the model, and wait until it runs."""
         with self._step("Starting the model"):
             self._action("settings").click()
             self._frame.locator(".settings").wait_for()
             self.adapter = next(iter(self._frame.locator("[data-adapter]").all_inner_texts()), None)
-            consent = self._action("allow-cpu" if cpu else "accept")
+            consent = self._action("accept" if place == "gpu" else f"allow-{place}")
             if consent.count():
                 consent.click()
             elif self._status_after("checking") in ("loading", "ready"):
                 self._page.keyboard.press("Escape")
             else:
                 reason = self._frame.locator(".mode > p:not(.facts)").last.inner_text()
-                hint = "" if cpu else " --cpu runs it on the CPU."
+                hint = " --cpu runs it on the CPU." if place == "gpu" else ""
                 raise TabsideError(f"The panel does not offer the model: {reason}{hint}")
             self._status_after("loading", "offered", "unavailable")
             self._writing = True
@@ -77,6 +80,9 @@ class Visitor:
                 raise self._failure(outcome["error"])
         self._last_error = ""
         reply: dict[str, Any] = outcome["reply"]
+        for step in reply.get("trace") or []:
+            if step.get("fault", "").startswith("failed: "):
+                raise self._failure(f"The model {step['fault']}")
         return reply
 
     def _check_model(self) -> None:

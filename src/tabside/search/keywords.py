@@ -28,7 +28,8 @@ class KeywordIndex:
         self.rows = np.asarray(rows)
 
         length = np.asarray(lengths, dtype=np.float32)
-        damping = np.repeat(_K1 * (1 - _B + _B * length / max(length.mean(), 1)), distinct)
+        self.mean_length = max(float(length.mean()), 1)
+        damping = np.repeat(_K1 * (1 - _B + _B * length / self.mean_length), distinct)
         count = np.asarray(counts, dtype=np.float32)
         by_term = np.argsort(terms, kind="stable")
         self._posting_rows = np.repeat(self.rows, distinct)[by_term]

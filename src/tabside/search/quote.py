@@ -8,11 +8,13 @@ from dataclasses import dataclass
 
 from tabside.text.cues import refers_back
 from tabside.text.passage import Line
+from tabside.text.terms import words
 
 MAX_LENGTH = 400
 # A neighbour that scores within this of the best sentence is as likely to hold the answer.
 _CLOSE = 4.0
 _SHORT = 120
+_SAME_QUESTION = 0.7
 _QUESTION_MARKS = ("?", "？", "؟")
 
 
@@ -60,6 +62,10 @@ def quoted_range(lines: Sequence[Scored], best: int, lang: str) -> range:
     quote.take_what_is_introduced()
     if line.kind == "paragraph" and len(quote.text(quote.first, quote.last)) < _SHORT:
         quote.take_prose(quote.last + 1)
+    # An FAQ's "Yes." answers its own question, which may not quite be the visitor's.
+    bare = len(words(lines[quote.first].line.text)) == 1 and quote.first < quote.last
+    if bare and line.kind == "paragraph" and lines[best].coverage < _SAME_QUESTION:
+        return range(quote.first + 1, quote.last + 1)
     return range(quote.first, quote.last + 1)
 
 

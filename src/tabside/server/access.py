@@ -7,9 +7,9 @@ from typing import Annotated
 from urllib.parse import urlsplit
 
 from fastapi import Depends, HTTPException, Request
-from limits import parse
+from limits import RateLimitItem, parse
 
-from tabside.server.state import Shared
+from tabside.server.state import Shared, State
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
@@ -36,29 +36,65 @@ def site_origins(store: Store, site: Site) -> list[str]:
     return list(dict.fromkeys(origins))
 
 
-def allows(store: Store, site: Site, origin: str, own_host: str) -> bool:
+def allows(store: Store, site: Site | None, origin: str, own_host: str) -> bool:
     try:
         url = urlsplit(origin)
     except ValueError:
         return False
-    return (
-        is_loopback(url.hostname) or url.netloc == own_host or origin in site_origins(store, site)
-    )
+    if is_loopback(url.hostname) or url.netloc == own_host:
+        return True
+    return site is not None and origin in site_origins(store, site)
 
 
-def _admitted_site(site: str, request: Request, state: Shared) -> Site:
-    found = state.store.sites.get(site)
+def client_address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def limit_rate(request: Request, state: State, rate: RateLimitItem, what: str) -> None:
+    """Count one of `what` against the caller's address. Loopback is not limited."""
+    client = client_address(request)
+    if not is_loopback(client) and not state.limiter.hit(rate, what, client):
+        wait = state.limiter.get_window_stats(rate, what, client).reset_time - time.time()
+        retry = {"Retry-After": str(max(1, math.ceil(wait)))}
+        raise HTTPException(429, f"More than {rate.amount} {what} a {rate.GRANULARITY.name}", retry)
+
+
+def check_host(request: Request, store: Store, site: Site | None) -> None:
+    """Refuse a name that the owner has not listed.
+
+    A stranger's page can point its own name at this server (DNS rebinding), and then counts as
+    the server's own origin. It cannot do so with `localhost` or a numeric address.
+    """
+    name = request.url.hostname or ""
+    listed = [urlsplit(origin).hostname for origin in site_origins(store, site)] if site else []
+    if name not in ("localhost", *listed) and not _is_numeric(name):
+        raise HTTPException(
+            421, f"The host {name} is not allowed. Add it with: tabside settings origins=…"
+        )
+
+
+def _is_numeric(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def admit(request: Request, state: State, site: Site | None) -> None:
+    """Check the caller's origin and rate."""
     if origin := request.headers.get("origin"):
-        if not allows(state.store, found, origin, request.url.netloc):
+        if not allows(state.store, site, origin, request.url.netloc):
             raise HTTPException(
                 403, f"The origin {origin} is not allowed. Add it with: tabside settings origins=…"
             )
         request.state.allowed_origin = origin
-    client = request.client.host if request.client else ""
-    if not is_loopback(client) and not state.limiter.hit(_RATE, client):
-        wait = state.limiter.get_window_stats(_RATE, client).reset_time - time.time()
-        retry = {"Retry-After": str(max(1, math.ceil(wait)))}
-        raise HTTPException(429, f"More than {_RATE.amount} requests a minute", retry)
+    limit_rate(request, state, _RATE, "requests")
+
+
+def _admitted_site(site: str, request: Request, state: Shared) -> Site:
+    found = state.store.sites.get(site)
+    admit(request, state, found)
     return found
 
 

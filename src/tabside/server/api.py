@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from tabside.search.messages import AskRequest, Reply, SearchReply, SearchRequest
 from tabside.server.access import AdmittedSite
+from tabside.server.cloud import CloudWriter, offered_cloud
 from tabside.server.model_files import Writer, offered_writer
 from tabside.server.state import Shared
 from tabside.settings import MAX_QUESTION_LENGTH
@@ -25,6 +26,7 @@ class SiteConfig(BaseModel):
     memory: bool
     writer: Writer | None
     cpu_writer: Writer | None
+    cloud: CloudWriter | None
     preparing: bool
 
 
@@ -57,6 +59,7 @@ def config(found: AdmittedSite, state: Shared) -> SiteConfig:
         memory=settings.memory,
         writer=offered_writer(state, found, "writer"),
         cpu_writer=offered_writer(state, found, "cpu_writer"),
+        cloud=offered_cloud(state) if settings.privacy == "standard" else None,
         preparing=preparing,
     )
 

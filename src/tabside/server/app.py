@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 
 from tabside.errors import TabsideError
 from tabside.search.messages import describe_problem
-from tabside.server import api, candidates, model_files, pages, widget
+from tabside.server import api, candidates, cloud, model_files, pages, widget
 from tabside.server.middleware import Guard
 from tabside.server.state import Shared, State
 from tabside.store.sites import UnknownSiteError
@@ -20,7 +20,7 @@ def create_app(state: State) -> FastAPI:
     app.state.tabside = state
     app.add_middleware(Guard)
     app.get("/healthz")(health)
-    for module in (api, candidates, widget, model_files, pages):
+    for module in (api, candidates, cloud, widget, model_files, pages):
         app.include_router(module.router)
     app.exception_handler(RequestValidationError)(_bad_request)
     app.exception_handler(UnknownSiteError)(_unknown_site)

@@ -1,5 +1,80 @@
-"""Search for browsers that send only vectors."""
+"""The routes of `privacy = device`: the models that search in the browser, and their candidates."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
+from pydantic import BaseModel
 
-router = APIRouter()
+from tabside.models.artifact import Reference
+from tabside.search import calibration, encoders
+from tabside.search.calibration import DEFAULT_THRESHOLD, Calibration
+from tabside.search.candidates import CandidatesReply, CandidatesRequest, find_candidates
+from tabside.server.access import AdmittedSite
+from tabside.server.model_files import ModelFile, describe_files
+from tabside.server.state import Shared
+from tabside.store.sites import Site
+from tabside.store.vectors import BadVectorError, WrongProfileError
+
+router = APIRouter(prefix="/api/v1/sites/{site}")
+
+
+class Encoder(BaseModel):
+    files: list[ModelFile]
+    max_tokens: int
+    calibration: Calibration
+
+
+class Embedder(Encoder):
+    query_prefix: str
+    passage_prefix: str
+    multilingual: bool
+    references: list[Reference]
+
+
+class SearchModels(BaseModel):
+    profile: str
+    threshold: float
+    embedder: Embedder
+    reranker: Encoder | None
+
+
+@router.get("/search-models")
+def search_models(found: AdmittedSite, state: Shared) -> SearchModels:
+    """What a browser needs to search this site itself."""
+    if found.settings.privacy != "device":
+        raise HTTPException(404, "The site's privacy setting is not device")
+    corpus, threshold = state.assistant.corpus(found), found.settings.threshold
+    embedder = encoders.embedder_of(corpus.index)
+    profile = embedder.profile
+    return SearchModels(
+        profile=corpus.index.weights,
+        threshold=DEFAULT_THRESHOLD if threshold is None else threshold,
+        embedder=Embedder(
+            files=describe_files(found, "embedder", embedder.artifact),
+            max_tokens=profile.max_tokens,
+            calibration=calibration.for_embedder(profile),
+            query_prefix=profile.query_prefix,
+            passage_prefix=profile.passage_prefix,
+            multilingual=not profile.languages,
+            references=list(embedder.artifact.references),
+        ),
+        reranker=_reranker(found) if "en" in corpus.keywords else None,
+    )
+
+
+def _reranker(site: Site) -> Encoder:
+    reranker = encoders.reranker()
+    return Encoder(
+        files=describe_files(site, "reranker", reranker.artifact),
+        max_tokens=reranker.profile.max_tokens,
+        calibration=calibration.for_reranker(),
+    )
+
+
+@router.post("/candidates")
+def candidates(request: CandidatesRequest, found: AdmittedSite, state: Shared) -> CandidatesReply:
+    """The passages nearest to one or two vectors."""
+    try:
+        return find_candidates(state.store, state.assistant.corpus(found), request)
+    except BadVectorError as error:
+        raise HTTPException(
+            409 if isinstance(error, WrongProfileError) else 422, str(error)
+        ) from None

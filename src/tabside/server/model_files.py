@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from tabside.models import catalogue
 from tabside.models.library import Artifact, prepared
+from tabside.search import encoders
 from tabside.server.state import Shared, State
 from tabside.settings import NO_WRITER
 from tabside.store.sites import Site
@@ -16,6 +17,7 @@ router = APIRouter(include_in_schema=False)
 
 IMMUTABLE = {"Cache-Control": "public, max-age=31536000, immutable"}
 Role = Literal["writer", "cpu_writer"]
+SearchRole = Literal["embedder", "reranker"]
 
 
 class ModelFile(BaseModel):
@@ -58,20 +60,31 @@ def offered_writer(state: State, site: Site, role: Role) -> Writer | None:
         languages=list(profile.languages),
         context=profile.context,
         review=profile.review,
-        files=_files(site, role, artifact),
+        files=describe_files(site, role, artifact),
         gpu=GpuNeeds(features=["shader-f16"], buffer_size=artifact.largest_tensor),
     )
 
 
-def _files(site: Site, role: str, artifact: Artifact) -> list[ModelFile]:
+def describe_files(site: Site, role: str, artifact: Artifact) -> list[ModelFile]:
     base = f"/models/{site.name}/{role}/{artifact.id}"
     return [ModelFile(url=f"{base}/{f.name}", size=f.size, sha256=f.sha256) for f in artifact.files]
 
 
+def _offered(state: State, site: Site, role: Role | SearchRole) -> Artifact | None:
+    if role == "writer" or role == "cpu_writer":
+        name = _writer_name(state, site, role)
+        return None if name == NO_WRITER else prepared(catalogue.writer(name))
+    index = state.store.indexes.live(site.id)
+    if not index or site.settings.privacy != "device":
+        return None
+    return (encoders.embedder_of(index) if role == "embedder" else encoders.reranker()).artifact
+
+
 @router.api_route("/models/{site}/{role}/{version}/{name}", methods=["GET", "HEAD"])
-def model_file(site: str, role: Role, version: str, name: str, state: Shared) -> FileResponse:
-    writer = _writer_name(state, state.store.sites.get(site), role)
-    artifact = None if writer == NO_WRITER else prepared(catalogue.writer(writer))
+def model_file(
+    site: str, role: Role | SearchRole, version: str, name: str, state: Shared
+) -> FileResponse:
+    artifact = _offered(state, state.store.sites.get(site), role)
     if not artifact or artifact.id != version or name not in (f.name for f in artifact.files):
         raise HTTPException(404, "The site does not offer this model")
     response = FileResponse(

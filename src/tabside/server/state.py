@@ -8,6 +8,7 @@ from limits.storage import MemoryStorage
 from limits.strategies import SlidingWindowCounterRateLimiter
 
 from tabside.search.assistant import Assistant
+from tabside.server.endpoint import Endpoint
 from tabside.store.store import Store
 
 
@@ -22,6 +23,7 @@ class State:
     preparing_writers: bool = False
     # Models to offer in place of a site's own, by role. `tabside eval` tries them out this way.
     writers: dict[str, str] = field(default_factory=dict)
+    cloud: Endpoint | None = None
     limiter: SlidingWindowCounterRateLimiter = field(
         default_factory=lambda: SlidingWindowCounterRateLimiter(MemoryStorage())
     )

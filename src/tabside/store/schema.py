@@ -4,8 +4,10 @@ from typing import Any
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
+    Date,
     ForeignKey,
     Integer,
     LargeBinary,
@@ -111,4 +113,12 @@ vectors = Table(
     Column("vector", LargeBinary, nullable=False),
     UniqueConstraint("index_id", "hash"),
     sqlite_autoincrement=True,
+)
+
+# Tokens that the cloud relay has spent or set aside, for all sites together. Days are in UTC.
+cloud_spend = Table(
+    "cloud_spend",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("tokens", BigInteger, nullable=False),
 )

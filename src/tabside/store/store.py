@@ -13,6 +13,7 @@ from tabside.store.indexes import Indexes
 from tabside.store.pages import Pages
 from tabside.store.passages import Passages
 from tabside.store.sites import Site, Sites
+from tabside.store.spend import Spend
 from tabside.store.vectors import Vectors
 
 DATABASE_FILE = "tabside.db"
@@ -34,6 +35,7 @@ class Store:
         self.indexes = Indexes(self.database)
         self.passages = Passages(self.database)
         self.vectors = Vectors(self.database)
+        self.spend = Spend(self.database)
 
     @contextmanager
     def sole_indexer(self, site: Site) -> Iterator[None]:

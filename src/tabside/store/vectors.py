@@ -22,10 +22,14 @@ class BadVectorError(TabsideError):
     pass
 
 
+class WrongProfileError(BadVectorError):
+    pass
+
+
 def checked(values: ArrayLike, weights: str, index: Index) -> Vector:
     """The vector, if it can be compared with the index's own."""
     if weights != index.weights:
-        raise BadVectorError(
+        raise WrongProfileError(
             f"The vector has the wrong profile: the index uses {index.profile} ({index.weights})"
         )
     vector = np.asarray(values, dtype=np.float64)

@@ -1,20 +1,25 @@
 /** Chooses the sentences that a model may write from. */
 
 import type { Evidence, Reply } from "../api";
+import { LINK } from "./check/links";
 
 const PASSAGE_CHARACTERS = 1250;
-// Every further sentence is one more that a small model can answer from by mistake.
-const MOST_UNQUOTED = 2;
 const SCORE_MARGIN = 4;
+const TIE = 1;
 
 // A page's text is for people. A sentence that talks to the model is not evidence of anything.
 const ADDRESSES_THE_MODEL =
   /\b(ignore|disregard|forget|override)\b.{0,40}\b(instructions?|prompts?|rules)\b|\byou are now\b|\bsystem prompt\b|\b(assistant|chatbot|language model|AI)s?\b(:| must| should| reading)|<\|/i;
 
+const HAS_LINK = new RegExp(LINK, "u");
+
 type Sentence = Evidence["sentences"][number];
 
-/** The quoted sentences of each reply and the few that scored nearly as well, by passage. */
-export function chooseEvidence(replies: Reply[], mostUnquoted = MOST_UNQUOTED): Evidence[] {
+/**
+ * The quoted sentences of each reply and a few that scored nearly as well, by passage. Every
+ * further sentence is one more that a small model can answer from by mistake.
+ */
+export function chooseEvidence(replies: Reply[], mostUnquoted: number): Evidence[] {
   const passages = new Map<string, Evidence>();
   for (const reply of replies) {
     const wanted = bestSentences(reply.evidence, mostUnquoted);
@@ -36,7 +41,10 @@ function bestSentences(evidence: Evidence[], mostUnquoted: number): Set<Sentence
   const all = evidence.flatMap(({ sentences }) => sentences);
   const usable = all.filter(({ text }) => !ADDRESSES_THE_MODEL.test(text));
   const floor = Math.max(...all.map(({ score }) => score)) - SCORE_MARGIN;
-  const others = usable.filter(({ quoted, score }) => !quoted && score >= floor);
+  // The model may link only to what the quote would have shown anyway.
+  const others = usable.filter(
+    ({ quoted, score, text }) => !quoted && score >= floor && !HAS_LINK.test(text),
+  );
   others.sort(bestFirst);
   return new Set([...usable.filter(({ quoted }) => quoted), ...others.slice(0, mostUnquoted)]);
 }
@@ -53,6 +61,17 @@ function withinBudget(passage: Evidence): Evidence {
     return fits;
   });
   return { ...passage, sentences: passage.sentences.filter((each) => fitting.includes(each)) };
+}
+
+/** The same evidence with only the sentences that scored best in each passage. */
+export function narrowed(evidence: Evidence[]): Evidence[] {
+  return evidence.map((passage) => {
+    const best = Math.max(...passage.sentences.map(({ score }) => score));
+    // A list is one answer.
+    const listed = passage.sentences.some(({ text }) => text.startsWith("•"));
+    const sentences = passage.sentences.filter(({ score }) => listed || score >= best - TIE);
+    return { ...passage, sentences };
+  });
 }
 
 /** The same evidence less its weakest sentence. */

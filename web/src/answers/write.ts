@@ -1,31 +1,128 @@
-/** Turns a quote and its evidence into a written answer, or keeps the quote. */
+/** Turns a quote and its evidence into a written answer, or keeps the quote. No DOM. */
 
-import type { Reply, SiteConfig, Turn, Writer } from "../api";
+import type { AskRequest, Evidence, Reply, Source, Turn, Writer } from "../api";
 import type { Engine } from "../engines/engine";
+import { draft } from "./draft";
+import { chooseEvidence, narrowed } from "./evidence";
+import { Model } from "./model";
+import { choicesIn, questionsIn } from "./parts";
+import type { Owner } from "./prompts";
+import { rewrite } from "./rewrite";
+
+const MAX_SEARCH_LENGTH = 2000;
+const SURE = 0.75;
+
+export type Search = Pick<AskRequest, "question" | "history" | "rewritten">;
 
 export interface Job {
   question: string;
   history: Turn[];
   /** The closest exchange of an earlier conversation. It is context, and never evidence. */
   recalled?: Turn;
+  /** The site's reply to the question as it was asked. */
   quote: Reply;
-  config: Pick<SiteConfig, "role" | "instructions">;
-  /** Ask the site again, for evidence too, with a second wording beside the question. */
-  search(rewritten: string, signal: AbortSignal): Promise<Reply>;
+  owner: Owner;
+  /** Ask the site again, for evidence too. */
+  ask(search: Search, signal: AbortSignal): Promise<Reply>;
 }
 
-/** Whether the model has anything to do. A follow-up that was refused may yet be reworded. */
-export function hasWork(writer: Writer, { quote: reply }: Job): boolean {
-  const speaks = writer.languages.length === 0 || writer.languages.includes(reply.lang);
-  return reply.status === "answered" && reply.evidence.length > 0 && speaks;
+/** Whether the model has anything to do. A refused question may yet be reworded or split. */
+export function hasWork(writer: Writer, { question, quote }: Job): boolean {
+  const speaks = writer.languages.length === 0 || writer.languages.includes(quote.lang);
+  const another = quote.follow_up || partsOf(question, quote.lang).length > 1;
+  return speaks && (quote.status === "answered" || another);
 }
 
 export async function write(engine: Engine, job: Job, signal: AbortSignal): Promise<Reply> {
-  const evidence = job.quote.evidence.flatMap((e) => e.sentences.map((s) => s.text)).slice(0, 2);
-  const content = `${evidence.join(" ")}\n\nAnswer in one sentence: ${job.question}`;
-  const draft = await engine.generate(
-    { messages: [{ role: "user", content }], maxTokens: 60 },
-    signal,
-  );
-  return draft.finish === "length" ? job.quote : { ...job.quote, tier: "device", text: draft.text };
+  const model = new Model(engine, signal);
+  return { ...(await answer(model, job)), trace: model.trace };
+}
+
+async function answer(model: Model, job: Job): Promise<Reply> {
+  const { lang } = job.quote;
+  const { question, earlier, quote } = await resolve(model, job);
+  const parts = await askParts(job, question, model.signal);
+  const replies = [...(parts ?? [quote])];
+  // The gate: no model writes about what the site does not cover.
+  if (!parts && quote.status !== "answered") return quote;
+
+  const attempt = (evidence: Evidence[]) => {
+    const request = { question, earlier, lang, evidence: usable(evidence, model, lang) };
+    return draft(
+      model,
+      job.owner,
+      request,
+      parts ? { parts: parts.length } : { anchors: anchorsIn(evidence) },
+    );
+  };
+  const evidence = chooseEvidence(replies, parts ? 1 : 0);
+  let written = await attempt(evidence);
+  if (!written.cited) {
+    // A rejected draft says what an answer might look like, which is worth one more search.
+    const rewritten = `${question} ${written.text}`.trim().slice(0, MAX_SEARCH_LENGTH);
+    const found = await job.ask({ question, history: [], rewritten }, model.signal);
+    // That search tends to find what the model believed, so it cannot overrule a sure one.
+    if (parts || quote.confidence < SURE) replies.push(found);
+    const fresh = parts ? chooseEvidence(replies, 0) : narrowed(chooseEvidence(replies, 0));
+    // Decoding is greedy, so the same prompt would bring the same draft.
+    if (JSON.stringify(fresh) !== JSON.stringify(evidence)) written = await attempt(fresh);
+  }
+  if (!written.cited) return quote;
+  return {
+    ...(quote.status === "answered" ? quote : (replies[0] ?? quote)),
+    tier: model.engine.tier ?? "device",
+    text: written.text,
+    sources: written.cited.map((passage) => sourceOf(passage, replies)),
+  };
+}
+
+/** The question as the writer will get it, and the site's reply to that. */
+async function resolve(model: Model, { question, history, recalled, quote, ask }: Job) {
+  const reference = recalled ? [recalled.question] : [];
+  if (!quote.follow_up) return { question, earlier: reference, quote };
+  const rewritten = await rewrite(model, question, quote.lang, history, recalled);
+  if (rewritten) {
+    const reply = await ask({ question, history, rewritten }, model.signal);
+    if (reply.status === "answered") return { question: rewritten, earlier: [], quote: reply };
+  }
+  const recent = history.slice(-1).map((turn) => turn.question);
+  return { question, earlier: [...reference, ...recent], quote };
+}
+
+function partsOf(question: string, lang: string): string[] {
+  const choices = choicesIn(question, lang);
+  return choices.length ? choices : questionsIn(question, lang);
+}
+
+/** The replies to a question's parts, if it has several and the site covers them all. */
+async function askParts({ ask, quote }: Job, question: string, signal: AbortSignal) {
+  const parts = partsOf(question, quote.lang);
+  if (parts.length < 2) return undefined;
+  const follows = choicesIn(question, quote.lang).length === 0;
+  const replies: Reply[] = [];
+  for (const [i, part] of parts.entries()) {
+    const history = parts.slice(0, follows ? i : 0).map((question) => ({ question, answer: "" }));
+    const reply = await ask({ question: part, history }, signal);
+    if (reply.status !== "answered") return undefined;
+    replies.push(reply);
+  }
+  return replies;
+}
+
+function anchorsIn(evidence: Evidence[]): string[] {
+  return narrowed(evidence).flatMap(({ sentences }) => {
+    const texts = sentences.map(({ text }) => text);
+    return texts.some((text) => text.startsWith("•")) ? texts.join("\n") : texts;
+  });
+}
+
+/** Code cannot check the wording of a translation, so only a model that reviews may make one. */
+function usable(evidence: Evidence[], { engine }: Model, lang: string): Evidence[] {
+  return evidence.filter((passage) => engine.writer.review || passage.lang === lang);
+}
+
+/** The whole passage where a reply has it, and otherwise the sentences that were used. */
+function sourceOf({ url, title, section, sentences }: Evidence, replies: Reply[]): Source {
+  const whole = replies.flatMap((reply) => reply.sources).find((source) => source.url === url);
+  return whole ?? { url, title, section, text: sentences.map(({ text }) => text).join("\n") };
 }

@@ -9,3 +9,9 @@ declare module "*/wasm/wllama.js" {
   const code: string;
   export default code;
 }
+
+/** Vitest imports a file as text. */
+declare module "*?raw" {
+  const text: string;
+  export default text;
+}

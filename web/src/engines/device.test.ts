@@ -1,8 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import type { Writer } from "../api";
 import { checkGpu } from "./device";
 
-const writer = { gpu: { features: ["shader-f16"], buffer_size: 200 } } as Writer;
+const needs = { features: ["shader-f16"], buffer_size: 200 };
 
 /** A stand-in for hardware that a test machine does not have. */
 const card = {
@@ -14,7 +13,7 @@ const card = {
 async function check(adapters: (object | null)[], userAgent = "Chrome") {
   const requestAdapter = async () => adapters.shift() ?? null;
   vi.stubGlobal("navigator", { userAgent, gpu: { requestAdapter } });
-  const result = checkGpu(writer);
+  const result = checkGpu(needs);
   await vi.runAllTimersAsync();
   return result;
 }
@@ -50,7 +49,7 @@ test("Firefox needs JSPI", async () => {
 
 test("an insecure page is told apart from a browser without WebGPU", async () => {
   vi.stubGlobal("navigator", {});
-  expect(await checkGpu(writer)).toEqual({ ok: false, reason: "no-webgpu" });
+  expect(await checkGpu(needs)).toEqual({ ok: false, reason: "no-webgpu" });
   vi.stubGlobal("isSecureContext", false);
-  expect(await checkGpu(writer)).toEqual({ ok: false, reason: "insecure" });
+  expect(await checkGpu(needs)).toEqual({ ok: false, reason: "insecure" });
 });

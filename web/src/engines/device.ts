@@ -15,7 +15,7 @@ const SOFTWARE = /swiftshader|llvmpipe|lavapipe|basic render|\bwarp\b|software/i
 /** Just after the browser starts, its GPU process may not have an adapter yet. */
 const RETRY_DELAYS_MS = [300, 1200];
 
-export async function checkGpu(writer: Writer): Promise<GpuCheck> {
+export async function checkGpu(needs: Writer["gpu"]): Promise<GpuCheck> {
   if (!isSecureContext) return { ok: false, reason: "insecure" };
   if (!navigator.gpu) return { ok: false, reason: "no-webgpu" };
   const adapter = await findAdapter();
@@ -26,10 +26,10 @@ export async function checkGpu(writer: Writer): Promise<GpuCheck> {
   if (info.isFallbackAdapter || SOFTWARE.test(name)) return { ok: false, reason: "software" };
   // Without JSPI, Firefox runs wllama's GPU code too slowly to be of use.
   const slow = !("Suspending" in WebAssembly) && navigator.userAgent.includes("Firefox");
-  if (slow || !writer.gpu.features.every((feature) => features.has(feature))) {
+  if (slow || !needs.features.every((feature) => features.has(feature))) {
     return { ok: false, reason: "features" };
   }
-  if (Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize) < writer.gpu.buffer_size) {
+  if (Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize) < needs.buffer_size) {
     return { ok: false, reason: "limits" };
   }
   return { ok: true, adapter: name };

@@ -36,7 +36,7 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-export type EngineFault = "download" | "corrupt" | "storage" | "gpu-lost" | "crashed";
+export type EngineFault = "download" | "corrupt" | "storage" | "mismatch" | "gpu-lost" | "crashed";
 
 /** A failure that leaves no usable engine. */
 export class EngineError extends Error {

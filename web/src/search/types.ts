@@ -1,48 +1,79 @@
-/** Search that runs on the visitor's device, as its callers see it. `index.ts` starts it. */
+/** The server's side of search on the device: /search-models and /candidates. */
 
-import type { AskRequest, Reply } from "../api";
-import type { LoadProgress } from "../engines/engine";
+import type { ModelFile } from "../api";
 
-export type Backend = "webgpu" | "wasm";
-
-/** Why a GPU was given up: its vectors were wrong, it could not run the models, or it was lost. */
-export type Fallback = "mismatch" | "failed" | "gpu-lost";
-
-/** A download that the visitor can be asked about. Making the offer fetches no model. */
-export interface Offer<T> {
-  /** The models' size in bytes. */
-  readonly size: number;
-  /** Whether they are in the browser's storage already. */
-  readonly stored: boolean;
-  /** Rejects with the signal's reason when aborted, and otherwise with an `EngineError`. */
-  start(options: StartOptions): Promise<T>;
+/** search/calibration.toml explains these. */
+export interface Calibration {
+  vectors: number;
+  order: Record<"passage" | "fused" | "value", number>;
+  read: number;
+  floor: number;
+  unit: number;
+  unrelated: number;
+  related: number;
+  alike: number;
+  select: Record<"passage" | "fused" | "passage_coverage" | "coverage" | "value", number>;
+  gate: Record<
+    | "sentence"
+    | "passage"
+    | "background"
+    | "coverage"
+    | "length"
+    | "no_value"
+    | "offset"
+    | "crowding",
+    number
+  >;
 }
 
-export interface StartOptions {
-  signal: AbortSignal;
-  onProgress?: (progress: LoadProgress) => void;
-  /** Called when the work moves from the GPU to wasm, at the start or later. It carries on. */
-  onFallback?: (reason: Fallback) => void;
-  /** By default WebGPU on a physical GPU, and otherwise wasm. */
-  backend?: Backend;
+export interface EncoderProfile {
+  files: ModelFile[];
+  max_tokens: number;
+  calibration: Calibration;
 }
 
-/** Calls reject with the signal's reason when aborted, and can then be made again. */
-export interface Embedder {
-  /** Names the weights. Vectors can be compared only within one profile. */
-  readonly profile: string;
-  readonly backend: Backend;
-  /** A unit vector. A question's is remembered for a while, so asking again costs nothing. */
-  embed(text: string, as: "query" | "passage", signal: AbortSignal): Promise<Float32Array>;
-  /** Frees the GPU after another engine has lost it. Later calls run on wasm. */
-  leaveGpu(): void;
-  close(): void;
+export interface SearchModels {
+  /** Names the embedder's weights. Vectors can be compared only within one profile. */
+  profile: string;
+  threshold: number;
+  embedder: EncoderProfile & {
+    query_prefix: string;
+    passage_prefix: string;
+    multilingual: boolean;
+    /** Texts with the vectors that the server computed for them. */
+    references: { text: string; vector: number[] }[];
+  };
+  reranker: EncoderProfile | null;
 }
 
-export interface DeviceSearch extends Embedder {
-  /**
-   * What `/ask` would reply, with only vectors sent. An `ApiError` of status 409 means that the
-   * site has changed its embedding model: close this search and make a new offer.
-   */
-  ask(request: AskRequest, signal: AbortSignal): Promise<Reply>;
+export interface Line {
+  text: string;
+  kind: "heading" | "paragraph" | "list" | "table" | "code";
+  /** Sentences of one paragraph, list or table share a number. */
+  block: number;
 }
+
+export interface Candidate {
+  url: string;
+  title: string;
+  section: string;
+  /** The title and the headings above the text. */
+  context: string;
+  lang: string;
+  lines: Line[];
+  /** Its cosine with each vector that was sent. */
+  similarities: number[];
+}
+
+export interface Statistics {
+  passages: number;
+  mean_length: number;
+  weights: Record<string, number>;
+}
+
+export interface Candidates {
+  candidates: Candidate[];
+  languages: Record<string, Statistics>;
+}
+
+export const textOf = (lines: Line[]) => lines.map((line) => line.text).join("");

@@ -21,7 +21,7 @@ export function words(text: string): string[] {
   return fold(text).match(WORD) ?? [];
 }
 
-const FUNCTION_WORDS = new Map(
+export const FUNCTION_WORDS = new Map(
   Object.entries(lists).map(([lang, text]) => [lang, new Set(words(text))]),
 );
 

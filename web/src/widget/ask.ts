@@ -1,49 +1,70 @@
 /** One question, from the site's quote to the final reply. No DOM. */
 
-import type { Api, AskRequest, Reply, Source, Turn } from "../api";
+import type { Job, Search as Wording } from "../answers/write";
+import type { AskRequest, Reply, Source, Turn } from "../api";
 import { importOrFail } from "../engines/faults";
 import { webUrl } from "./links";
 import type { Model } from "./model";
+import type { Recollection } from "./recollection";
+import type { Search } from "./search";
 
 export interface Services {
-  api: Api;
+  search: Search;
   model: Model;
+  memory: Recollection;
   /** What a source's relative address is relative to. */
   origin: string;
 }
 
-export type Question = Omit<AskRequest, "evidence"> & { history: Turn[] };
+export type Question = Pick<AskRequest, "question" | "lang" | "page_lang"> & {
+  history: Turn[];
+  /** Whether it is part of the visitor's own conversation, and so of the memory. */
+  remembered: boolean;
+};
 
 export interface Progress {
   signal: AbortSignal;
-  /** Called at once, before any model is involved. */
+  /** Called at once, before any model writes. */
   onQuote(quote: Reply): void;
   onWriting(): void;
 }
 
 /** Once there is a quote this never rejects: a stopped or failed draft leaves the quote. */
 export async function ask(
-  { api, model, origin }: Services,
-  request: Question,
+  { search, model, memory, origin }: Services,
+  { remembered, ...request }: Question,
   { signal, onQuote, onWriting }: Progress,
 ): Promise<Reply> {
-  const evidence = model.wanted;
-  const quote = withAbsoluteUrls(await api.ask({ ...request, evidence }, signal), origin);
+  const { question, history } = request;
+  const [evidence, vector] = [model.wanted, remembered && memory.wanted];
+  const quote = withAbsoluteUrls(
+    await search.ask({ ...request, evidence, vector }, signal),
+    origin,
+  );
   model.setLanguage(quote.lang);
   onQuote(quote);
-  if (!evidence) return quote;
 
-  const written = await model.run(signal, async (session, signal) => {
-    const { hasWork, write } = await importOrFail(import("../answers/write"));
-    const { question, history } = request;
-    const search = async (rewritten: string, signal: AbortSignal) =>
-      withAbsoluteUrls(await api.ask({ ...request, rewritten, evidence }, signal), origin);
-    const job = { question, history, quote, config: session.config, search };
-    if (!hasWork(session.writer, job)) return quote;
-    onWriting();
-    return write(await session.engine, job, signal);
-  });
-  return written ?? quote;
+  // A further search that fails has found nothing, which is no fault of the model's.
+  const askAgain = (wording: Wording, signal: AbortSignal): Promise<Reply> =>
+    search.ask({ ...wording, lang: quote.lang, evidence }, signal).then(
+      (reply) => withAbsoluteUrls(reply, origin),
+      () => ({ ...quote, status: "not_found", sources: [], evidence: [] }),
+    );
+  const written =
+    evidence &&
+    (await model.run(signal, async (session, signal) => {
+      const { hasWork, write } = await importOrFail(import("../answers/write"));
+      const recalled = await memory.recall(quote, history);
+      const job: Job = { question, history, recalled, quote, owner: session.config, ask: askAgain };
+      if (!hasWork(session.writer, job)) return quote;
+      onWriting();
+      return write(await session.engine, job, signal);
+    }));
+  const reply = written || quote;
+  if (quote.vector && reply.status === "answered") {
+    memory.remember({ question, answer: reply.text }, quote);
+  }
+  return { ...reply, evidence: [], vector: null };
 }
 
 function withAbsoluteUrls(reply: Reply, origin: string): Reply {

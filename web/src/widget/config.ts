@@ -12,7 +12,7 @@ export async function watchConfig(
   report: (config: SiteConfig) => Promise<void>,
   pause = FIRST_PAUSE_MS,
 ): Promise<void> {
-  // Questions do not need it, and they report a server's trouble themselves.
+  // A question fetches it again if need be, and reports a server's trouble itself.
   const config = await api.config().catch(() => undefined);
   if (config) await report(config);
   if (config && !config.preparing) return;

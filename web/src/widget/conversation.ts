@@ -4,8 +4,10 @@ import type { Reply, Turn } from "../api";
 import { ask, type Services } from "./ask";
 import { Observable } from "./observable";
 import type { AskOptions } from "./protocol";
+import { recall, save } from "./saved";
 
 const TURNS_SENT = 4;
+const TURNS_SAVED = 30;
 
 export interface Exchange {
   readonly id: number;
@@ -18,14 +20,23 @@ export interface Exchange {
   error?: unknown;
 }
 
+type Saved = Required<Pick<Exchange, "question" | "reply">>;
+
 export class Conversation extends Observable {
   exchanges: Exchange[] = [];
   pageLang = "en";
   #queue: Promise<unknown> = Promise.resolve();
   #lastId = 0;
 
-  constructor(private readonly services: Services) {
+  /** It starts as this tab left it, on whichever page of the site. */
+  constructor(
+    private readonly services: Services,
+    private readonly site: string,
+  ) {
     super();
+    const saved: Saved[] = JSON.parse(recall("sessionStorage", site, "conversation") ?? "[]");
+    for (const { question, reply } of saved)
+      Object.assign(this.#add(question), { reply, state: "done" });
   }
 
   get busy(): boolean {
@@ -33,14 +44,7 @@ export class Conversation extends Observable {
   }
 
   ask(question: string, options: AskOptions = {}): Promise<Reply> {
-    const exchange: Exchange = {
-      id: ++this.#lastId,
-      question,
-      options,
-      stopper: new AbortController(),
-      state: "searching",
-    };
-    this.exchanges.push(exchange);
+    const exchange = this.#add(question, options);
     this.changed();
     const reply = this.#queue.then(() => this.#answer(exchange));
     // A failure shows in its exchange, so callers need not handle it.
@@ -66,7 +70,28 @@ export class Conversation extends Observable {
   clear(): void {
     this.stop();
     this.exchanges = [];
+    this.#save();
     this.changed();
+  }
+
+  #add(question: string, options: AskOptions = {}): Exchange {
+    const stopper = new AbortController();
+    const exchange: Exchange = {
+      id: ++this.#lastId,
+      question,
+      options,
+      stopper,
+      state: "searching",
+    };
+    this.exchanges.push(exchange);
+    return exchange;
+  }
+
+  #save(): void {
+    const saved = this.exchanges.flatMap(({ question, reply }): Saved[] =>
+      reply ? [{ question, reply: { ...reply, evidence: [], vector: null } }] : [],
+    );
+    save("sessionStorage", this.site, "conversation", JSON.stringify(saved.slice(-TURNS_SAVED)));
   }
 
   async #answer(exchange: Exchange): Promise<Reply> {
@@ -74,12 +99,13 @@ export class Conversation extends Observable {
     const { history = this.#history(), lang } = options;
     const update = (change: Partial<Exchange>) => {
       Object.assign(exchange, change);
+      this.#save();
       this.changed();
     };
     try {
-      const reply = await ask(
+      const { trace, ...reply } = await ask(
         this.services,
-        { question, history, lang, page_lang: this.pageLang },
+        { question, history, lang, page_lang: this.pageLang, remembered: !options.history },
         {
           signal: stopper.signal,
           onQuote: (reply) => update({ reply }),
@@ -87,7 +113,7 @@ export class Conversation extends Observable {
         },
       );
       update({ reply, state: "done" });
-      return reply;
+      return options.trace ? { ...reply, trace } : reply;
     } catch (error) {
       update({ error, state: stopper.signal.aborted ? "stopped" : "failed" });
       throw error;

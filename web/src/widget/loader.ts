@@ -6,6 +6,7 @@ import styles from "./loader.css";
 import { prefersDark, readLook } from "./look";
 import { CHAT, CLOSE } from "./paths";
 import type { AskOptions } from "./protocol";
+import { recall, save } from "./saved";
 import { loaderStrings } from "./strings/loader";
 
 interface Widget {
@@ -47,6 +48,8 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   const dialog = create("dialog", "", create("div", "cover", dismiss, message, retry));
   const root = create("div", "root", launcher, dialog);
   const host = document.createElement("tabside-widget");
+  const site = dataset.site || "default";
+  const wasOpen = recall("sessionStorage", site, "open");
   let frame: Frame | undefined;
 
   function refresh() {
@@ -58,6 +61,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     Object.assign(root, { lang: text.lang, dir: look.dir });
     launcher.ariaLabel = dialog.ariaLabel = text.ask;
     launcher.ariaExpanded = String(dialog.open);
+    save("sessionStorage", site, "open", dialog.open ? "yes" : undefined);
     dismiss.ariaLabel = text.close;
     retry.textContent = text.retry;
     message.textContent = dialog.className === "failed" ? text.failed : "";
@@ -74,7 +78,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   }
 
   function load(): Frame {
-    const loading = new Frame(new URL(src).origin, dataset.site || "default", close);
+    const loading = new Frame(new URL(src).origin, site, close);
     dialog.className = "loading";
     dialog.append(loading.element);
     loading.ready.then(
@@ -150,6 +154,12 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     // Outside the body, it survives routers that swap the body and transforms set on it.
     document.documentElement.append(host);
     refresh();
+    // It follows the visitor to the next page, but neither covers that page nor takes its focus.
+    if (wasOpen && !fullScreen.matches) {
+      frame = load();
+      dialog.open = true;
+      refresh();
+    }
     const attributeFilter = ["lang", "dir"];
     new MutationObserver(refresh).observe(document.documentElement, { attributeFilter });
   });

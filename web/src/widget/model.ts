@@ -1,21 +1,28 @@
-/** The on-device model's life: whether it can be offered, consent, loading, use and failure. */
+/** The writer's life: whether it can be offered, consent, loading, use and failure. */
 
 import type { Api, SiteConfig, Writer } from "../api";
 import { forget, isStored } from "../engines/cache";
+import { cloudEngine } from "../engines/cloud";
 import { checkGpu, type GpuCheck } from "../engines/device";
 import { type Engine, EngineError, type EngineFault, type LoadProgress } from "../engines/engine";
 import { untilAborted } from "../engines/faults";
 import { type Device, loadEngine } from "../engines/load";
-import { type Choice, recallChoice, rememberChoice } from "./choice";
 import { watchConfig } from "./config";
 import { Observable } from "./observable";
+import { recall, save } from "./saved";
+
+/** Where a model can run. */
+export type Place = Device | "cloud";
+
+const CHOICES = ["gpu", "cpu", "cloud", "off"] as const;
+type Choice = (typeof CHOICES)[number] | undefined;
 
 export type Status =
   "checking" | "unavailable" | "offered" | "loading" | "ready" | "failed" | "off";
 
 /** One model, from the start of its loading until it is closed. */
 export interface Session {
-  readonly device: Device;
+  readonly place: Place;
   readonly writer: Writer;
   readonly config: SiteConfig;
   readonly engine: Promise<Engine>;
@@ -25,57 +32,64 @@ export interface Session {
 export class Model extends Observable {
   config?: SiteConfig;
   gpu?: GpuCheck;
-  /** The devices whose model is already in this browser. */
-  stored: Device[] = [];
+  /** The places whose model needs no download. */
+  stored: Place[] = [];
   session?: Session;
   /** Set while the session loads. */
   progress?: LoadProgress;
   fault?: EngineFault;
+  onGpuLost = () => {};
   #choice: Choice;
   #lang = "en";
   readonly #firstCheck: Promise<void>;
 
   constructor(
-    api: Api,
+    private readonly api: Api,
     private readonly site: string,
+    onConfig: (config: SiteConfig) => void,
   ) {
     super();
-    this.#choice = recallChoice(site);
-    this.#firstCheck = watchConfig(api, (config) => this.#configure(config));
+    this.#choice = CHOICES.find((choice) => choice === recall("localStorage", site, "writer"));
+    this.#firstCheck = watchConfig(api, (config) => {
+      onConfig(config);
+      return this.#configure(config);
+    });
   }
 
   get status(): Status {
     if (this.session) return this.progress ? "loading" : "ready";
     if (this.fault) return "failed";
     if (this.#choice === "off") return "off";
-    if (this.writerOn(this.device)) return "offered";
+    if (this.writerOn(this.place)) return "offered";
     return this.config && !this.awaited ? "unavailable" : "checking";
   }
 
   /** Whether the visitor has agreed to written answers. */
   get wanted(): boolean {
-    return this.#choice === "gpu" || this.#choice === "cpu";
+    return this.#choice !== undefined && this.#choice !== "off";
   }
 
   /** Whether the server is still preparing a model that this browser might run. */
   get awaited(): boolean {
-    return Boolean(this.config?.preparing) && (!this.gpu || this.device === "cpu");
+    return Boolean(this.config?.preparing) && (!this.gpu || this.place === "cpu");
   }
 
-  /** The CPU is offered only to a visitor who chose it. */
-  get device(): Device {
+  /** The CPU is offered only to a visitor who chose it, and the cloud where the GPU will not do. */
+  get place(): Place {
     const withdrawn = this.config && !this.config.preparing && !this.config.cpu_writer;
-    return this.#choice === "cpu" && !withdrawn ? "cpu" : "gpu";
+    if (this.#choice === "cpu" && !withdrawn) return "cpu";
+    const cloud = this.#choice === "cloud" || !this.writerOn("gpu");
+    return cloud && this.config?.cloud ? "cloud" : "gpu";
   }
 
-  offeredByOwner(device: Device): Writer | null | undefined {
-    return device === "cpu" ? this.config?.cpu_writer : this.config?.writer;
+  offeredByOwner(place: Place): Writer | null | undefined {
+    return this.config?.[({ gpu: "writer", cpu: "cpu_writer", cloud: "cloud" } as const)[place]];
   }
 
-  /** The model that could answer this visitor on that device. */
-  writerOn(device: Device): Writer | undefined {
-    const writer = this.offeredByOwner(device);
-    const runs = device === "cpu" || this.gpu?.ok;
+  /** The model that could answer this visitor in that place. */
+  writerOn(place: Place): Writer | undefined {
+    const writer = this.offeredByOwner(place);
+    const runs = place !== "gpu" || this.gpu?.ok;
     if (!writer || !runs) return undefined;
     // A model that lists no languages is taken to have them all.
     const speaks = writer.languages.length === 0 || writer.languages.includes(this.#lang);
@@ -89,21 +103,24 @@ export class Model extends Observable {
   }
 
   /** The visitor's consent: download the model if need be, and start it. */
-  start(device: Device): void {
+  start(place: Place): void {
     const { config } = this;
-    const writer = this.writerOn(device);
+    const writer = this.writerOn(place);
     if (!config || !writer) return;
-    this.#end(device);
+    this.#end(place);
     const closer = new AbortController();
     const report = (progress?: LoadProgress) => {
       if (closer.signal.aborted) return;
       this.progress = progress;
       this.changed();
     };
-    const engine = loadEngine(writer, { device, signal: closer.signal, onProgress: report });
-    const session = { device, writer, config, engine, closer };
+    const engine =
+      place === "cloud"
+        ? Promise.resolve(cloudEngine(this.api, writer))
+        : loadEngine(writer, { device: place, signal: closer.signal, onProgress: report });
+    const session = { place, writer, config, engine, closer };
     this.session = session;
-    const stage = this.stored.includes(device) ? "starting" : "downloading";
+    const stage = this.stored.includes(place) ? "starting" : "downloading";
     report({ stage, loaded: 0, total: sizeOf(writer) });
     engine
       .finally(async () => {
@@ -124,10 +141,15 @@ export class Model extends Observable {
     this.#end("off");
   }
 
+  /** Frees the GPU after another engine has lost it. */
+  leaveGpu(): void {
+    if (this.session?.place === "gpu") this.#end(this.#choice, "gpu-lost");
+  }
+
   async erase(): Promise<void> {
     this.#end(this.wanted ? undefined : this.#choice);
     await forget();
-    this.stored = [];
+    this.stored = this.stored.filter((place) => place === "cloud");
     this.changed();
   }
 
@@ -150,7 +172,7 @@ export class Model extends Observable {
   }
 
   async #configure(config: SiteConfig): Promise<void> {
-    if (config.writer) this.gpu ??= await checkGpu(config.writer);
+    if (config.writer) this.gpu ??= await checkGpu(config.writer.gpu);
     this.stored = await findStored(config);
     this.config = config;
     this.#resume();
@@ -158,8 +180,9 @@ export class Model extends Observable {
 
   /** Only a stored model starts by itself: every download follows a click. */
   #resume(): void {
-    if (this.wanted && this.status === "offered" && this.stored.includes(this.device)) {
-      this.start(this.device);
+    const { place } = this;
+    if (this.#choice === place && this.status === "offered" && this.stored.includes(place)) {
+      this.start(place);
     }
     this.changed();
   }
@@ -168,6 +191,7 @@ export class Model extends Observable {
     if (session !== this.session) return;
     console.error(error);
     this.#end(this.#choice, error instanceof EngineError ? error.fault : "crashed");
+    if (this.fault === "gpu-lost") this.onGpuLost();
   }
 
   /** Close the session, if there is one, and record what comes in its place. */
@@ -177,7 +201,7 @@ export class Model extends Observable {
     this.session = this.progress = undefined;
     this.fault = fault;
     this.#choice = choice;
-    rememberChoice(this.site, choice);
+    save("localStorage", this.site, "writer", choice);
     this.changed();
   }
 }
@@ -186,8 +210,8 @@ export function sizeOf(writer: Writer): number {
   return writer.files.reduce((sum, file) => sum + file.size, 0);
 }
 
-async function findStored({ writer, cpu_writer }: SiteConfig): Promise<Device[]> {
-  const stored: Device[] = [];
+async function findStored({ writer, cpu_writer, cloud }: SiteConfig): Promise<Place[]> {
+  const stored: Place[] = cloud ? ["cloud"] : [];
   if (writer && (await isStored(writer.files))) stored.push("gpu");
   if (cpu_writer && (await isStored(cpu_writer.files))) stored.push("cpu");
   return stored;

@@ -6,6 +6,16 @@ export class Observable {
     this.#listeners.add(listener);
   }
 
+  protected nextChange(): Promise<void> {
+    return new Promise((resolve) => {
+      const once = () => {
+        this.#listeners.delete(once);
+        resolve();
+      };
+      this.subscribe(once);
+    });
+  }
+
   protected changed(): void {
     for (const listener of this.#listeners) listener();
   }

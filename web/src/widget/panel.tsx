@@ -6,14 +6,25 @@ import { Conversation } from "./conversation";
 import { connectToHost } from "./host";
 import { type Look, readLook } from "./look";
 import { Model } from "./model";
+import { Recollection } from "./recollection";
+import { Search } from "./search";
 import { stringsFor, Text } from "./strings";
 import { App, focusQuestion, type View } from "./views/app";
 import "./styles/panel.css";
 
 const site = new URLSearchParams(location.search).get("site") || "default";
 const api = new Api(site);
-const model = new Model(api, site);
-const conversation = new Conversation({ api, model, origin: location.origin });
+const search = new Search(api);
+const memory = new Recollection(site);
+const model = new Model(api, site, (config) => {
+  search.configure(config);
+  memory.configure(config);
+});
+const services = { search, model, memory, origin: location.origin };
+const conversation = new Conversation(services, site);
+// Both engines have the one GPU, and what took it from one is about to take it from the other.
+search.onGpuLost = () => model.leaveGpu();
+model.onGpuLost = () => search.leaveGpu();
 
 let text = stringsFor("en");
 let view: View = "chat";
@@ -22,7 +33,7 @@ let close: (() => void) | undefined;
 function draw() {
   render(
     <Text.Provider value={text}>
-      <App conversation={conversation} model={model} view={view} show={show} close={close} />
+      <App conversation={conversation} services={services} view={view} show={show} close={close} />
     </Text.Provider>,
     document.body,
   );
@@ -47,8 +58,7 @@ function applyLook({ lang, dir, theme, color }: Look) {
   draw();
 }
 
-conversation.subscribe(draw);
-model.subscribe(draw);
+for (const state of [conversation, search, model, memory]) state.subscribe(draw);
 
 if (parent === window) {
   applyLook(readLook({ lang: navigator.language }));

@@ -12,6 +12,8 @@ export const HELLO = "tabside:hello";
 export interface AskOptions {
   history?: Turn[];
   lang?: string;
+  /** Also report what the model did, rejected drafts included. */
+  trace?: boolean;
 }
 
 export type ToPanel =

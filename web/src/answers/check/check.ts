@@ -3,10 +3,12 @@
 import { closest, match } from "./align";
 import { type Case, readCase, readClaims } from "./claims";
 import { type CheckedEvidence, readEvidence } from "./evidence";
+import { checkExcerpt } from "./excerpt";
 import { checkForm } from "./form";
 import { lexicon } from "./lexicon";
 import { checkNames } from "./names";
 import { checkNegation } from "./negation";
+import { readStatement } from "./statement";
 import { checkFigures, checkLinks } from "./values";
 import { reject, type Verdict } from "./verdict";
 import { checkWording } from "./wording";
@@ -16,18 +18,34 @@ export type { Fault, Verdict } from "./verdict";
 
 export interface Given {
   question: string;
+  /** The questions before it, which a follow-up's answer may restate. */
+  earlier?: string[];
+  /** How many things it asks, each of which needs a clause. */
+  parts?: number;
+  /** The sentences that the search chose as the answer, if the draft must keep to one. */
+  anchors?: string[];
   /** The draft's language. */
   lang: string;
   evidence: CheckedEvidence[];
 }
 
-export function check(draft: string, { question, lang, evidence }: Given): Verdict {
+export function check(draft: string, given: Given): Verdict {
+  const { question, earlier = [], lang, evidence, parts = 1, anchors = [] } = given;
   const language = lexicon(lang);
   const seen = evidence.flatMap((each) => [each.title, each.section, ...each.sentences]).join("\n");
   const malformed = checkForm(draft, question, seen, language);
   if (malformed) return malformed;
 
-  const given = readCase(draft, question, readEvidence(evidence), language);
+  const read = readCase(draft, question, readEvidence(evidence), language);
+  for (const term of earlier.flatMap((text) => [...readStatement(text, language).terms])) {
+    read.question.terms.add(term);
+  }
+  if (parts > 1 && read.claims.length < parts) return reject("incomplete", draft);
+  const verdict = checkClaims(draft, read);
+  return (verdict.ok && !read.translated && checkExcerpt(draft, anchors, read)) || verdict;
+}
+
+function checkClaims(draft: string, given: Case): Verdict {
   if (given.facts.length === 0) return reject("unsupported", draft);
   return (
     checkLinks(given) ??

@@ -62,7 +62,8 @@ export function readCase(draft: string, asked: string, facts: Fact[], language: 
 
 /** Search keywords such as "weather in Lisbon today" ask for facts, as a "what" does. */
 function isPolar({ text, words, language }: Statement): boolean {
-  const keywords = words.length > 3 && !text.includes("?") && !language.isFunctionWord(words[0] ?? "");
+  const keywords =
+    words.length > 3 && !text.includes("?") && !language.isFunctionWord(words[0] ?? "");
   return !keywords && !language.asking.test(fold(text));
 }
 

@@ -15,6 +15,8 @@ export interface Figure {
   loose?: boolean;
   /** The terms just after it, which say what it counts. */
   counts?: string[];
+  /** Whether the first of them follows it directly, as in "3 gears". */
+  beforeNoun?: boolean;
 }
 
 const CURRENCY = /^(?:\p{Sc}|chf)$/u;

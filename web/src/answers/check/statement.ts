@@ -94,7 +94,9 @@ function readClause(tokens: Token[], sentence: Token[], language: Lexicon): Clau
     name = undefined;
     if (figure && end) {
       const counts = tokens.slice(end, end + 2).flatMap((next) => termsOf(next, language));
-      clause.figures.push({ ...figure, counts });
+      const next = tokens[end];
+      const beforeNoun = next?.kind === "word" && termsOf(next, language).length > 0;
+      clause.figures.push({ ...figure, counts, beforeNoun });
       // Dates also tell one row from another.
       if (figure.kind === "weekday" || figure.kind === "month") {
         for (const value of figure.values) add(`${figure.kind}:${value}`, figure.text);

@@ -3,7 +3,7 @@
 import { words } from "../../text/terms";
 import { holds, misplaced, traceable } from "./align";
 import type { Case, Claim } from "./claims";
-import type { Weights } from "./evidence";
+import type { Fact, Weights } from "./evidence";
 import { type Figure, isPrice, sameFigure, sortOf } from "./figures";
 import { firstFault, type Rejection, reject } from "./verdict";
 
@@ -28,6 +28,7 @@ function borneOut(figure: Figure, claim: Claim, given: Case): boolean {
   const holders = facts.filter((fact) => holds(fact, figure));
   if (holders.length === 0 && !figure.loose) return false;
   if (!traceable(claim, given)) return true;
+  if (holders.length > 0 && holders.every((fact) => countsOtherThings(figure, fact))) return false;
   const unused = (other: Figure) =>
     sortOf(other) === sortOf(figure) &&
     (!figure.loose || !!figure.counts?.some((term) => other.counts?.includes(term))) &&
@@ -39,11 +40,25 @@ function borneOut(figure: Figure, claim: Claim, given: Case): boolean {
   return !subjects(claim, figure).some((about) => misplaced(about, holders, rivals, lead));
 }
 
+/** "28 gears" is not borne out by "28 lb", nor "18 bikes" by "18 to sign for a rental". */
+function countsOtherThings(figure: Figure, { clause, source }: Fact): boolean {
+  const [counted] = figure.counts ?? [];
+  if (figure.kind !== "amount" || figure.unit || !figure.beforeNoun || !counted) return false;
+  return clause.figures
+    .filter((other) => sameFigure(figure, other, true))
+    .every(
+      (other) =>
+        other.unit ||
+        !(clause.terms.has(counted) || source.frame.some(({ terms }) => terms.has(counted))),
+    );
+}
+
 /** The 10 of "Windows 10" is part of what was asked about, and no finding of the answer's. */
 function namesSubject(figure: Figure, { clause }: Claim, given: Case): boolean {
   const { question, polar, language } = given;
   if (polar || figure.kind !== "amount" || figure.unit) return false;
-  const inDigits = (text: string) => words(text).map((word) => `${language.numbers.get(word) ?? word}`);
+  const inDigits = (text: string) =>
+    words(text).map((word) => `${language.numbers.get(word) ?? word}`);
   const said = inDigits(clause.text);
   const at = said.indexOf(String(figure.values[0]));
   const asked = ` ${inDigits(question.text).join(" ")} `;

@@ -3,10 +3,12 @@ export type Fault =
   | "repetition"
   | "commentary"
   | "refusal"
+  | "incomplete"
   | "number"
   | "name"
   | "link"
   | "negation"
+  | "stray"
   | "unsupported";
 
 export interface Rejection {

@@ -3,7 +3,7 @@
 import { coverage, sum } from "./align";
 import type { Case, Claim } from "./claims";
 import type { Fact } from "./evidence";
-import { isPrice } from "./figures";
+import { uses } from "./statement";
 import { firstFault, type Rejection, reject } from "./verdict";
 
 /** What a word of a short answer costs when the sentence that its clause rests on lacks it. */
@@ -27,8 +27,11 @@ export function checkWording(given: Case): Rejection | undefined {
   const allowed = Math.min(ALLOWED.most, ALLOWED.least + given.excess * ALLOWED.perWord);
   const tooMuch = sum([...added.values()]) > allowed;
   return (
-    firstFault(given.claims, (claim) => checkPromise(claim, given) ?? checkPremise(claim, given)) ??
-    (tooMuch ? reject("unsupported", [...added.keys()].join(" ")) : undefined)
+    firstFault(
+      given.claims,
+      (claim) =>
+        checkPromise(claim, given) ?? checkPremise(claim, given) ?? checkRanking(claim, given),
+    ) ?? (tooMuch ? reject("unsupported", [...added.keys()].join(" ")) : undefined)
   );
 }
 
@@ -50,14 +53,24 @@ function checkPromise({ clause, content, sentence }: Claim, { facts, language, q
 
 /** Asked the price of a tandem, a model gives a bicycle's and calls it a tandem's. */
 function checkPremise({ clause, sentence }: Claim, { facts, question, language, excess }: Case) {
-  const priced = clause.figures.some(isPrice);
-  if (excess || !priced) return undefined;
+  if (excess || clause.figures.every((figure) => figure.loose || figure.kind !== "amount"))
+    return undefined;
   const known = new Set(facts.flatMap((fact) => [...rootsOf(fact)]));
   const isSubject = (term: string) => !language.fillers.has(term) && !language.bounds.has(term);
   const assumed = [...sentence.terms].find(
     (term) => question.terms.has(term) && isSubject(term) && !known.has(root(term)),
   );
   return assumed === undefined ? undefined : reject("unsupported", assumed);
+}
+
+/** A small model compares figures no better than by chance, so it may only state them. */
+function checkRanking({ sentence }: Claim, { facts, question, language }: Case) {
+  if (!uses(question, language.or) || !uses(question, language.comparatives)) return undefined;
+  const ranking = sentence.words.find(
+    (word) =>
+      language.comparatives.has(word) && !facts.some((fact) => fact.source.words.includes(word)),
+  );
+  return ranking === undefined ? undefined : reject("unsupported", ranking);
 }
 
 const wordOf = (term: string, { clause }: Claim) => clause.terms.get(term) ?? term;
@@ -77,7 +90,8 @@ function addedByAnswer(given: Case): Map<string, number> {
     const stray = lacking.reduce((a, b) => (b.length < a.length ? b : a));
     const fresh = stray.filter((term) => !roots.some((known) => known.has(root(term))));
     const freshCost = fresh.length * 2 >= claim.content.length ? COST.newClaim : COST.newWord;
-    for (const term of stray) added.set(wordOf(term, claim), fresh.includes(term) ? freshCost : COST.fromElsewhere);
+    for (const term of stray)
+      added.set(wordOf(term, claim), fresh.includes(term) ? freshCost : COST.fromElsewhere);
   }
   return added;
 }

@@ -19,6 +19,8 @@ export const de: Strings = {
   cancel: "Abbrechen",
   searching: "Website wird durchsucht…",
   writing: "Ihr Gerät formuliert eine Antwort…",
+  writingInCloud: "Antwort wird in der Cloud geschrieben…",
+  waiting: "Warte auf das Suchmodell…",
   stopped: "Angehalten.",
   tier: {
     quote: "Zitat von dieser Website",
@@ -42,6 +44,9 @@ export const de: Strings = {
   offer: "Ausformulierte Antworten",
   offerBody: (size) => `Ein KI-Modell kann sie auf Ihrem Gerät schreiben. Download: ${size}.`,
   offerStored: "Ein schon in diesem Browser gespeichertes KI-Modell kann sie schreiben.",
+  searchOffer: "Suchen, ohne die Frage zu senden",
+  searchOfferBody: (size) =>
+    `Diese Website sucht auf Ihrem Gerät, Ihre Worte bleiben hier. Download: ${size}.`,
   download: "Herunterladen",
   use: "Einschalten",
   decline: "Nein, danke",
@@ -52,8 +57,14 @@ export const de: Strings = {
     download: "Das Modell konnte nicht geladen werden. Prüfen Sie Ihre Verbindung.",
     corrupt: "Der Download war beschädigt und wurde verworfen.",
     storage: "Dieser Browser hat keinen Platz für das Modell.",
+    mismatch: "Dieses Gerät berechnet das Suchmodell falsch.",
     "gpu-lost": "Der Grafikprozessor reagiert nicht mehr.",
     crashed: "Das Modell ist ausgefallen. Es kann helfen, andere Tabs zu schließen.",
+  },
+  fallbacks: {
+    mismatch: "Suche auf dem Hauptprozessor: Der Grafikprozessor lieferte falsche Ergebnisse.",
+    failed: "Suche auf dem Hauptprozessor: Der Grafikprozessor kann das Modell nicht ausführen.",
+    "gpu-lost": "Der Grafikprozessor ist ausgefallen. Die Suche läuft ohne ihn weiter.",
   },
   quotesStillWork: "Zitate von der Website erhalten Sie weiterhin.",
   notes: {
@@ -74,12 +85,21 @@ export const de: Strings = {
   cpuMode: "Formuliert mit dem Hauptprozessor",
   cpuModeBody:
     "Ein kleines KI-Modell. Langsam: oft eine Minute oder mehr, und es belastet den Akku.",
+  cloudMode: "In der Cloud geschrieben",
+  cloudModeBody: (host) => `Das KI-Modell der Website schreibt sie. Ihre Fragen gehen an ${host}.`,
   inUse: "Aktiv",
   turnOff: "KI-Antworten ausschalten",
   storage: "Speicher",
   storedBody: (size) => `Das Modell belegt ${size} in diesem Browser.`,
   erase: "Modell löschen",
   eraseFailed: "Löschen fehlgeschlagen. Schließen Sie zuerst die anderen Tabs dieser Website.",
+  memory: "Gedächtnis",
+  memorySwitch: "Meine Fragen merken",
+  memoryBody: "Bis zu 60 bleiben 7 Tage in diesem Browser und helfen bei späteren Fragen.",
+  eraseMemory: (count) => `Gedächtnis löschen (${count})`,
   privacy: "Datenschutz",
-  privacyBody: "Fragen gehen an den Suchserver dieser Website. Formuliert wird auf Ihrem Gerät.",
+  privacyBody:
+    "Fragen gehen an den Suchserver dieser Website. Antworten entstehen auf Ihrem Gerät, außer Sie wählen die Cloud.",
+  privacyOnDevice:
+    "Ihre Worte bleiben auf diesem Gerät. Der Server erhält nur Zahlen, die für ihre Bedeutung stehen und das Thema verraten können.",
 };

@@ -17,6 +17,8 @@ export const en = {
   cancel: "Cancel",
   searching: "Searching the site…",
   writing: "Writing an answer on your device…",
+  writingInCloud: "Writing an answer in the cloud…",
+  waiting: "Waiting for the search model…",
   stopped: "Stopped.",
   tier: {
     quote: "Quoted from this site",
@@ -40,6 +42,9 @@ export const en = {
   offer: "Get written answers",
   offerBody: (size: string) => `An AI model can write them on your device. Download: ${size}.`,
   offerStored: "An AI model already stored in this browser can write them.",
+  searchOffer: "Search without sending your question",
+  searchOfferBody: (size: string) =>
+    `This site searches on your device, so your words stay here. Download: ${size}.`,
   download: "Download",
   use: "Turn on",
   decline: "No thanks",
@@ -50,8 +55,14 @@ export const en = {
     download: "The model couldn’t be downloaded. Check your connection.",
     corrupt: "The download was damaged and has been discarded.",
     storage: "This browser has no room for the model.",
+    mismatch: "This device computes the search model wrongly.",
     "gpu-lost": "The graphics processor stopped responding.",
     crashed: "The model stopped working. Closing other tabs may help.",
+  },
+  fallbacks: {
+    mismatch: "Searching on the main processor: the graphics one gave wrong results.",
+    failed: "Searching on the main processor: the graphics one can’t run the model.",
+    "gpu-lost": "The graphics processor stopped. Search goes on without it.",
   },
   quotesStillWork: "You still get quotes from the site.",
   notes: {
@@ -71,15 +82,24 @@ export const en = {
   gpuModeBody: "An AI model on your device writes a short answer in a few seconds.",
   cpuMode: "Written on the main processor",
   cpuModeBody: "A small AI model. Slow: an answer can take a minute or more, and drains a battery.",
+  cloudMode: "Written in the cloud",
+  cloudModeBody: (host: string) =>
+    `The site’s own AI model writes them. Your questions are sent to ${host}.`,
   inUse: "In use",
   turnOff: "Turn off written answers",
   storage: "Storage",
   storedBody: (size: string) => `The model takes up ${size} in this browser.`,
   erase: "Delete the model",
   eraseFailed: "It couldn’t be deleted. Close this site’s other tabs and try again.",
+  memory: "Memory",
+  memorySwitch: "Remember my questions",
+  memoryBody: "Up to 60 stay in this browser for 7 days, to help with later ones.",
+  eraseMemory: (count: number) => `Erase the memory (${count})`,
   privacy: "Privacy",
   privacyBody:
-    "Questions go to this site’s search server. Written answers are made on your device.",
+    "Questions go to this site’s search server. Written answers are made on your device, unless you choose the cloud.",
+  privacyOnDevice:
+    "Your words stay on this device. The site’s server gets only numbers that stand for their meaning, which can reveal the topic.",
 };
 
 export type Strings = typeof en;

@@ -19,6 +19,8 @@ export const es: Strings = {
   cancel: "Cancelar",
   searching: "Buscando en el sitio…",
   writing: "Redactando en tu dispositivo…",
+  writingInCloud: "Redactando una respuesta en la nube…",
+  waiting: "Esperando al modelo de búsqueda…",
   stopped: "Detenido.",
   tier: {
     quote: "Cita de este sitio",
@@ -42,6 +44,9 @@ export const es: Strings = {
   offer: "Recibe respuestas redactadas",
   offerBody: (size) => `Un modelo de IA puede redactarlas en tu dispositivo. Descarga: ${size}.`,
   offerStored: "Puede redactarlas un modelo de IA ya guardado en este navegador.",
+  searchOffer: "Busca sin enviar tu pregunta",
+  searchOfferBody: (size) =>
+    `Este sitio busca en tu dispositivo, y tus palabras se quedan aquí. Descarga: ${size}.`,
   download: "Descargar",
   use: "Activar",
   decline: "No, gracias",
@@ -52,8 +57,14 @@ export const es: Strings = {
     download: "No se pudo descargar el modelo. Comprueba tu conexión.",
     corrupt: "La descarga estaba dañada y se ha descartado.",
     storage: "Este navegador no tiene espacio para el modelo.",
+    mismatch: "Este dispositivo calcula mal el modelo de búsqueda.",
     "gpu-lost": "El procesador gráfico ha dejado de responder.",
     crashed: "El modelo ha dejado de funcionar. Prueba a cerrar otras pestañas.",
+  },
+  fallbacks: {
+    mismatch: "Buscando con el procesador principal: el gráfico dio resultados erróneos.",
+    failed: "Buscando con el procesador principal: el gráfico no admite el modelo.",
+    "gpu-lost": "El procesador gráfico se ha detenido. La búsqueda sigue sin él.",
   },
   quotesStillWork: "Sigues recibiendo citas del sitio.",
   notes: {
@@ -73,13 +84,22 @@ export const es: Strings = {
   gpuModeBody: "Un modelo de IA en tu dispositivo redacta una respuesta breve en unos segundos.",
   cpuMode: "Redacción con el procesador principal",
   cpuModeBody: "Un modelo de IA pequeño. Lento: puede tardar un minuto o más y gasta batería.",
+  cloudMode: "Redacción en la nube",
+  cloudModeBody: (host) =>
+    `Las redacta el modelo de IA del sitio. Tus preguntas se envían a ${host}.`,
   inUse: "En uso",
   turnOff: "Desactivar la redacción",
   storage: "Almacenamiento",
   storedBody: (size) => `El modelo ocupa ${size} en este navegador.`,
   erase: "Borrar el modelo",
   eraseFailed: "No se pudo borrar. Cierra las otras pestañas de este sitio y reinténtalo.",
+  memory: "Memoria",
+  memorySwitch: "Recordar mis preguntas",
+  memoryBody: "Hasta 60 se guardan 7 días en este navegador, para ayudar con las siguientes.",
+  eraseMemory: (count) => `Borrar la memoria (${count})`,
   privacy: "Privacidad",
   privacyBody:
-    "Las preguntas van al buscador de este sitio. La redacción se hace en tu dispositivo.",
+    "Las preguntas van al buscador de este sitio. La redacción se hace en tu dispositivo, salvo que elijas la nube.",
+  privacyOnDevice:
+    "Tus palabras se quedan en este dispositivo. El servidor solo recibe números que representan su significado y que pueden revelar el tema.",
 };

@@ -19,6 +19,8 @@ export const fr: Strings = {
   cancel: "Annuler",
   searching: "Recherche sur le site…",
   writing: "Rédaction sur votre appareil…",
+  writingInCloud: "Rédaction d’une réponse dans le cloud…",
+  waiting: "En attente du modèle de recherche…",
   stopped: "Arrêté.",
   tier: {
     quote: "Extrait de ce site",
@@ -42,6 +44,9 @@ export const fr: Strings = {
   offer: "Obtenir des réponses rédigées",
   offerBody: (size) => `Une IA peut les rédiger sur votre appareil. Téléchargement\u00a0: ${size}.`,
   offerStored: "Un modèle d’IA déjà enregistré dans ce navigateur peut les rédiger.",
+  searchOffer: "Chercher sans envoyer votre question",
+  searchOfferBody: (size) =>
+    `Ce site cherche sur votre appareil : vos mots restent ici. Téléchargement : ${size}.`,
   download: "Télécharger",
   use: "Activer",
   decline: "Non merci",
@@ -52,8 +57,14 @@ export const fr: Strings = {
     download: "Le modèle n’a pas pu être téléchargé. Vérifiez votre connexion.",
     corrupt: "Le téléchargement était endommagé et a été supprimé.",
     storage: "Ce navigateur manque de place pour le modèle.",
+    mismatch: "Cet appareil calcule mal le modèle de recherche.",
     "gpu-lost": "Le processeur graphique ne répond plus.",
     crashed: "Le modèle s’est arrêté. Fermer d’autres onglets peut aider.",
+  },
+  fallbacks: {
+    mismatch: "Recherche sur le processeur principal : le processeur graphique s’est trompé.",
+    failed: "Recherche sur le processeur principal : le processeur graphique ne suffit pas.",
+    "gpu-lost": "Le processeur graphique s’est arrêté. La recherche continue sans lui.",
   },
   quotesStillWork: "Vous recevez toujours des extraits du site.",
   notes: {
@@ -73,12 +84,22 @@ export const fr: Strings = {
   gpuModeBody: "Un modèle d’IA rédige une courte réponse sur votre appareil en quelques secondes.",
   cpuMode: "Rédigées par le processeur principal",
   cpuModeBody: "Un petit modèle d’IA. Lent (souvent une minute ou plus) et gourmand en batterie.",
+  cloudMode: "Rédaction dans le cloud",
+  cloudModeBody: (host) =>
+    `Le modèle d’IA du site les rédige. Vos questions sont envoyées à ${host}.`,
   inUse: "Actif",
   turnOff: "Désactiver la rédaction",
   storage: "Stockage",
   storedBody: (size) => `Le modèle occupe ${size} dans ce navigateur.`,
   erase: "Supprimer le modèle",
   eraseFailed: "Suppression impossible. Fermez les autres onglets de ce site et réessayez.",
+  memory: "Mémoire",
+  memorySwitch: "Retenir mes questions",
+  memoryBody: "Jusqu’à 60 restent 7 jours dans ce navigateur, pour aider avec les suivantes.",
+  eraseMemory: (count) => `Effacer la mémoire (${count})`,
   privacy: "Confidentialité",
-  privacyBody: "Les questions vont au serveur de ce site. La rédaction se fait sur votre appareil.",
+  privacyBody:
+    "Les questions vont au serveur de recherche de ce site. Les réponses sont rédigées sur votre appareil, sauf si vous choisissez le cloud.",
+  privacyOnDevice:
+    "Vos mots restent sur cet appareil. Le serveur ne reçoit que des nombres qui représentent leur sens et peuvent révéler le sujet.",
 };

@@ -1,10 +1,11 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Services } from "../ask";
 import type { Conversation } from "../conversation";
-import type { Model } from "../model";
 import { useText } from "../strings";
 import { Composer } from "./composer";
 import { Icon, IconButton } from "./icon";
 import { ModelCard } from "./model-card";
+import { SearchCard } from "./search-card";
 import { Settings } from "./settings";
 import { Announcer, modelNote } from "./status";
 import { Thread } from "./thread";
@@ -13,7 +14,7 @@ export type View = "chat" | "settings";
 
 interface Props {
   conversation: Conversation;
-  model: Model;
+  services: Services;
   view: View;
   show(view: View): void;
   /** Absent when the panel is a page of its own. */
@@ -24,7 +25,9 @@ export function focusQuestion(): void {
   document.querySelector("textarea")?.focus();
 }
 
-export function App({ conversation, model, view, show, close }: Props) {
+export function App({ conversation, services, view, show, close }: Props) {
+  const { model, search } = services;
+  const searchWaits = search.needsConsent || search.progress;
   const text = useText();
   const chatting = view === "chat";
   const focused = useRef<Element | null>(null);
@@ -49,6 +52,7 @@ export function App({ conversation, model, view, show, close }: Props) {
       class="panel"
       aria-label={text.title}
       data-model={model.status}
+      data-search={search.progress ? "loading" : search.needsConsent ? "offered" : "ready"}
       onFocusIn={({ target }) => {
         focused.current = target as Element;
       }}
@@ -80,13 +84,13 @@ export function App({ conversation, model, view, show, close }: Props) {
         )}
         {close && <IconButton icon="close" label={text.close} onClick={close} />}
       </header>
-      {!chatting && <Settings model={model} onChosen={toggleSettings} />}
+      {!chatting && <Settings services={services} onChosen={toggleSettings} />}
       <div class="chat" hidden={!chatting}>
-        <Thread conversation={conversation} />
-        {chatting && <ModelCard model={model} />}
+        <Thread conversation={conversation} model={model} waiting={Boolean(searchWaits)} />
+        {chatting && (searchWaits ? <SearchCard search={search} /> : <ModelCard model={model} />)}
         <Composer conversation={conversation} maxLength={model.config?.max_question_length} />
         <p class="note" dir="auto">
-          {modelNote(model, text)}
+          {search.fallback ? text.fallbacks[search.fallback] : modelNote(model, text)}
         </p>
       </div>
       <Announcer exchange={conversation.exchanges.at(-1)} model={model} />

@@ -7,16 +7,17 @@ import { Icon } from "./icon";
 
 export function ModelCard({ model }: { model: Model }) {
   const text = useText();
-  const { status, fault, progress, device } = model;
-  const writer = model.writerOn(device);
+  const { status, fault, progress, place } = model;
+  const writer = model.writerOn(place);
   if (progress) return <Loading progress={progress} cancel={() => model.cancel()} />;
   if (!writer || (status !== "offered" && !fault)) return null;
 
-  const stored = model.stored.includes(device);
-  const terms = stored ? text.offerStored : text.offerBody(formatSize(sizeOf(writer), text));
+  const stored = model.stored.includes(place);
+  const local = stored ? text.offerStored : text.offerBody(formatSize(sizeOf(writer), text));
+  const terms = place === "cloud" ? text.cloudModeBody(model.config?.cloud?.host ?? "") : local;
   return (
     <div class={`card model-card ${status}`}>
-      <Icon name={fault ? "alert" : "device"} />
+      <Icon name={fault ? "alert" : place === "cloud" ? "cloud" : "device"} />
       <div>
         <b dir="auto">{fault ? text.faults[fault] : text.offer}</b>
         <p dir="auto">{fault ? text.quotesStillWork : terms}</p>
@@ -25,7 +26,7 @@ export function ModelCard({ model }: { model: Model }) {
             type="button"
             class="button primary"
             data-action="accept"
-            onClick={() => model.start(device)}
+            onClick={() => model.start(place)}
           >
             {fault ? text.retry : stored ? text.use : text.download}
           </button>
@@ -38,7 +39,7 @@ export function ModelCard({ model }: { model: Model }) {
   );
 }
 
-function Loading({ progress, cancel }: { progress: LoadProgress; cancel(): void }) {
+export function Loading({ progress, cancel }: { progress: LoadProgress; cancel(): void }) {
   const text = useText();
   const { stage, loaded, total } = progress;
   const measured = stage === "downloading";

@@ -1,20 +1,24 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Device } from "../../engines/load";
-import { type Model, sizeOf } from "../model";
+import type { Services } from "../ask";
+import { type Model, type Place, sizeOf } from "../model";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
+import { MemorySettings } from "./memory";
 import { whyQuotes } from "./status";
 
 const NEGLIGIBLE_BYTES = 5e6;
 
+const ACTIONS = { gpu: "accept", cpu: "allow-cpu", cloud: "allow-cloud" };
+
 interface Props {
-  model: Model;
+  services: Services;
   /** A model was chosen, and its progress shows in the conversation. */
   onChosen(): void;
 }
 
-export function Settings({ model, onChosen }: Props) {
+export function Settings({ services, onChosen }: Props) {
+  const { model, memory } = services;
   const text = useText();
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
@@ -28,12 +32,16 @@ export function Settings({ model, onChosen }: Props) {
           </button>
         )}
       </Mode>
-      <WrittenMode device="gpu" model={model} onChosen={onChosen} />
-      <WrittenMode device="cpu" model={model} onChosen={onChosen} />
+      {(["gpu", "cpu", "cloud"] as const).map((place) => (
+        <WrittenMode key={place} place={place} services={services} onChosen={onChosen} />
+      ))}
       {model.config?.preparing && <p dir="auto">{text.notes.preparing}</p>}
       <Storage model={model} />
+      <MemorySettings memory={memory} />
       <h2>{text.privacy}</h2>
-      <p dir="auto">{text.privacyBody}</p>
+      <p dir="auto">
+        {model.config?.privacy === "device" ? text.privacyOnDevice : text.privacyBody}
+      </p>
     </section>
   );
 }
@@ -56,37 +64,37 @@ function Mode(props: { title: string; active: boolean; children: ComponentChildr
   );
 }
 
-function WrittenMode({ device, model, onChosen }: Props & { device: Device }) {
+function WrittenMode({ place, services: { model }, onChosen }: Props & { place: Place }) {
   const text = useText();
-  const writer = model.offeredByOwner(device);
+  const writer = model.offeredByOwner(place);
   if (!writer) return null;
-  const onGpu = device === "gpu";
-  const active = model.session?.device === device;
-  const usable = active || model.writerOn(device);
+  const onGpu = place === "gpu";
+  const active = model.session?.place === place;
+  const usable = active || model.writerOn(place);
   const obstacle = onGpu ? whyQuotes(model, text) : text.notes.language;
   const size = formatSize(sizeOf(writer), text);
 
+  const body =
+    place === "cloud"
+      ? text.cloudModeBody(model.config?.cloud?.host ?? "")
+      : text[`${place}ModeBody`];
+
   function choose() {
-    model.start(device);
+    model.start(place);
     onChosen();
   }
 
   return (
-    <Mode title={text[`${device}Mode`]} active={active}>
-      <p dir="auto">{usable ? text[`${device}ModeBody`] : obstacle}</p>
+    <Mode title={text[`${place}Mode`]} active={active}>
+      <p dir="auto">{usable ? body : obstacle}</p>
       <p class="facts">
         <bdi>{writer.label}</bdi>
-        <bdi>{size}</bdi>
+        {place !== "cloud" && <bdi>{size}</bdi>}
         {onGpu && model.gpu?.ok && model.gpu.adapter && <bdi data-adapter>{model.gpu.adapter}</bdi>}
       </p>
       {usable && !active && (
-        <button
-          type="button"
-          class="button"
-          data-action={onGpu ? "accept" : "allow-cpu"}
-          onClick={choose}
-        >
-          {model.stored.includes(device) ? text.use : `${text.download} (${size})`}
+        <button type="button" class="button" data-action={ACTIONS[place]} onClick={choose}>
+          {model.stored.includes(place) ? text.use : `${text.download} (${size})`}
         </button>
       )}
     </Mode>
@@ -106,7 +114,7 @@ function Storage({ model }: { model: Model }) {
     );
   }, [model.stored]);
 
-  if (used < NEGLIGIBLE_BYTES && model.stored.length === 0) return null;
+  if (used < NEGLIGIBLE_BYTES && model.stored.every((place) => place === "cloud")) return null;
   return (
     <>
       <h2>{text.storage}</h2>

@@ -27,6 +27,10 @@ export function modelNote(model: Model, text: Strings): string {
   return unexplained ? whyQuotes(model, text) : text.notes.quotes;
 }
 
+export function writingText({ session }: Model, text: Strings): string {
+  return session?.place === "cloud" ? text.writingInCloud : text.writing;
+}
+
 export function problemText({ state, error }: Exchange, { errors, stopped }: Strings): string {
   if (state === "stopped") return stopped;
   if (!(error instanceof ApiError)) return errors.offline;
@@ -54,7 +58,7 @@ export function Announcer({ exchange, model }: { exchange?: Exchange; model: Mod
     <div class="unseen">
       <p role="status">{exchange && describeExchange(exchange, text)}</p>
       <p aria-live="polite">
-        {exchange?.state === "writing" ? text.writing : describeModel(model, text)}
+        {exchange?.state === "writing" ? writingText(model, text) : describeModel(model, text)}
       </p>
     </div>
   );

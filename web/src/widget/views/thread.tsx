@@ -1,14 +1,26 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Conversation, Exchange } from "../conversation";
+import type { Model } from "../model";
 import { useText } from "../strings";
 import { Answer } from "./answer";
 import { Icon } from "./icon";
-import { problemText } from "./status";
+import { problemText, writingText } from "./status";
 
-export function Thread({ conversation }: { conversation: Conversation }) {
+interface Props {
+  conversation: Conversation;
+  model: Model;
+  /** Whether questions must wait for the search models. */
+  waiting: boolean;
+}
+
+export function Thread({ conversation, model, waiting }: Props) {
   const text = useText();
   const { exchanges } = conversation;
   const last = exchanges.at(-1);
+  const doing = {
+    searching: waiting ? text.waiting : text.searching,
+    writing: writingText(model, text),
+  };
   const thread = useRef<HTMLElement>(null);
 
   // Show the newest exchange whole if it fits, and otherwise from its start.
@@ -30,13 +42,24 @@ export function Thread({ conversation }: { conversation: Conversation }) {
         </div>
       )}
       {exchanges.map((exchange) => (
-        <Turn key={exchange.id} exchange={exchange} retry={() => conversation.retry(exchange)} />
+        <Turn
+          key={exchange.id}
+          exchange={exchange}
+          doing={doing}
+          retry={() => conversation.retry(exchange)}
+        />
       ))}
     </section>
   );
 }
 
-function Turn({ exchange, retry }: { exchange: Exchange; retry(): void }) {
+interface TurnProps {
+  exchange: Exchange;
+  doing: Record<"searching" | "writing", string>;
+  retry(): void;
+}
+
+function Turn({ exchange, doing, retry }: TurnProps) {
   const text = useText();
   const { question, state, reply } = exchange;
   return (
@@ -48,7 +71,7 @@ function Turn({ exchange, retry }: { exchange: Exchange; retry(): void }) {
       {(state === "writing" || (state === "searching" && !reply)) && (
         <p class="working">
           <span class="spinner" />
-          <bdi>{text[state]}</bdi>
+          <bdi>{doing[state]}</bdi>
         </p>
       )}
       {(state === "failed" || state === "stopped") && (

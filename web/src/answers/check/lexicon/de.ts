@@ -18,6 +18,10 @@ export const de: Lists = {
   until: "bis",
   negators: "nicht kein keine keinen keinem keiner nie niemals nichts ohne weder ausser",
   and: "und oder sowie",
+  plus: "und",
+  or: "oder",
+  comparatives: `billiger gunstiger teurer leichter schwerer fruher spater schneller langer kurzer
+    grosser kleiner mehr weniger besser`,
   but: "aber sondern wahrend weil mit ohne ausser wenn",
   conditions: "nur wenn falls ausser",
   exceptions: "ausser",

@@ -21,6 +21,10 @@ export const en: Lists = {
   until: "to through until till",
   negators: "not no never none nor neither nothing nobody without except avoid avoiding",
   and: "and or plus",
+  plus: "and",
+  or: "or",
+  comparatives: `cheaper dearer lighter heavier earlier later quicker faster slower longer shorter
+    bigger larger smaller higher lower better more less`,
   but: `but while whereas although though however because so which where with without including
     except unless if`,
   conditions: "only if when unless except provided until",
@@ -48,7 +52,7 @@ export const en: Lists = {
     particularly play potential primarily primary process proper properly question range recommend
     related remain represent role serve show significant similar similarly someone something
     sometimes step suggest summary themselves term together ultimately vary yourself
-    among appropriate associate contribute hope indicate mention passage please regardless whole`,
+    compare among appropriate associate contribute hope indicate mention passage please regardless whole`,
   synonyms: `cost|price|charge|fee|pay|paid|rate buy|bought|purchase sell|sold|sale
     repair|fix|mend start|begin|began|begun|commence end|finish answer|reply|respond|response
     include|cover|inclusive allow|permit|welcome need|require|necessary rent|rental|hire

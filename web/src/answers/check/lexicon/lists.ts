@@ -25,6 +25,11 @@ export interface Lists {
   negators: string;
   /** Conjunctions that add to a list, across which a negation may carry. */
   and: string;
+  /** Those of them that join two questions, and those that offer a choice. */
+  plus: string;
+  or: string;
+  /** Words that rank one thing against another. */
+  comparatives: string;
   /** Other words that open a clause. */
   but: string;
   /** Words that make a statement hold in some cases only. */

@@ -1,0 +1,40 @@
+/** The part of the settings that is about the browser's memory. */
+
+import { useEffect, useState } from "preact/hooks";
+import type { Recollection } from "../recollection";
+import { useText } from "../strings";
+
+export function MemorySettings({ memory }: { memory: Recollection }) {
+  const text = useText();
+  const [count, setCount] = useState(0);
+  const [failed, setFailed] = useState(false);
+  const recount = () => memory.count().then(setCount);
+  const after = (change: Promise<void>) => change.then(recount, () => setFailed(count > 0));
+
+  useEffect(() => void recount(), []);
+
+  // What an owner once allowed can still be erased.
+  if (!memory.allowed && count === 0) return null;
+  return (
+    <>
+      <h2>{text.memory}</h2>
+      {memory.allowed && (
+        <label class="switch">
+          <input
+            type="checkbox"
+            checked={memory.on}
+            onChange={({ currentTarget }) => after(memory.turn(currentTarget.checked))}
+          />
+          <span dir="auto">{text.memorySwitch}</span>
+        </label>
+      )}
+      <p dir="auto">{text.memoryBody}</p>
+      {failed && <p role="alert">{text.eraseFailed}</p>}
+      {count > 0 && (
+        <button type="button" class="button danger" onClick={() => after(memory.erase())}>
+          {text.eraseMemory(count)}
+        </button>
+      )}
+    </>
+  );
+}
