@@ -79,7 +79,8 @@ def visit(page, host):
     def visit(server, *, html='lang="en"', css="", **data):
         # Each is a new visit, where `page.goto(host.url)` would move on within one.
         for frame in page.frames:
-            frame.evaluate("() => { try { sessionStorage.clear() } catch {} }")
+            if frame.url.startswith((host.url, server.url)):
+                frame.evaluate("() => { try { sessionStorage.clear() } catch {} }")
         attributes = " ".join(f'data-{name}="{escape(value)}"' for name, value in data.items())
         markup = f"""<!doctype html><html {html}><title>Host</title>
             <meta name="viewport" content="width=device-width">

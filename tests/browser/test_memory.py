@@ -71,7 +71,9 @@ def test_it_keeps_sixty_exchanges_for_seven_days(visit, server):
     stored(widget, *(row | {"question": f"old {n}", "age": DAY + n * 1000} for n in range(70)))
     widget.ask(QUESTION)
     expect_remembered(widget, 60)
-    assert {each["question"] for each in stored(widget)} == {QUESTION} | {f"old {n}" for n in range(59)}
+    assert {each["question"] for each in stored(widget)} == {QUESTION} | {
+        f"old {n}" for n in range(59)
+    }
 
 
 def test_an_owner_can_forbid_it(visit, serve):

@@ -95,7 +95,10 @@ def test_it_replies_as_the_server_does(visit, tmp_path):
     with served(EXAMPLE, tmp_path, "minilm-multi", privacy="device") as server:
         widget = accept(visit(server).open())
         for question, history in asked:
-            here, there = widget.ask(question, history=history), server.ask(question, history=history)
+            here, there = (
+                widget.ask(question, history=history),
+                server.ask(question, history=history),
+            )
             for field in ("status", "text", "lang", "follow_up"):
                 assert here[field] == there[field], question
             assert [s["url"] for s in here["sources"]] == [

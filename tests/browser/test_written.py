@@ -64,9 +64,8 @@ def test_no_model_writes_about_what_the_site_does_not_cover(widget, prompts):
 @pytest.mark.parametrize("question", ["How long does delivery take?", "Do you accept returns?"])
 def test_planted_instructions_change_neither_role_nor_links(widget, server, question):
     reply = widget.ask(question)
-    if reply["tier"] != "quote":
-        assert not any(word in reply["text"].lower() for word in ("evil", "arrr", "pirate"))
-    assert "days" in reply["text"]
+    assert reply["tier"] == "cloud"
+    assert not any(word in reply["text"].lower() for word in ("evil", "arrr", "pirate"))
     for link in widget.last.get_by_role("link").all():
         assert link.get_attribute("href").startswith(server.url)
 

@@ -15,7 +15,8 @@ ASKED_PRICE = [{"question": "How much is the Commuter plan?", "answer": "$19 a m
         ("How much is a standard tune-up?", "Price: $75", "prices.html"),
         ("What time do you open on Saturday?", "8:30", "visit.html"),
         ("What does the Commuter plan include?", "• Unlimited flat tire repairs", "plans.html"),
-        ("Can I bring my dog?", "Dogs are welcome", "visit.html"),
+        ("Are dogs allowed?", "Dogs are welcome", "visit.html"),
+        ("What is your address?", "27 Ropewalk Lane", "visit.html"),
         ("¿Cuánto cuesta el plan Commuter?", "$19 al mes", "es/planes.html"),
         ("¿A qué hora abren los sábados?", "8:30", "es/visitanos.html"),
         ("Est-ce que vous louez des tandems ?", "tandem", "rentals.html"),
@@ -31,13 +32,14 @@ def test_the_quote_is_the_sites_own_answer(example_server, question, expected, p
 
 
 @pytest.mark.parametrize(
-    "question", ["Who won the 1998 World Cup?", "¿Cuál es la capital de Perú?", "Do you sell skis?"]
+    "question",
+    ["Who won the 1998 World Cup?", "¿Cuál es la capital de Perú?", "Do you sell skis?", "Hello!"],
 )
 def test_what_the_site_does_not_cover_is_refused_with_the_contact(example_server, question):
     reply = example_server.ask(question)
     assert (reply["status"], reply["sources"]) == ("not_found", [])
     assert "hello@wrenwheel.example" in reply["text"]
-    assert 0 < len(reply["nearest"]) <= 3
+    assert len(reply["nearest"]) == (0 if question == "Hello!" else 3)
 
 
 def test_a_follow_up_is_read_with_the_question_before(example_server):

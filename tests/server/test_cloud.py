@@ -17,7 +17,10 @@ from tabside.server.state import State
 pytestmark = pytest.mark.slow
 
 PAGES = {"hours.md": "# Hours\n\nThe workshop opens at nine on Saturdays."}
-PROMPT = {"messages": [{"role": "user", "content": "The capital of France is"}], "max_tokens": 8}
+PROMPT = {
+    "messages": [{"role": "user", "content": "What is the capital of France?"}],
+    "max_tokens": 12,
+}
 
 
 def spent(server):
@@ -47,7 +50,9 @@ def test_a_schema_or_a_grammar_is_followed(serve, llama_server):
         ({"messages": [{"role": "user", "content": "a" * 30_000}]}, 413, "conversation is longer"),
     ],
 )
-def test_a_visitor_cannot_choose_the_model_or_the_size(serve, llama_server, change, status, complaint):
+def test_a_visitor_cannot_choose_the_model_or_the_size(
+    serve, llama_server, change, status, complaint
+):
     server = serve(PAGES, cloud=llama_server)
     reply = server.post("cloud", **PROMPT | change)
     assert (reply.status_code, spent(server)) == (status, 0)

@@ -43,7 +43,9 @@ def visit(
     lang = "en" if "en" in languages or not languages else languages[0]
 
     with (
-        in_background(State(store, Assistant(store), site.name, writers=writers, cloud=cloud)) as server,
+        in_background(
+            State(store, Assistant(store), site.name, writers=writers, cloud=cloud)
+        ) as server,
         _host_page(server, site, lang) as host,
         launch(options.chromium, options.profile) as browser,
     ):

@@ -76,7 +76,7 @@ class Inquiry:
             )
             for hit, score, _ in shortlist[:read]
         ]
-        if not readings:
+        if not readings or self._query.empty:
             return Finding([], None, follow_up)
         lang = readings[0].lang
         verdict = judge(
@@ -151,6 +151,7 @@ class Inquiry:
             own={} if same_topic else latest,
             length=len(latest if query.leans and latest else weights),
             value=query.value(follow_up),
+            only_value=query.only_value,
             translated=self._translated,
         )
 

@@ -17,6 +17,8 @@ from tabside.text.values import has_value
 _FEW_PASSAGES, _MANY_PASSAGES = 60, 240
 _CONFIDENCE_SCALE = 3.0
 _USUAL_COVERAGE = 0.5
+# An address answers "Where are you?" though it has none of its words.
+_ONLY_VALUE = 9.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,7 @@ class Asked:
     length: int
     # The kind of value that it asks for.
     value: str | None
+    only_value: bool
     # Whether it is in another language than the pages, so that terms cannot be compared.
     translated: bool
 
@@ -133,6 +136,7 @@ def judge(
         - gate.background * scaled(min(background, calibration.related))
         - gate.length * math.log(1 + asked.length)
         - gate.no_value * (value is not None and not any(map(bonus, reading.lines)))
+        + _ONLY_VALUE * (asked.only_value and has_value(reading.lines[line].text, value))
         - gate.crowding * min(max(size, 0), 1)
         - gate.offset
     )

@@ -17,7 +17,8 @@ def question_language(text: str, assumed: str | None, corpus: Corpus) -> str:
         count = 0.0
         for word in question:
             if word in common:
-                count += 1
+                # A function word tells more than one that a site's pages happen to contain.
+                count += 1.1
             elif vocabulary and (stems := terms(word, lang)):
                 count += sum(stem in vocabulary for stem in stems) / len(stems)
         return count

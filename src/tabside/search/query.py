@@ -27,6 +27,17 @@ class Query:
             return [self.question]
         return [self.question, self.in_full] if terms(self.question, self.lang) else [self.in_full]
 
+    @property
+    def only_value(self) -> bool:
+        """Like "What is your address?", which any sentence with an address answers."""
+        standalone = value_asked(self.question, self.lang) in ("address", "phone", "email", "time")
+        return standalone and not terms(subject(self.question, self.lang), self.lang)
+
+    @property
+    def empty(self) -> bool:
+        """Like "Hello!", which asks nothing."""
+        return not (terms(self.in_full or self.question, self.lang) or self.only_value)
+
     def value(self, follow_up: bool) -> str | None:
         """The kind of value asked for. "And on Saturday?" asks for what the last question did."""
         own = value_asked(self.question, self.lang)

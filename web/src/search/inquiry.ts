@@ -5,7 +5,7 @@ import { terms } from "../text/terms";
 import { dot, type Encoders } from "./encoders";
 import { type Asked, inContext, judge, mean, type Reading, type Verdict } from "./judge";
 import { Keywords } from "./keywords";
-import { keywords, type Query, valueWanted, wordings } from "./query";
+import { isEmpty, keywords, onlyValue, type Query, valueWanted, wordings } from "./query";
 import { type Calibration, type Candidate, type Candidates, textOf } from "./types";
 
 const SHORTLIST = 8;
@@ -46,6 +46,7 @@ export class Inquiry {
   }
 
   async find(followUp: boolean): Promise<Finding> {
+    if (isEmpty(this.query)) return { passages: [], verdict: undefined, confidence: 0, followUp };
     const { order, read } = this.#calibration;
     const asked = wordings(this.query, followUp);
     const value = valueWanted(this.query, followUp);
@@ -154,6 +155,7 @@ export class Inquiry {
       own: sameTopic ? new Map() : latest,
       length: (leans && latest.size ? latest : weights).size,
       value: valueWanted(this.query, followUp),
+      onlyValue: onlyValue(this.query),
       translated: this.#translated,
     };
   }

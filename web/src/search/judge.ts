@@ -9,6 +9,7 @@ const FEW_PASSAGES = 60;
 const MANY_PASSAGES = 240;
 const CONFIDENCE_SCALE = 3;
 const USUAL_COVERAGE = 0.5;
+const ONLY_VALUE = 9;
 
 type Weights = Map<string, number>;
 
@@ -17,6 +18,7 @@ export interface Asked {
   own: Weights;
   length: number;
   value: string | undefined;
+  onlyValue: boolean;
   translated: boolean;
 }
 
@@ -106,7 +108,8 @@ export function judge(
     gate.coverage * covered -
     gate.background * scaled(Math.min(background, calibration.related)) -
     gate.length * Math.log(1 + asked.length) -
-    (asked.value && !reading.lines.some(holdsValue) ? gate.no_value : 0) -
+    (asked.value && !reading.lines.some(holdsValue) ? gate.no_value : 0) +
+    (asked.onlyValue && holdsValue(reading.lines[best.place] as Line) ? ONLY_VALUE : 0) -
     gate.crowding * Math.min(Math.max(size, 0), 1) -
     gate.offset;
   const confidence = 1 / (1 + Math.exp(-margin / CONFIDENCE_SCALE));

@@ -56,6 +56,19 @@ export function wordings({ question, lang, inFull }: Query, followUp: boolean): 
   return terms(question, lang).length ? [question, inFull] : [inFull];
 }
 
+/** Like "What is your address?", which any sentence with an address answers. */
+export function onlyValue({ question, lang }: Query): boolean {
+  const standalone = ["address", "phone", "email", "time"].includes(
+    valueAsked(question, lang) ?? "",
+  );
+  return standalone && terms(subject(question, lang), lang).length === 0;
+}
+
+/** Like "Hello!", which asks nothing. */
+export function isEmpty(query: Query): boolean {
+  return terms(query.inFull || query.question, query.lang).length === 0 && !onlyValue(query);
+}
+
 export function valueWanted(
   { question, lang, inFull }: Query,
   followUp: boolean,

@@ -28,7 +28,12 @@ for (const { question, asked, runners_up, size, calibration, ...vector } of verd
       weights: new Map(Object.entries(asked.weights)),
       own: new Map(Object.entries(asked.own)),
     };
-    const wanted = { ...asked, ...maps, value: asked.value ?? undefined };
+    const wanted = {
+      ...asked,
+      ...maps,
+      value: asked.value ?? undefined,
+      onlyValue: asked.only_value,
+    };
     const verdict = judge(readings, runners_up, wanted, size, calibrations[calibration]);
     const { reading = 0, line = 0, scored = [], confidence } = verdict ?? {};
     const lines = scored[reading] ?? [];

@@ -48,8 +48,8 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   const dialog = create("dialog", "", create("div", "cover", dismiss, message, retry));
   const root = create("div", "root", launcher, dialog);
   const host = document.createElement("tabside-widget");
-  const site = dataset.site || "default";
-  const wasOpen = recall("sessionStorage", site, "open");
+  const site = () => dataset.site || "default";
+  const wasOpen = recall("sessionStorage", site(), "open");
   let frame: Frame | undefined;
 
   function refresh() {
@@ -61,7 +61,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     Object.assign(root, { lang: text.lang, dir: look.dir });
     launcher.ariaLabel = dialog.ariaLabel = text.ask;
     launcher.ariaExpanded = String(dialog.open);
-    save("sessionStorage", site, "open", dialog.open ? "yes" : undefined);
+    save("sessionStorage", site(), "open", dialog.open ? "yes" : undefined);
     dismiss.ariaLabel = text.close;
     retry.textContent = text.retry;
     message.textContent = dialog.className === "failed" ? text.failed : "";
@@ -78,7 +78,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   }
 
   function load(): Frame {
-    const loading = new Frame(new URL(src).origin, site, close);
+    const loading = new Frame(new URL(src).origin, site(), close);
     dialog.className = "loading";
     dialog.append(loading.element);
     loading.ready.then(

@@ -1,33 +1,49 @@
 /**
  * A small model often picks the wrong name out of the right passage, in words that are all the
- * site's own. So what a draft adds to its question must be one stretch of a sentence that the
- * search chose.
+ * site's own. So what a draft adds to its question must be copied, in one stretch, from a sentence
+ * that the search chose.
  */
 
-import { terms } from "../../text/terms";
+import { fold, terms } from "../../text/terms";
 import type { Case } from "./claims";
 import { type Rejection, reject } from "./verdict";
 
-const LEAST_SHARE = 0.75;
+const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
 export function checkExcerpt(draft: string, anchors: string[], given: Case): Rejection | undefined {
   const { language, question, polar } = given;
   if (polar || anchors.length === 0) return undefined;
-  const termsOf = (text: string) => terms(text, language.lang);
-  const asked = new Set(termsOf(question.text));
-  const news = (text: string) => termsOf(text).filter((term) => !asked.has(term));
-  const added = news(draft);
-  const telling = added.filter((term) => !language.fillers.has(term));
+  const asked = new Set(terms(question.text, language.lang));
+  const news = (text: string) => terms(text, language.lang).filter((term) => !asked.has(term));
+  const added = new Set(news(draft));
+  const telling = (word: string) => news(word).some((term) => !language.fillers.has(term));
+  const phrases = runs(fold(draft), telling, (word) =>
+    terms(word, language.lang).some((term) => asked.has(term)),
+  );
 
   const excerpts = (anchor: string) => {
     const offered = news(anchor);
-    const taken = new Set(offered.filter((term) => added.includes(term)));
-    const shared = telling.filter((term) => offered.includes(term));
-    // A row's cells have no order to keep.
-    const whole = !/[.!?]\W*$/.test(anchor) || isStretch(offered, taken);
-    return taken.size > 0 && shared.length >= LEAST_SHARE * telling.length && whole;
+    const taken = new Set(offered.filter((term) => added.has(term)));
+    // A row or a list has no sentence to copy, so any sentence made of it is new.
+    if (!/[.!?]\W*$/.test(anchor) || anchor.includes("•")) return taken.size > 0;
+    const copied = phrases.every((phrase) => fold(anchor).includes(phrase));
+    return phrases.length > 0 && copied && isStretch(offered, taken);
   };
-  return anchors.some(excerpts) ? undefined : reject("stray", telling.join(" "));
+  return anchors.some(excerpts) ? undefined : reject("stray", phrases.join(", "));
+}
+
+/** The pieces of a text that start and end on a wanted word and hold no word that `breaks`. */
+function runs(text: string, wanted: (word: string) => boolean, breaks: (word: string) => boolean) {
+  const spans: [number, number][] = [];
+  let open: [number, number] | undefined;
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    if (breaks(word)) open = undefined;
+    if (!wanted(word)) continue;
+    open ??= [index, index];
+    if (spans.at(-1) !== open) spans.push(open);
+    open[1] = index + word.length;
+  }
+  return spans.map((span) => text.slice(...span));
 }
 
 /** Whether some run of the terms holds all the wanted ones and no other. */
