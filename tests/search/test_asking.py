@@ -16,7 +16,7 @@ ASKED_PRICE = [{"question": "How much is the Commuter plan?", "answer": "$19 a m
         ("What time do you open on Saturday?", "8:30", "visit.html"),
         ("What does the Commuter plan include?", "• Unlimited flat tire repairs", "plans.html"),
         ("Are dogs allowed?", "Dogs are welcome", "visit.html"),
-        ("What is your address?", "27 Ropewalk Lane", "visit.html"),
+        ("What is your address?", "27 Ropewalk Lane", "contact.html"),
         ("¿Cuánto cuesta el plan Commuter?", "$19 al mes", "es/planes.html"),
         ("¿A qué hora abren los sábados?", "8:30", "es/visitanos.html"),
         ("Est-ce que vous louez des tandems ?", "tandem", "rentals.html"),
