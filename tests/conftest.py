@@ -13,6 +13,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from mcp import Client, StdioServerParameters
 
 import tabside
 from tabside.models import catalogue
@@ -34,9 +35,17 @@ class Served:
     store: Store
     site: Site
     folder: Path
+    data: Path
 
     def post(self, route, **body):
         return httpx.post(f"{self.url}/api/v1/sites/default/{route}", json=body, timeout=120)
+
+    def mcp_client(self, transport):
+        """The official client. The legacy protocol keeps sessions, and the newest does not."""
+        if transport != "stdio":
+            return Client(f"{self.url}/mcp", mode="legacy" if "legacy" in transport else "auto")
+        arguments = ["-m", "tabside", "mcp", "--data", str(self.data), "--server", self.url]
+        return Client(StdioServerParameters(command=sys.executable, args=arguments, env=os.environ))
 
     def ask(self, question, **more):
         return self.post("ask", question=question, **more).raise_for_status().json()
@@ -62,7 +71,7 @@ def served(folder, data, embedding=None, cloud=None, **settings):
     site = store.sites.configure(store.sites.ensure("default"), settings)
     Indexer(store, site, embedding).run([Source(str(folder))])
     with in_background(State(store, Assistant(store), "default", cloud=cloud)) as url:
-        yield Served(url, store, site, folder)
+        yield Served(url, store, site, folder, data)
     store.database.close()
 
 

@@ -1,7 +1,7 @@
 /** Builds what the server sends to browsers into src/tabside/static. */
 
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { build, transform } from "esbuild";
 
 const web = import.meta.dirname;
@@ -28,7 +28,6 @@ const modules = {
   format: "esm",
   splitting: true,
   loader: { ".wasm": "file" },
-  publicPath: "/static",
   assetNames: "assets/[name]-[hash]",
   chunkNames: "assets/[name]-[hash]",
 };
@@ -45,15 +44,29 @@ const cssAsText = {
   },
 };
 
-/** The panel's page, pointing at the hashed names of its script and styles. */
-async function panelPage({ outputs }) {
-  const [script, { cssBundle }] = Object.entries(outputs).find(
-    ([, output]) => output.entryPoint === "src/widget/panel.tsx",
+/** A page, pointing at the hashed names of its script and styles under `base`. */
+async function page(source, { metafile }, base) {
+  const [script, { cssBundle }] = Object.entries(metafile.outputs).find(([, output]) =>
+    output.entryPoint?.endsWith(".tsx"),
   );
-  const url = (path) => `/static/assets/${basename(path)}`;
-  const page = await read(web, "src/widget/panel.html");
-  return page.replace("panel.tsx", url(script)).replace("panel.css", url(cssBundle));
+  const url = (path) => `"${base}/assets/${basename(path)}"`;
+  const markup = await read(web, source);
+  return markup.replace(/"\w+\.tsx"/, url(script)).replace(/"\w+\.css"/, url(cssBundle));
 }
+
+/** What must be copied for these builds to work elsewhere. */
+const filesOf = (...builds) =>
+  [
+    ...new Set(
+      builds.flatMap((each) => each.outputFiles.map(({ path }) => relative(outdir, path))),
+    ),
+    "NOTICES.txt",
+  ].map((path) => path.replaceAll(sep, "/"));
+
+const ACTIONS_EXPORTS = `
+export declare const createAssistant: CreateAssistant;
+export declare const offerModels: OfferModels;
+`;
 
 /** The licence of each package that was bundled, and of what is compiled into their wasm. */
 async function notices(results) {
@@ -93,16 +106,29 @@ const workers = (await readdir(join(web, "src"), { recursive: true }))
   .filter((path) => path.endsWith(".worker.ts"))
   .map((path) => join("src", path));
 
+const hashed = { ...modules, entryNames: "assets/[name]-[hash]" };
 const results = await Promise.all([
-  build({ ...modules, entryPoints: ["src/widget/panel.tsx"], entryNames: "assets/[name]-[hash]" }),
+  build({ ...hashed, entryPoints: ["src/widget/panel.tsx"] }),
+  build({ ...hashed, entryPoints: { studio: "src/studio/main.tsx" } }),
+  build({ ...modules, entryPoints: { actions: "src/actions/index.ts" } }),
   build({ ...modules, entryPoints: workers, entryNames: "[name]" }),
   build({ ...common, entryPoints: { tabside: "src/widget/loader.ts" }, plugins: [cssAsText] }),
 ]);
+const [panel, studio, actions, encoders] = results;
+const define = { FILES: JSON.stringify(filesOf(studio).map((path) => `static/${path}`)) };
+results.push(await build({ ...common, entryPoints: ["src/studio/offline.ts"], define }));
 
 for (const file of results.flatMap((result) => result.outputFiles)) {
   await publish(file.path, file.contents);
 }
-await publish(join(outdir, "panel.html"), await panelPage(results[0].metafile));
-await publish(join(outdir, "NOTICES.txt"), await notices(results));
+const written = {
+  "panel.html": await page("src/widget/panel.html", panel, "/static"),
+  "studio.html": await page("src/studio/studio.html", studio, "static"),
+  "studio-files.json": JSON.stringify(filesOf(studio)),
+  "actions-files.json": JSON.stringify(filesOf(actions, encoders)),
+  "actions.d.ts": (await read(web, "src/actions/types.ts")) + ACTIONS_EXPORTS,
+  "NOTICES.txt": await notices(results),
+};
+for (const [name, contents] of Object.entries(written)) await publish(join(outdir, name), contents);
 await prune();
 console.log(`Built ${relative(process.cwd(), outdir)}`);

@@ -1,9 +1,11 @@
 """Website assistants whose model runs in the visitor's browser.
 
-The public interface is the `tabside` command, the HTTP routes, the widget's script and the names
-in `__all__`. Every subpackage is private and may change in any release.
+The public interface is the `tabside` command, the HTTP routes, the widget's script, the Actions
+module and the names in `__all__`. Every submodule is private and may change in any release.
 """
 
 from tabside.errors import TabsideError
+from tabside.tools.declare import Ref, tool
+from tabside.tools.vocabulary import Example, Vocabulary
 
-__all__ = ["TabsideError"]
+__all__ = ["Example", "Ref", "TabsideError", "Vocabulary", "tool"]

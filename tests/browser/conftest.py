@@ -2,14 +2,24 @@
 
 import shutil
 import threading
+from contextlib import contextmanager
+from functools import partial
 from html import escape
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
+STAR = {"type": "star", "x": 200, "y": 150, "width": 100, "height": 100, "animation": "pulse"}
+TEXT = {"type": "text", "x": 400, "y": 400, "width": 300, "height": 60, "text": "Sale"}
+SCENE = {
+    "items": [
+        STAR | {"id": "item_1", "color": "#F1C40F"},
+        TEXT | {"id": "item_2", "color": "#111111"},
+    ]
+}
 
 expect.set_options(timeout=20_000)
 
@@ -26,6 +36,7 @@ def chromium(tmp_path_factory):
                 "--disable-component-update",
                 # Playwright turns off storage partitioning, which leaves the panel no storage.
                 "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate",
+                "--enable-blink-features=WebMCP",
                 # A software GPU, which the panel refuses unless a test disguises it.
                 "--enable-unsafe-webgpu",
                 "--use-webgpu-adapter=swiftshader",
@@ -133,9 +144,96 @@ class Widget:
         expect(self.panel).to_have_attribute("data-model", status, timeout=60_000)
 
     def violations(self):
-        """What axe finds in the host page and in the panel."""
-        found = []
-        for frame in self.page.frames:
-            frame.evaluate(AXE.read_text())
-            found += frame.evaluate("axe.run({iframes: false, preload: false})")["violations"]
-        return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
+        return violations(self.page)
+
+
+def violations(page):
+    """What axe finds in a page and its frames."""
+    found = []
+    for frame in page.frames:
+        frame.evaluate(AXE.read_text())
+        found += frame.evaluate("axe.run({iframes: false, preload: false})")["violations"]
+    return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
+
+
+@pytest.fixture
+def static_site():
+    """Serves a folder for the length of a `with` block."""
+
+    @contextmanager
+    def static_site(folder):
+        handler = partial(SimpleHTTPRequestHandler, directory=folder)
+        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+            threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+            try:
+                yield f"http://localhost:{server.server_port}"
+            finally:
+                server.shutdown()
+
+    return static_site
+
+
+@pytest.fixture
+def open_studio(page):
+    def open_studio(url, path="/studio"):
+        page.goto(url + path)
+        page.evaluate("scene => studio.load(scene)", SCENE)
+        return Studio(page)
+
+    return open_studio
+
+
+class Studio:
+    def __init__(self, page):
+        self.page = page
+        self.log = page.get_by_role("log")
+
+    @property
+    def scene(self):
+        return self.page.evaluate("studio.scene()")
+
+    @property
+    def star(self):
+        return next(item for item in self.scene["items"] if item["id"] == "item_1")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def point(self, x, y):
+        """Where a point of the canvas is on the screen."""
+        box = self.page.get_by_role("application").bounding_box()
+        return box["x"] + x * box["width"] / 800, box["y"] + y * box["height"] / 600
+
+    def handle(self, name):
+        box = self.page.locator(f"[data-handle={name}]").bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def drag(self, start, end):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=4)
+        self.page.mouse.up()
+
+    def menu(self, name):
+        self.button("File").click()
+        self.button(name).click()
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.menu(name)
+        return download.value.path().read_bytes()
+
+    def open_file(self, content):
+        with self.page.expect_file_chooser() as chooser:
+            self.menu("Open…")
+        chooser.value.set_files(
+            {"name": "a.json", "mimeType": "application/json", "buffer": content}
+        )
+
+    def type(self, command):
+        self.page.get_by_role("tab", name="Assistant").click()
+        self.page.get_by_role("textbox", name="Command").fill(command)
+        self.page.keyboard.press("Enter")
+
+    def violations(self):
+        return violations(self.page)

@@ -138,8 +138,8 @@ export async function request<T>(url: string, init: RequestInit): Promise<T> {
 export class Api {
   readonly #base: string;
 
-  constructor(site: string) {
-    this.#base = `/api/v1/sites/${encodeURIComponent(site)}`;
+  constructor(site: string, server = "") {
+    this.#base = `${server}/api/v1/sites/${encodeURIComponent(site)}`;
   }
 
   config(signal?: AbortSignal): Promise<SiteConfig> {
@@ -154,9 +154,9 @@ export class Api {
     return this.post("ask", question, signal);
   }
 
-  post<T>(route: string, body: object, signal?: AbortSignal): Promise<T> {
-    const headers = { "Content-Type": "application/json" };
-    const init = { method: "POST", headers, body: JSON.stringify(body), signal };
+  post<T>(route: string, body: object, signal?: AbortSignal, more?: RequestInit): Promise<T> {
+    const headers = { "Content-Type": "application/json", ...more?.headers };
+    const init = { method: "POST", body: JSON.stringify(body), signal, ...more, headers };
     return request(`${this.#base}/${route}`, init);
   }
 }

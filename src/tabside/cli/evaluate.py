@@ -17,12 +17,15 @@ from tabside.cli.index import plan_source
 from tabside.cli.progress import TerminalWatcher
 from tabside.errors import TabsideError
 from tabside.evals import cases as questions_file
-from tabside.evals.cases import Case
+from tabside.evals.cases import AnyCase, Case
+from tabside.evals.commands.cases import holds_commands, read_commands
+from tabside.evals.commands.run import plan_commands, run_commands
+from tabside.evals.commands.summary import CommandSummary
 from tabside.evals.options import BrowserOptions
 from tabside.evals.report import write_report
 from tabside.evals.results import Results, Tier
 from tabside.evals.run import plan, run
-from tabside.evals.summary import Summary
+from tabside.evals.summary import Summary, Tally
 from tabside.search.indexing import Indexer
 from tabside.sources.read import locate
 from tabside.store.sites import Site
@@ -37,7 +40,9 @@ _WHAT, _OUTPUT, _BROWSER = "What to measure", "Output", "Browser"
 
 
 def evaluate(
-    questions: Annotated[Path, typer.Argument(help="A JSONL or CSV file of questions.")],
+    questions: Annotated[
+        Path, typer.Argument(help="A JSONL or CSV file of questions, or one of commands.")
+    ],
     data: options.Data = options.DEFAULT_DATA,
     site: options.SiteName = "default",
     database: options.DatabaseUrl = None,
@@ -70,18 +75,33 @@ def evaluate(
         float, _option(_BROWSER, "The wait for the model or a reply.", "SECONDS", min=1, max=86400)
     ] = 300,
 ) -> None:
-    """Score the site's replies to a file of questions."""
+    """Score the site's replies to a file of questions, or the assistant on one of commands."""
     if search and (browser or tier != "quote"):
         raise TabsideError("--search scores the server's search, without --browser or --tier")
+    _check_outputs(questions, [file for file in (report, results) if file])
+    of_commands = holds_commands(questions)
+    if of_commands and (search or source):
+        raise TabsideError(f"--search and --source are for questions, and {questions} has commands")
+    if of_commands and tier == "quote":
+        tier = "device"
     if tier != "device" and (writer or cpu):
         raise TabsideError(f"{'--writer' if writer else '--cpu'} needs --tier device")
-    _check_outputs(questions, [file for file in (report, results) if file])
-    cases = _choose(questions, search, limit, shard)
-    if fail_under is not None and all(case.kind == "unlabelled" for case in cases):
-        raise TabsideError("--fail-under needs questions with answers, pages or a kind")
-
+    driving = BrowserOptions(chromium, profile, timeout, lambda line: err.print(printable(line)))
     watcher = TerminalWatcher()
-    with watcher.shown():
+
+    def score_commands() -> Tally[Any]:
+        commands = _part(read_commands(questions), limit, shard)
+        if fail_under is not None and all(command.expect is None for command in commands):
+            raise TabsideError('--fail-under needs commands with an "expect"')
+        store = Store(data, database)
+        replies = Results(plan_commands(store.sites.ensure(site), tier, writer, cpu), results)
+        run_commands(store, commands, replies, driving, watcher.status)
+        return CommandSummary.of(commands, replies)
+
+    def score_questions() -> Tally[Any]:
+        cases = _part(_questions(questions, search), limit, shard)
+        if fail_under is not None and all(case.kind == "unlabelled" for case in cases):
+            raise TabsideError("--fail-under needs questions with answers, pages or a kind")
         if source is None:
             store, found = _open(data, database, site, embedding)
         else:
@@ -90,12 +110,11 @@ def evaluate(
             store, found, search=search, tier=tier, browser=browser, writer=writer, cpu=cpu
         )
         replies = Results(setup, results)
-        driving = BrowserOptions(
-            chromium, profile, timeout, lambda line: err.print(printable(line))
-        )
         run(store, found, cases, replies, driving, watcher.status)
+        return Summary.of(cases, replies)
 
-    summary = Summary.of(cases, replies)
+    with watcher.shown():
+        summary = score_commands() if of_commands else score_questions()
     if as_json:
         typer.echo(json.dumps(summary.as_json(), indent=2))
     else:
@@ -121,12 +140,16 @@ def _check_outputs(questions: Path, files: list[Path]) -> None:
             raise TabsideError(f"Cannot write {file}: its folder is read-only")
 
 
-def _choose(questions: Path, search: bool, limit: int | None, shard: str | None) -> list[Case]:
+def _questions(questions: Path, search: bool) -> list[Case]:
     cases = questions_file.read_cases(questions)
     if search:
         cases = [c for c in cases if c.kind == "answerable" and (c.answers or c.pages)]
         if not cases:
             raise TabsideError("--search needs answerable questions with answers or pages")
+    return cases
+
+
+def _part(cases: list[AnyCase], limit: int | None, shard: str | None) -> list[AnyCase]:
     if limit:
         cases = questions_file.sample(cases, limit)
     chosen = cases if shard is None else questions_file.shard(cases, shard)
@@ -145,7 +168,7 @@ def _index(
     return store, site
 
 
-def _print_table(summary: Summary) -> None:
+def _print_table(summary: Tally[Any]) -> None:
     (first, *headings), sections = summary.table()
     columns = (Column(heading, justify="right") for heading in headings)
     table = Table(

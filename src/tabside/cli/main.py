@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from tabside.cli import ask, evaluate, index, models, serve, settings
+from tabside.cli import ask, evaluate, index, mcp, models, serve, settings, studio, tools
 from tabside.cli.console import err, printable
 from tabside.errors import TabsideError
 
@@ -19,6 +19,9 @@ for command in (
     settings.settings,
     index.forget,
     models.models,
+    studio.studio,
+    tools.tools,
+    mcp.mcp,
     serve.demo,
 ):
     app.command()(command)

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from tabside.bundle import require_bundle
 from tabside.cli import options
 from tabside.cli.console import err, out, printable
 from tabside.cli.index import plan_source
@@ -22,7 +23,6 @@ from tabside.search.indexing import Indexer, Report
 from tabside.server.endpoint import Endpoint
 from tabside.server.running import address, listen, web_server
 from tabside.server.state import State
-from tabside.server.widget import STATIC
 from tabside.settings import NO_WRITER
 from tabside.sources.read import locate
 from tabside.store.sites import Site, Source
@@ -51,15 +51,28 @@ def serve(
     writer: WriterName = None,
 ) -> None:
     """Serve the widget and the API for every site in the store."""
-    if not (STATIC / "tabside.js").is_file():
-        raise TabsideError("The browser bundle is not built. Run: make bundle")
+    run_server(data, database, site, host, port, writer_change(writer), source, embedding)
+
+
+def run_server(
+    data: Path,
+    database: str | None,
+    site: str,
+    host: str,
+    port: int,
+    changes: dict[str, str],
+    source: str | None = None,
+    embedding: str | None = None,
+    page: str = "",
+) -> None:
+    require_bundle()
     location = locate(source) if source is not None else None
     if embedding:
         catalogue.embedder(embedding)
     cloud = Endpoint.from_environment()
     with listen(host, port) as listener:
         store = Store(data, database)
-        found = configure(store, store.sites.ensure(site), _writer_change(writer))
+        found = configure(store, store.sites.ensure(site), changes)
         sources = [plan_source(store, found, location, {}, None)] if location else []
         state = State(
             store, Assistant(store), site, warming_up=True, preparing_writers=True, cloud=cloud
@@ -70,7 +83,9 @@ def serve(
             server.should_exit = True
 
         behind = _Behind(state, found, sources, embedding, give_up)
-        out.print(f"Tabside is at {address(listener)}/", style="bold")
+        out.print(f"Tabside is at {address(listener)}/{page}", style="bold")
+        if not page:
+            out.print(f"Studio is at {address(listener)}/studio")
         if cloud:
             out.print(f"The cloud model is {cloud.model}, for {cloud.daily_tokens:,} tokens a day.")
         with behind.shown():
@@ -94,7 +109,7 @@ def demo(
     serve(str(EXAMPLE), data, port=port, embedding="minilm-multi", writer=writer)
 
 
-def _writer_change(writer: str | None) -> dict[str, str]:
+def writer_change(writer: str | None) -> dict[str, str]:
     if writer == NO_WRITER:
         return {"writer": NO_WRITER, "cpu_writer": NO_WRITER}
     return {"writer": writer} if writer else {}
@@ -164,7 +179,7 @@ class _Behind(TerminalWatcher):
         for name in dict.fromkeys(name for name in names if name != NO_WRITER):
             try:
                 if not prepared(profile := catalogue.writer(name)):
-                    err.print(f"Quotes work now. Preparing {profile.label} for written answers.")
+                    err.print(f"Preparing {profile.label}. All else works meanwhile.")
                     prepare(profile, self.status)
                     err.print(f"{profile.label} is ready.")
             except TabsideError as error:

@@ -5,7 +5,7 @@ import random
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Protocol, TypeVar, get_args
 
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
@@ -73,10 +73,20 @@ def _case(line: int, row: dict[str, Any]) -> Case:
         raise RowError(line, f"{problem['loc'][0]}: {reason}") from None
 
 
-def sample(cases: Sequence[Case], size: int) -> list[Case]:
+class Numbered(Protocol):
+    line: int
+
+    @property
+    def kind(self) -> str: ...
+
+
+AnyCase = TypeVar("AnyCase", bound=Numbered)
+
+
+def sample(cases: Sequence[AnyCase], size: int) -> list[AnyCase]:
     """The same rows each time, with the kinds in proportion. A larger sample holds a smaller."""
     place: dict[int, float] = {}
-    for kind in KINDS:
+    for kind in dict.fromkeys([*KINDS, *(case.kind for case in cases)]):
         lines = [case.line for case in cases if case.kind == kind]
         random.Random(0).shuffle(lines)
         place |= {line: (rank + 0.5) / len(lines) for rank, line in enumerate(lines)}
@@ -84,7 +94,7 @@ def sample(cases: Sequence[Case], size: int) -> list[Case]:
     return [case for case in cases if case.line in chosen]
 
 
-def shard(cases: Sequence[Case], part: str) -> list[Case]:
+def shard(cases: Sequence[AnyCase], part: str) -> list[AnyCase]:
     """Every Nth row from the Ith on, for a `part` written as I/N."""
     match = re.fullmatch(r"(\d+)/(\d+)", part)
     if not match or not 1 <= int(match[1]) <= int(match[2]):

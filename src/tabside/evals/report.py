@@ -2,15 +2,16 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tabside.errors import TabsideError
 from tabside.evals.scoring import FIRST_PASSAGES
-from tabside.evals.summary import Summary
+from tabside.evals.summary import Tally
 
 _templates = Environment(
-    loader=FileSystemLoader(Path(__file__).parent),
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -19,15 +20,9 @@ _templates = Environment(
 _templates.filters["pretty"] = lambda value: json.dumps(value, indent=2, ensure_ascii=False)
 
 
-def write_report(summary: Summary, questions: Path, file: Path) -> None:
-    failures = [row for row in summary.rows if row.score.correct is False]
-    page = _templates.get_template("report.html").render(
-        summary=summary,
-        name=questions.name,
-        # A wrong answer does more harm than a refusal, so those come first.
-        failures=sorted(failures, key=lambda row: row.result.reply.get("status") == "not_found"),
-        unlabelled=[row for row in summary.rows if row.score.correct is None],
-        first_passages=FIRST_PASSAGES,
+def write_report(summary: Tally[Any], questions: Path, file: Path) -> None:
+    page = _templates.get_template(summary.template).render(
+        summary=summary, name=questions.name, first_passages=FIRST_PASSAGES
     )
     try:
         file.write_text(page, "utf-8")

@@ -15,7 +15,7 @@ _OPENING = b'{"key":'
 class Setup(BaseModel):
     """What shapes the replies. Those of different setups are never scored together."""
 
-    route: Literal["ask", "search"]
+    route: Literal["ask", "search", "command"]
     tier: Tier
     browser: bool
     writer: str | None

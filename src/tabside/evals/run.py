@@ -58,17 +58,6 @@ def plan(
     index = store.indexes.live(site.id)
     if index is None:
         raise TabsideError(f"The site {site.name!r} is not indexed yet. Add --source FOLDER_OR_URL")
-    if tier == "device":
-        writer = writer or (site.settings.cpu_writer if cpu else site.settings.writer)
-        if writer == NO_WRITER:
-            raise TabsideError("The site offers no model. Name one with --writer PROFILE")
-        writer = catalogue.writer(writer).name
-    if tier == "cloud":
-        if not (endpoint := Endpoint.from_environment()):
-            raise TabsideError("--tier cloud needs TABSIDE_CLOUD_URL and TABSIDE_CLOUD_MODEL")
-        if site.settings.privacy == "device":
-            raise TabsideError("A site whose privacy is device offers no cloud model")
-        writer = endpoint.model
     settings = site.settings.model_dump(mode="json", exclude_defaults=True)
     pages = sorted(
         (path, page.hash)
@@ -79,13 +68,28 @@ def plan(
         route="search" if search else "ask",
         tier=tier,
         browser=not search and (browser or tier != "quote" or settings.get("privacy") == "device"),
-        writer=writer,
+        writer=choose_writer(site, tier, writer, cpu),
         cpu=cpu,
         site=site.name,
         embedding=index.profile,
         settings=settings,
         content=hashlib.sha256(repr(pages).encode()).hexdigest()[:12],
     )
+
+
+def choose_writer(site: Site, tier: Tier, writer: str | None, cpu: bool) -> str | None:
+    if tier == "device":
+        writer = writer or (site.settings.cpu_writer if cpu else site.settings.writer)
+        if writer == NO_WRITER:
+            raise TabsideError("The site offers no model. Name one with --writer PROFILE")
+        return catalogue.writer(writer).name
+    if tier == "cloud":
+        if not (endpoint := Endpoint.from_environment()):
+            raise TabsideError("--tier cloud needs TABSIDE_CLOUD_URL and TABSIDE_CLOUD_MODEL")
+        if site.settings.privacy == "device":
+            raise TabsideError("A site whose privacy is device offers no cloud model")
+        return endpoint.model
+    return None
 
 
 def run(
@@ -129,11 +133,17 @@ def _asker(
     if not setup.browser:
         yield _InProcess(Assistant(store), site, setup.route == "search")
         return
-    try:
+    with needing_playwright():
         from tabside.evals.visit import visit
+    with visit(store, site, setup, options, status) as visitor:
+        yield visitor
+
+
+@contextmanager
+def needing_playwright() -> Iterator[None]:
+    try:
+        yield
     except ModuleNotFoundError as error:
         if not str(error.name).startswith("playwright"):
             raise
         raise TabsideError("This run needs Playwright. Run: pip install 'tabside[eval]'") from None
-    with visit(store, site, setup, options, status) as visitor:
-        yield visitor

@@ -1,9 +1,10 @@
 """Turns a run's replies into figures."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
-from typing import Any
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from tabside.evals.cases import KINDS, Case
 from tabside.evals.results import Result, Results, Setup
@@ -18,6 +19,8 @@ _HEADINGS = {
     "wrong": "Wrong",
     "refused": "Refused",
     "written": "Written",
+    "no_call": "No call",
+    "failed": "Failed",
     "page_first": "Page first",
     "page_in_four": "Page in 4",
     "answer_in_four": "Answer in 4",
@@ -26,27 +29,31 @@ _HEADINGS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
-    case: Case
-    result: Result
-    score: Judgement | Ranking
+class HasResult(Protocol):
+    @property
+    def result(self) -> Result: ...
+
+
+AnyRow = TypeVar("AnyRow", bound=HasResult)
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class Tally(ABC, Generic[AnyRow]):
+    """What the summaries of questions and of commands share."""
+
+    template: ClassVar[str]
     setup: Setup
-    rows: list[Row]
+    rows: list[AnyRow]
 
-    @classmethod
-    def of(cls, cases: Sequence[Case], results: Results) -> "Summary":
-        judge = judge_search if results.setup.route == "search" else judge_answer
-        pairs = [(case, results.by_key[case.key]) for case in cases]
-        return cls(results.setup, [Row(c, result, judge(c, result.reply)) for c, result in pairs])
+    @abstractmethod
+    def figures(self, rows: Sequence[AnyRow]) -> Figures: ...
+
+    @abstractmethod
+    def breakdowns(self) -> dict[str, dict[str, Figures]]: ...
 
     @property
     def overall(self) -> Figures:
-        return _figures(self.rows)
+        return self.figures(self.rows)
 
     @property
     def adapters(self) -> list[str]:
@@ -55,35 +62,15 @@ class Summary:
     @property
     def description(self) -> str:
         setup = self.setup
-        parts = [
-            f"Site {setup.site}",
-            "search" if setup.route == "search" else f"{setup.tier} tier",
-        ]
-        parts.append(setup.embedding)
+        what = "search" if setup.route == "search" else f"{setup.tier} tier"
+        of_site = [f"Site {setup.site}", what, setup.embedding]
+        parts = ["Commands"] if setup.route == "command" else of_site
         if setup.tier == "cloud":
             parts.append(str(setup.writer))
         elif setup.writer:
             device = "the CPU" if setup.cpu else f"WebGPU ({', '.join(self.adapters) or 'unnamed'})"
             parts.append(f"{setup.writer} on {device}")
         return ", ".join(parts + ["in Chromium"] * setup.browser)
-
-    def breakdowns(self) -> dict[str, dict[str, Figures]]:
-        """By kind, and within each kind by language and by type where there are several."""
-        kinds = {kind: [row for row in self.rows if row.case.kind == kind] for kind in KINDS}
-        tables: dict[str, dict[str, Figures]] = {
-            "kind": {kind: _figures(rows) for kind, rows in kinds.items() if rows}
-        }
-        for field in ("lang", "type"):
-            values = sorted({getattr(row.case, field) or "" for row in self.rows})
-            if len(values) > 1:
-                tables[field] = {
-                    f"{kind}, {value}": _figures(group)
-                    for kind, rows in kinds.items()
-                    for value in values
-                    if (group := [row for row in rows if getattr(row.case, field) == value])
-                    if value
-                }
-        return tables
 
     def as_json(self) -> dict[str, Any]:
         about = {"setup": self.setup.model_dump(), "adapters": self.adapters, "all": self.overall}
@@ -103,27 +90,66 @@ class Summary:
         return ["", *(_HEADINGS[name] for name in columns)], sections
 
 
-def _figures(rows: Sequence[Row]) -> Figures:
-    """Shares are from 0 to 1, of the rows that a measure applies to."""
-    figures: Figures = {"rows": len(rows), "correct": _mean(row.score.correct for row in rows)}
-    judged = [(row, row.score.verdict) for row in rows if isinstance(row.score, Judgement)]
-    if judged:
-        answerable = [verdict for row, verdict in judged if row.case.kind == "answerable"]
-        figures |= {
-            "right": _mean(verdict == "right" for verdict in answerable),
-            "wrong": _mean(verdict == "wrong" for verdict in answerable),
-            "refused": _mean(v == "refused" for _, v in judged),
-            "written": _mean(
-                row.result.reply["tier"] != "quote" for row, v in judged if v != "refused"
-            ),
+@dataclass(frozen=True, slots=True)
+class Row:
+    case: Case
+    result: Result
+    score: Judgement | Ranking
+
+    @property
+    def refused(self) -> bool:
+        return self.result.reply.get("status") == "not_found"
+
+
+@dataclass(frozen=True, slots=True)
+class Summary(Tally[Row]):
+    template: ClassVar[str] = "questions.html"
+
+    @classmethod
+    def of(cls, cases: Sequence[Case], results: Results) -> "Summary":
+        judge = judge_search if results.setup.route == "search" else judge_answer
+        pairs = [(case, results.by_key[case.key]) for case in cases]
+        return cls(results.setup, [Row(c, result, judge(c, result.reply)) for c, result in pairs])
+
+    def breakdowns(self) -> dict[str, dict[str, Figures]]:
+        """By kind, and within each kind by language and by type where there are several."""
+        kinds = {kind: [row for row in self.rows if row.case.kind == kind] for kind in KINDS}
+        tables: dict[str, dict[str, Figures]] = {
+            "kind": {kind: self.figures(rows) for kind, rows in kinds.items() if rows}
         }
-    else:
-        for measure in ("page_first", "page_in_four", "answer_in_four", "ndcg_at_10"):
-            figures[measure] = _mean(getattr(row.score, measure) for row in rows)
-    return figures | {"median_seconds": median(row.result.seconds for row in rows)}
+        for field in ("lang", "type"):
+            values = sorted({getattr(row.case, field) or "" for row in self.rows})
+            if len(values) > 1:
+                tables[field] = {
+                    f"{kind}, {value}": self.figures(group)
+                    for kind, rows in kinds.items()
+                    for value in values
+                    if (group := [row for row in rows if getattr(row.case, field) == value])
+                    if value
+                }
+        return tables
+
+    def figures(self, rows: Sequence[Row]) -> Figures:
+        """Shares are from 0 to 1, of the rows that a measure applies to."""
+        figures: Figures = {"rows": len(rows), "correct": mean(row.score.correct for row in rows)}
+        judged = [(row, row.score.verdict) for row in rows if isinstance(row.score, Judgement)]
+        if judged:
+            answerable = [verdict for row, verdict in judged if row.case.kind == "answerable"]
+            figures |= {
+                "right": mean(verdict == "right" for verdict in answerable),
+                "wrong": mean(verdict == "wrong" for verdict in answerable),
+                "refused": mean(v == "refused" for _, v in judged),
+                "written": mean(
+                    row.result.reply["tier"] != "quote" for row, v in judged if v != "refused"
+                ),
+            }
+        else:
+            for measure in ("page_first", "page_in_four", "answer_in_four", "ndcg_at_10"):
+                figures[measure] = mean(getattr(row.score, measure) for row in rows)
+        return figures | {"median_seconds": median(row.result.seconds for row in rows)}
 
 
-def _mean(values: Iterable[float | None]) -> float | None:
+def mean(values: Iterable[float | None]) -> float | None:
     known = [value for value in values if value is not None]
     return fmean(known) if known else None
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tabside.errors import TabsideError
+from tabside.bundle import require_bundle
 from tabside.evals.chromium import launch
 from tabside.evals.options import BrowserOptions
 from tabside.evals.results import Setup
@@ -17,7 +17,6 @@ from tabside.search.assistant import Assistant
 from tabside.server.endpoint import Endpoint
 from tabside.server.running import in_background
 from tabside.server.state import State
-from tabside.server.widget import STATIC
 from tabside.settings import NO_WRITER
 from tabside.store.sites import Site
 from tabside.store.store import Store
@@ -28,8 +27,7 @@ def visit(
     store: Store, site: Site, setup: Setup, options: BrowserOptions, status: Callable[[str], None]
 ) -> Iterator[Visitor]:
     """A visitor with the panel open, who has agreed to what `setup` needs."""
-    if not (STATIC / "tabside.js").is_file():
-        raise TabsideError("The browser bundle is not built. Run: make bundle")
+    require_bundle()
     # No other model is on offer, or one that a kept profile holds would start by itself.
     writers = {"writer": NO_WRITER, "cpu_writer": NO_WRITER}
     languages = [lang for lang, _ in store.pages.languages(site).most_common()]

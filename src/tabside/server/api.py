@@ -5,10 +5,11 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
+from tabside.models.offers import Writer
 from tabside.search.messages import AskRequest, Reply, SearchReply, SearchRequest
 from tabside.server.access import AdmittedSite
 from tabside.server.cloud import CloudWriter, offered_cloud
-from tabside.server.model_files import Writer, offered_writer
+from tabside.server.model_files import offered_writer
 from tabside.server.state import Shared
 from tabside.settings import MAX_QUESTION_LENGTH
 

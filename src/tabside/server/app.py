@@ -5,22 +5,33 @@ from importlib.metadata import version
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.routing import Route
 
 from tabside.errors import TabsideError
 from tabside.search.messages import describe_problem
-from tabside.server import api, candidates, cloud, model_files, pages, widget
+from tabside.server import api, candidates, cloud, model_files, pages, studio, widget
 from tabside.server.middleware import Guard
 from tabside.server.state import Shared, State
 from tabside.store.sites import UnknownSiteError
 
 
 def create_app(state: State) -> FastAPI:
+    from tabside.server.mcp import McpEndpoint  # slow to import, and only a server needs it
+
+    mcp = McpEndpoint(state)
     # FastAPI's documentation pages load scripts from a CDN, so only the schema is served.
-    app = FastAPI(title="Tabside", version=version("tabside"), docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="Tabside",
+        version=version("tabside"),
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lambda _app: mcp.sessions.run(),
+    )
+    app.router.routes.append(Route("/mcp", mcp))
     app.state.tabside = state
     app.add_middleware(Guard)
     app.get("/healthz")(health)
-    for module in (api, candidates, cloud, widget, model_files, pages):
+    for module in (api, candidates, cloud, widget, model_files, studio, pages):
         app.include_router(module.router)
     app.exception_handler(RequestValidationError)(_bad_request)
     app.exception_handler(UnknownSiteError)(_unknown_site)

@@ -1,14 +1,16 @@
-"""The routes of `privacy = device`: the models that search in the browser, and their candidates."""
+"""The encoders that run in the browser, and the candidates for `privacy = device`."""
 
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel
 
+from tabside.models import encoders as models
 from tabside.models.artifact import Reference
+from tabside.models.offers import ModelFile, describe_files
 from tabside.search import calibration, encoders
 from tabside.search.calibration import DEFAULT_THRESHOLD, Calibration
 from tabside.search.candidates import CandidatesReply, CandidatesRequest, find_candidates
 from tabside.server.access import AdmittedSite
-from tabside.server.model_files import ModelFile, describe_files
+from tabside.server.model_files import TOOL_EMBEDDER, Role, address
 from tabside.server.state import Shared
 from tabside.store.sites import Site
 from tabside.store.vectors import BadVectorError, WrongProfileError
@@ -42,28 +44,38 @@ def search_models(found: AdmittedSite, state: Shared) -> SearchModels:
     if found.settings.privacy != "device":
         raise HTTPException(404, "The site's privacy setting is not device")
     corpus, threshold = state.assistant.corpus(found), found.settings.threshold
-    embedder = encoders.embedder_of(corpus.index)
-    profile = embedder.profile
     return SearchModels(
         profile=corpus.index.weights,
         threshold=DEFAULT_THRESHOLD if threshold is None else threshold,
-        embedder=Embedder(
-            files=describe_files(found, "embedder", embedder.artifact),
-            max_tokens=profile.max_tokens,
-            calibration=calibration.for_embedder(profile),
-            query_prefix=profile.query_prefix,
-            passage_prefix=profile.passage_prefix,
-            multilingual=not profile.languages,
-            references=list(embedder.artifact.references),
-        ),
+        embedder=_embedder(found, "embedder", encoders.embedder_of(corpus.index)),
         reranker=_reranker(found) if "en" in corpus.keywords else None,
+    )
+
+
+@router.get("/tool-embedder")
+def tool_embedder(found: AdmittedSite) -> SearchModels:
+    """The model with which Actions shortlists an app's many tools."""
+    embedder = _embedder(found, "tool_embedder", encoders.embedder(TOOL_EMBEDDER))
+    return SearchModels(profile=TOOL_EMBEDDER, threshold=0, embedder=embedder, reranker=None)
+
+
+def _embedder(site: Site, role: Role, model: models.Embedder) -> Embedder:
+    profile, artifact = model.profile, model.artifact
+    return Embedder(
+        files=describe_files(artifact, address(site, role, artifact)),
+        max_tokens=profile.max_tokens,
+        calibration=calibration.for_embedder(profile),
+        query_prefix=profile.query_prefix,
+        passage_prefix=profile.passage_prefix,
+        multilingual=not profile.languages,
+        references=list(artifact.references),
     )
 
 
 def _reranker(site: Site) -> Encoder:
     reranker = encoders.reranker()
     return Encoder(
-        files=describe_files(site, "reranker", reranker.artifact),
+        files=describe_files(reranker.artifact, address(site, "reranker", reranker.artifact)),
         max_tokens=reranker.profile.max_tokens,
         calibration=calibration.for_reranker(),
     )

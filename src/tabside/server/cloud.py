@@ -7,10 +7,10 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from limits import parse_many
 
+from tabside.models.offers import GpuNeeds, Writer
 from tabside.server.access import AdmittedSite, check_host, client_address, is_loopback, limit_rate
 from tabside.server.completions import Generation, Prompt
 from tabside.server.endpoint import Endpoint, EndpointError
-from tabside.server.model_files import GpuNeeds, Writer
 from tabside.server.state import Shared, State
 
 router = APIRouter(prefix="/api/v1/sites/{site}")
@@ -26,7 +26,6 @@ _TEMPLATE_TOKENS = 128
 
 class CloudWriter(Writer):
     host: str
-    grammars: bool
 
 
 def offered_cloud(state: State) -> CloudWriter | None:
@@ -42,7 +41,6 @@ def offered_cloud(state: State) -> CloudWriter | None:
         files=[],
         gpu=GpuNeeds(features=[], buffer_size=0),
         host=endpoint.url.host or "",
-        grammars=endpoint.takes_grammars,
     )
 
 

@@ -67,10 +67,6 @@ class Endpoint(BaseModel):
             why = reason.get(problem["type"], problem["msg"].removeprefix("Value error, "))
             raise TabsideError(f"{_PREFIX}{str(problem['loc'][0]).upper()}: {why}") from None
 
-    @property
-    def takes_grammars(self) -> bool:
-        return self.kind == "llama.cpp"
-
     def request(self, prompt: Prompt) -> dict[str, Any]:
         """The body of a chat completion."""
         body: dict[str, Any] = {"model": self.model, **prompt.model_dump(include={"messages"})}
@@ -79,7 +75,7 @@ class Endpoint(BaseModel):
             body["max_completion_tokens"] = prompt.max_tokens
         else:
             body |= {"max_tokens": prompt.max_tokens, "temperature": 0}
-        if prompt.grammar and self.takes_grammars:
+        if prompt.grammar and self.kind == "llama.cpp":
             body["grammar"] = prompt.grammar
         elif prompt.json_schema is not None:
             schema = {"name": "reply", "schema": prompt.json_schema}

@@ -4,11 +4,12 @@ from typing import Literal
 
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse
-from pydantic import BaseModel
 
 from tabside.models import catalogue
 from tabside.models.library import Artifact, prepared
+from tabside.models.offers import Writer, describe_writer
 from tabside.search import encoders
+from tabside.server.access import AdmittedSite
 from tabside.server.state import Shared, State
 from tabside.settings import NO_WRITER
 from tabside.store.sites import Site
@@ -16,64 +17,33 @@ from tabside.store.sites import Site
 router = APIRouter(include_in_schema=False)
 
 IMMUTABLE = {"Cache-Control": "public, max-age=31536000, immutable"}
-Role = Literal["writer", "cpu_writer"]
-SearchRole = Literal["embedder", "reranker"]
+TOOL_EMBEDDER = "e5-small-en"
+WriterRole = Literal["writer", "cpu_writer"]
+Role = Literal["writer", "cpu_writer", "embedder", "reranker", "tool_embedder"]
 
 
-class ModelFile(BaseModel):
-    url: str
-    size: int
-    sha256: str
+def address(site: Site, role: Role, artifact: Artifact) -> str:
+    return f"/models/{site.name}/{role}/{artifact.id}"
 
 
-class GpuNeeds(BaseModel):
-    features: list[str]
-    buffer_size: int
-
-
-class Writer(BaseModel):
-    name: str
-    label: str
-    engine: str
-    languages: list[str]
-    context: int
-    review: bool
-    files: list[ModelFile]
-    gpu: GpuNeeds
-
-
-def _writer_name(state: State, site: Site, role: Role) -> str:
+def _writer_name(state: State, site: Site, role: WriterRole) -> str:
     return state.writers.get(role, getattr(site.settings, role))
 
 
-def offered_writer(state: State, site: Site, role: Role) -> Writer | None:
+def offered_writer(state: State, site: Site, role: WriterRole) -> Writer | None:
     """The site's writer, once it has been prepared."""
-    if (name := _writer_name(state, site, role)) == NO_WRITER:
+    if not (artifact := _offered(state, site, role)):
         return None
-    profile = catalogue.writer(name)
-    if not (artifact := prepared(profile)):
-        return None
-    return Writer(
-        name=profile.family or artifact.id,
-        label=profile.label,
-        engine=profile.engine,
-        languages=list(profile.languages),
-        context=profile.context,
-        review=profile.review,
-        files=describe_files(site, role, artifact),
-        gpu=GpuNeeds(features=["shader-f16"], buffer_size=artifact.largest_tensor),
-    )
+    profile = catalogue.writer(_writer_name(state, site, role))
+    return describe_writer(profile, artifact, address(site, role, artifact))
 
 
-def describe_files(site: Site, role: str, artifact: Artifact) -> list[ModelFile]:
-    base = f"/models/{site.name}/{role}/{artifact.id}"
-    return [ModelFile(url=f"{base}/{f.name}", size=f.size, sha256=f.sha256) for f in artifact.files]
-
-
-def _offered(state: State, site: Site, role: Role | SearchRole) -> Artifact | None:
+def _offered(state: State, site: Site, role: Role) -> Artifact | None:
     if role == "writer" or role == "cpu_writer":
         name = _writer_name(state, site, role)
         return None if name == NO_WRITER else prepared(catalogue.writer(name))
+    if role == "tool_embedder":
+        return prepared(catalogue.embedder(TOOL_EMBEDDER))
     index = state.store.indexes.live(site.id)
     if not index or site.settings.privacy != "device":
         return None
@@ -82,9 +52,9 @@ def _offered(state: State, site: Site, role: Role | SearchRole) -> Artifact | No
 
 @router.api_route("/models/{site}/{role}/{version}/{name}", methods=["GET", "HEAD"])
 def model_file(
-    site: str, role: Role | SearchRole, version: str, name: str, state: Shared
+    found: AdmittedSite, role: Role, version: str, name: str, state: Shared
 ) -> FileResponse:
-    artifact = _offered(state, state.store.sites.get(site), role)
+    artifact = _offered(state, found, role)
     if not artifact or artifact.id != version or name not in (f.name for f in artifact.files):
         raise HTTPException(404, "The site does not offer this model")
     response = FileResponse(

@@ -37,10 +37,13 @@ def address(listener: socket.socket) -> str:
 
 
 def web_server(state: State) -> uvicorn.Server:
-    config = uvicorn.Config(
-        create_app(state), log_level="warning", lifespan="off", timeout_graceful_shutdown=5
-    )
-    return uvicorn.Server(config)
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            state.tabs.wake_all()
+            await super().shutdown(sockets)
+
+    config = uvicorn.Config(create_app(state), log_level="warning", timeout_graceful_shutdown=5)
+    return Server(config)
 
 
 @contextmanager

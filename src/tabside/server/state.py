@@ -10,6 +10,7 @@ from limits.strategies import SlidingWindowCounterRateLimiter
 from tabside.search.assistant import Assistant
 from tabside.server.endpoint import Endpoint
 from tabside.store.store import Store
+from tabside.studio.tabs import Tabs
 
 
 @dataclass
@@ -24,6 +25,7 @@ class State:
     # Models to offer in place of a site's own, by role. `tabside eval` tries them out this way.
     writers: dict[str, str] = field(default_factory=dict)
     cloud: Endpoint | None = None
+    tabs: Tabs = field(default_factory=Tabs)
     limiter: SlidingWindowCounterRateLimiter = field(
         default_factory=lambda: SlidingWindowCounterRateLimiter(MemoryStorage())
     )

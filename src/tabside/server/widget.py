@@ -7,14 +7,14 @@ from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from tabside.bundle import STATIC
 from tabside.server.access import LOOPBACK_ORIGINS, site_origins
 from tabside.server.model_files import IMMUTABLE
 from tabside.server.state import Shared
 
 router = APIRouter(include_in_schema=False)
 
-STATIC = Path(__file__).parents[1] / "static"
-_POLICY = (
+POLICY = (
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; "
     "style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'"
 )
@@ -22,7 +22,7 @@ _POLICY = (
 
 @router.get("/tabside.js")
 def loader(request: Request) -> Response:
-    return _send("tabside.js", request, {"Cache-Control": "public, max-age=600"})
+    return send_static("tabside.js", request, {"Cache-Control": "public, max-age=600"})
 
 
 @router.get("/panel")
@@ -30,23 +30,27 @@ def panel(request: Request, state: Shared, site: str = "default") -> Response:
     origins = site_origins(state.store, state.store.sites.get(site))
     ancestors = " ".join(["'self'", *LOOPBACK_ORIGINS, *origins])
     headers = {
-        "Content-Security-Policy": f"{_POLICY}; frame-ancestors {ancestors}",
+        "Content-Security-Policy": f"{POLICY}; frame-ancestors {ancestors}",
         "Cache-Control": "no-cache",
     }
-    return _send("panel.html", request, headers)
+    return send_static("panel.html", request, headers)
 
 
 @router.get("/static/{name:path}")
 def static(name: str, request: Request) -> Response:
     # Files under assets/ are named by their content.
     caching = IMMUTABLE if name.startswith("assets/") else {"Cache-Control": "no-cache"}
-    return _send(name, request, caching | {"Content-Security-Policy": _POLICY})
+    # Any page may import the Actions module, and an isolated one may start these workers.
+    sharing = {"Access-Control-Allow-Origin": "*", "Cross-Origin-Embedder-Policy": "require-corp"}
+    if name.endswith(".html"):
+        # Pages are served only with the list of who may frame them.
+        raise HTTPException(404, "Not Found")
+    return send_static(name, request, caching | sharing | {"Content-Security-Policy": POLICY})
 
 
-def _send(name: str, request: Request, headers: dict[str, str]) -> Response:
+def send_static(name: str, request: Request, headers: dict[str, str]) -> Response:
     file = STATIC / name
-    # The panel is served only with the list of who may frame it.
-    if file not in STATIC.rglob("*.*") or (name == "panel.html" and request.url.path != "/panel"):
+    if file not in STATIC.rglob("*.*"):
         raise HTTPException(404, "Not Found")
     headers = headers | {"Vary": "Accept-Encoding", "Cross-Origin-Resource-Policy": "cross-origin"}
     kind = mimetypes.MimeTypes().guess_type(name)[0] or "application/octet-stream"

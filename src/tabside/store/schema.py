@@ -122,3 +122,14 @@ cloud_spend = Table(
     Column("day", Date, primary_key=True),
     Column("tokens", BigInteger, nullable=False),
 )
+
+# Failed Studio commands that their users chose to send. Nothing here identifies the sender.
+reports = Table(
+    "reports",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _parent("site_id", "sites"),
+    Column("day", Date, nullable=False),
+    Column("report", JSON, nullable=False),
+    sqlite_autoincrement=True,
+)

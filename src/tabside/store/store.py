@@ -12,6 +12,7 @@ from tabside.store.database import Database, StoreError
 from tabside.store.indexes import Indexes
 from tabside.store.pages import Pages
 from tabside.store.passages import Passages
+from tabside.store.reports import Reports
 from tabside.store.sites import Site, Sites
 from tabside.store.spend import Spend
 from tabside.store.vectors import Vectors
@@ -35,6 +36,7 @@ class Store:
         self.indexes = Indexes(self.database)
         self.passages = Passages(self.database)
         self.vectors = Vectors(self.database)
+        self.reports = Reports(self.database)
         self.spend = Spend(self.database)
 
     @contextmanager

@@ -1,4 +1,4 @@
-/** A wasm file is imported as its URL. */
+/** A wasm file is imported as its URL, relative to the module that imports it. */
 declare module "*.wasm" {
   const url: string;
   export default url;

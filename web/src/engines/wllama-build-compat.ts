@@ -3,4 +3,4 @@
 import glue from "@wllama/wllama-compat/wasm/wllama.js" with { type: "text" };
 import wasm from "@wllama/wllama-compat/wasm/wllama.wasm";
 
-export default { wasm, glue };
+export default { wasm: new URL(wasm, import.meta.url).href, glue };

@@ -35,13 +35,22 @@ export class Runtime {
     const build = compat ? import("./wllama-build-compat") : import("./wllama-build");
     const { wasm, glue } = (await importOrFail(build)).default;
     const resources = {
-      wasmPath: new URL(wasm, location.href).href,
+      wasmPath: wasm,
       jsPath: { code: patched(glue) },
       compat,
     };
     this.#wllama.getWorkerResources = () => resources;
 
-    const params = { ...PARAMS[device], n_ctx: context, n_parallel: 1, flash_attn: true };
+    // wllama takes half of the cores, which on two is a single thread.
+    const cores = navigator.hardwareConcurrency;
+    const n_threads = Math.max(Math.min(2, cores), Math.floor(cores / 2));
+    const params = {
+      ...PARAMS[device],
+      n_threads,
+      n_ctx: context,
+      n_parallel: 1,
+      flash_attn: true,
+    };
     await this.run((wllama) => wllama.loadModel(blobs, params));
     // wllama reports success whatever llama.cpp made of the file.
     if (!this.#wllama.getLoadedContextInfo().n_vocab) {

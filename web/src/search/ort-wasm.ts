@@ -1,4 +1,6 @@
 /** ONNX Runtime for the CPU alone, which is half the download. */
 
-export { default as wasm } from "onnxruntime-web/ort-wasm-simd-threaded.wasm";
+import file from "onnxruntime-web/ort-wasm-simd-threaded.wasm";
+
 export * as ort from "onnxruntime-web/wasm";
+export const wasm = new URL(file, import.meta.url).href;

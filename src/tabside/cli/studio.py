@@ -1,0 +1,52 @@
+"""`tabside studio`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tabside.cli import options
+from tabside.cli.console import out, plural, printable
+from tabside.cli.progress import TerminalWatcher
+from tabside.cli.serve import Port, WriterName, run_server, writer_change
+from tabside.errors import TabsideError
+from tabside.settings import Settings
+from tabside.studio.export import export_studio
+
+
+def studio(
+    data: options.Data = options.DEFAULT_DATA,
+    site: options.SiteName = "default",
+    port: Port = 8000,
+    database: options.DatabaseUrl = None,
+    writer: WriterName = None,
+    cpu_writer: Annotated[
+        str | None, typer.Option(metavar="PROFILE", help="The model for a CPU, or none.")
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a static site instead of serving.")
+    ] = None,
+    reports: Annotated[
+        bool, typer.Option("--reports", help="Print users' reports as cases for `tabside eval`.")
+    ] = False,
+) -> None:
+    """Serve Studio, a canvas editor that takes commands."""
+    changes = writer_change(writer) | ({"cpu_writer": cpu_writer} if cpu_writer else {})
+    if export and reports:
+        raise TabsideError("Use either --export or --reports")
+    if reports:
+        store, found = options.open_site(data, database, site)
+        for report in store.reports.all(found):
+            typer.echo(json.dumps(report | {"kind": "report"}))
+    elif export:
+        watcher = TerminalWatcher()
+        with watcher.shown():
+            writers = (
+                Settings.model_validate({}).model_dump(include={"writer", "cpu_writer"}) | changes
+            )
+            export_studio(export, writers, watcher.status)
+        count = plural(sum(path.is_file() for path in export.rglob("*")), "file")
+        out.print(printable(f"Wrote {count} to {export}. Any static host with https can serve it."))
+    else:
+        run_server(data, database, site, "127.0.0.1", port, changes, page="studio")

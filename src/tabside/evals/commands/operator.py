@@ -1,0 +1,94 @@
+"""Gives commands in a real browser: through Studio, or through the Actions module."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from playwright.sync_api import Error, Page
+from playwright.sync_api import TimeoutError as TimedOut
+
+from tabside.bundle import require_bundle
+from tabside.errors import TabsideError
+from tabside.evals.chromium import launch
+from tabside.evals.commands.cases import Command
+from tabside.evals.options import BrowserOptions
+from tabside.evals.results import Setup
+from tabside.models import catalogue
+from tabside.models.library import prepare
+from tabside.search.assistant import Assistant
+from tabside.server.endpoint import Endpoint
+from tabside.server.running import in_background
+from tabside.server.state import State
+from tabside.settings import NO_WRITER
+from tabside.store.store import Store
+from tabside.tools.vocabulary import Vocabulary
+
+_OFFERS = """async (site) => {
+    window.actions = await import("/static/actions.js");
+    window.offers = await actions.offerModels(location.origin, site);
+    return offers;
+}"""
+_IN_STUDIO = """async ({scene, say}) => {
+    studio.load(scene);
+    return {...await studio.say(say), scene: studio.scene()};
+}"""
+_WITH_TOOLS = """async ({vocabulary, say}) => {
+    const handlers = Object.fromEntries(vocabulary.tools.map(({name}) => [name, () => {}]));
+    const assistant = actions.createAssistant({vocabulary, handlers, confirm: () => true});
+    assistant.model = window.model ??= await offers[0].load();
+    return assistant.say(say);
+}"""
+
+
+class Operator:
+    def __init__(self, page: Page, site: str, place: str) -> None:
+        self._page = page
+        self._in_studio = False
+        if not (offers := page.evaluate(_OFFERS, site)):
+            raise TabsideError("This browser has no GPU for the model. --cpu runs it on the CPU")
+        self.adapter: str | None = offers[0]["where"] if place == "gpu" else None
+
+    def give(self, command: Command) -> dict[str, Any]:
+        if command.tools is not None:
+            manifest = Vocabulary.from_mcp(command.tools).manifest()
+            return self._run(_WITH_TOOLS, vocabulary=manifest, say=command.say)
+        if not self._in_studio:
+            self._page.get_by_role("tab", name="Assistant").click()
+            self._page.locator("[data-action=start]").click()
+            # The same tools whoever runs the model, so that figures can be compared.
+            self._page.get_by_label("All tools").uncheck()
+            self._in_studio = True
+        return self._run(_IN_STUDIO, scene=command.scene, say=command.say)
+
+    def _run(self, script: str, **arguments: Any) -> dict[str, Any]:
+        # Unlike `evaluate`, this gives up on a promise that never settles.
+        reply: dict[str, Any] = self._page.wait_for_function(script, arg=arguments).json_value()
+        return reply
+
+
+@contextmanager
+def operate(
+    store: Store, setup: Setup, options: BrowserOptions, status: Callable[[str], None]
+) -> Iterator[Operator]:
+    """Only the model of `setup` is on offer."""
+    require_bundle()
+    place = "cloud" if setup.tier == "cloud" else "cpu" if setup.cpu else "gpu"
+    writers = {"writer": NO_WRITER, "cpu_writer": NO_WRITER}
+    if place != "cloud" and setup.writer:
+        writers["cpu_writer" if setup.cpu else "writer"] = setup.writer
+        prepare(catalogue.writer(setup.writer), status)
+    cloud = Endpoint.from_environment() if place == "cloud" else None
+    state = State(store, Assistant(store), setup.site, writers=writers, cloud=cloud)
+    with in_background(state) as server, launch(options.chromium, options.profile) as browser:
+        page = browser.pages[0]
+        # Animations would take the processor from the model.
+        page.emulate_media(reduced_motion="reduce")
+        page.set_default_timeout(options.timeout * 1000)
+        try:
+            page.goto(f"{server}/studio?site={setup.site}")
+            yield Operator(page, setup.site, place)
+        except TimedOut:
+            limit = f"{options.timeout:g} s, which --timeout can raise"
+            raise TabsideError(f"The model took over {limit}") from None
+        except Error as error:
+            raise TabsideError(error.message.partition("\n")[0].split(": ", 1)[-1]) from None

@@ -1,0 +1,58 @@
+"""Gives the commands that have no result yet."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from tabside.errors import TabsideError
+from tabside.evals.commands.cases import Command
+from tabside.evals.options import BrowserOptions
+from tabside.evals.results import Result, Results, Setup, Tier
+from tabside.evals.run import choose_writer, needing_playwright
+from tabside.store.sites import Site
+from tabside.store.store import Store
+
+
+def plan_commands(site: Site, tier: Tier, writer: str | None, cpu: bool) -> Setup:
+    return Setup(
+        route="command",
+        tier=tier,
+        browser=True,
+        writer=choose_writer(site, tier, writer, cpu),
+        cpu=cpu,
+        site=site.name,
+        embedding="",
+        settings={},
+        content="",
+    )
+
+
+def run_commands(
+    store: Store,
+    commands: Sequence[Command],
+    results: Results,
+    options: BrowserOptions,
+    status: Callable[[str], None],
+) -> None:
+    waiting = [each for each in commands if each.key not in results.by_key]
+    if not waiting:
+        return
+    with needing_playwright():
+        from tabside.evals.commands.operator import operate
+    command = waiting[0]
+    try:
+        with operate(store, results.setup, options, status) as operator:
+            for number, command in enumerate(waiting, 1):
+                status(f"Giving command {number:,} of {len(waiting):,}")
+                started = time.perf_counter()
+                result = Result(
+                    key=command.key,
+                    id=command.id,
+                    question=command.say,
+                    reply=operator.give(command),
+                    seconds=round(time.perf_counter() - started, 4),
+                    adapter=operator.adapter,
+                    setup=results.setup,
+                )
+                results.add(result)
+    except TabsideError as error:
+        raise TabsideError(f"Stopped at the command on line {command.line}. {error}") from None

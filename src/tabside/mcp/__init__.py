@@ -1,0 +1,1 @@
+"""A site's content and Studio's tools, over the Model Context Protocol."""

@@ -1,0 +1,71 @@
+"""The tools that read a site's published content."""
+
+from typing import Annotated, Any
+from urllib.parse import unquote
+
+from pydantic import Field
+
+from tabside.errors import TabsideError
+from tabside.search.assistant import Assistant
+from tabside.search.messages import AskRequest, SearchRequest
+from tabside.store.sites import Site
+from tabside.store.store import Store
+from tabside.tools.declare import tool
+from tabside.tools.vocabulary import Vocabulary
+
+_PAGE_CHARACTERS = 20_000
+_Question = Annotated[str, Field(min_length=1, max_length=2000, pattern=r"\S")]
+_Lang = Annotated[str, Field(max_length=35, description="A language tag, if it is known")]
+
+
+@tool(read_only=True)
+def search_site(
+    question: _Question,
+    lang: _Lang | None = None,
+    limit: Annotated[int, Field(ge=1, le=50)] | None = None,
+) -> None:
+    """Find the passages of the site that best match a question."""
+
+
+@tool(read_only=True)
+def ask_site(question: _Question, lang: _Lang | None = None) -> None:
+    """Get the site's own sentence in answer to a question, with its source, or not_found."""
+
+
+@tool(read_only=True)
+def read_page(url: str, start: Annotated[int, Field(ge=0)] = 0) -> None:
+    """Read a page by a url that a search gave. If there is more, call again with start=next."""
+
+
+SITE = Vocabulary([search_site, ask_site, read_page])
+
+
+def call_site(
+    store: Store, assistant: Assistant, site: Site, name: str, arguments: dict[str, Any]
+) -> dict[str, Any]:
+    if name == "search_site":
+        return assistant.search(site, SearchRequest(**arguments)).model_dump()
+    if name == "ask_site":
+        reply = assistant.ask(site, AskRequest(**arguments))
+        return reply.model_dump(exclude={"evidence", "vector", "follow_up"})
+    return _read_page(store, site, arguments["url"], int(arguments.get("start", 0)))
+
+
+def _read_page(store: Store, site: Site, url: str, start: int) -> dict[str, Any]:
+    """Only what is in the store is read. Nothing is fetched."""
+    address = url.partition("#")[0]
+    for source in store.sites.sources(site):
+        prefix = source.base_url or f"/pages/{source.id}/"
+        path = address if source.is_crawl else unquote(address.split(prefix, 1)[-1])
+        if store.pages.is_published(source, path):
+            document = store.pages.document(store.pages.versions(site, source.location)[path])
+            break
+    else:
+        raise TabsideError(f"The site has no published page at {url}. Find one with search_site")
+    parts = []
+    for section in document.sections:
+        parts += [f"{'#' * (len(section.headings) + 1)} {last}" for last in section.headings[-1:]]
+        parts += ["\n".join(block.lines) for block in section.blocks]
+    text, end = "\n\n".join(parts), start + _PAGE_CHARACTERS
+    more = {"next": end} if end < len(text) else {}
+    return {"title": document.title, "lang": document.lang, "text": text[start:end]} | more

@@ -1,0 +1,45 @@
+"""A prepared model as a browser is told of it."""
+
+from pydantic import BaseModel
+
+from tabside.models.artifact import Artifact
+from tabside.models.profiles import WriterProfile
+
+
+class ModelFile(BaseModel):
+    url: str
+    size: int
+    sha256: str
+
+
+class GpuNeeds(BaseModel):
+    features: list[str]
+    buffer_size: int
+
+
+class Writer(BaseModel):
+    name: str
+    label: str
+    engine: str
+    languages: list[str]
+    context: int
+    review: bool
+    files: list[ModelFile]
+    gpu: GpuNeeds
+
+
+def describe_files(artifact: Artifact, base: str) -> list[ModelFile]:
+    return [ModelFile(url=f"{base}/{f.name}", size=f.size, sha256=f.sha256) for f in artifact.files]
+
+
+def describe_writer(profile: WriterProfile, artifact: Artifact, base: str) -> Writer:
+    return Writer(
+        name=profile.family or artifact.id,
+        label=profile.label,
+        engine=profile.engine,
+        languages=list(profile.languages),
+        context=profile.context,
+        review=profile.review,
+        files=describe_files(artifact, base),
+        gpu=GpuNeeds(features=["shader-f16"], buffer_size=artifact.largest_tensor),
+    )

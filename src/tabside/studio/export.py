@@ -1,0 +1,42 @@
+"""Writes Studio, or the Actions module, as files that any static host can serve."""
+
+import json
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from tabside.bundle import STATIC, require_bundle
+from tabside.errors import TabsideError
+from tabside.models import catalogue
+from tabside.models.library import prepare
+from tabside.models.offers import describe_writer
+from tabside.settings import NO_WRITER
+from tabside.studio.page import studio_page
+
+
+def copy_bundle(part: str, folder: Path) -> None:
+    """Copy the files of `studio` or `actions`, keeping their paths."""
+    require_bundle()
+    for name in json.loads((STATIC / f"{part}-files.json").read_bytes()):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(STATIC / name, folder / name)
+
+
+def export_studio(folder: Path, writers: dict[str, str], status: Callable[[str], None]) -> None:
+    """`writers` names the `writer` and the `cpu_writer`."""
+    profiles = {role: catalogue.writer(name) for role, name in writers.items() if name != NO_WRITER}
+    try:
+        if folder.exists() and any(folder.iterdir()) and not (folder / "offline.js").exists():
+            raise TabsideError(f"{folder} has other files in it. Name a new or empty folder")
+        copy_bundle("studio", folder / "static")
+        shutil.copyfile(STATIC / "offline.js", folder / "offline.js")
+        (folder / "index.html").write_text(studio_page(served=False), "utf-8")
+        config: dict[str, object] = {"writer": None, "cpu_writer": None, "cloud": None}
+        for role, profile in profiles.items():
+            artifact = prepare(profile, status)
+            status(f"Copying {profile.label}")
+            shutil.copytree(artifact.folder, folder / "models" / artifact.id, dirs_exist_ok=True)
+            config[role] = describe_writer(profile, artifact, f"models/{artifact.id}").model_dump()
+        (folder / "config").write_text(json.dumps(config | {"preparing": False}), "utf-8")
+    except OSError as error:
+        raise TabsideError(f"Cannot write {folder}: {error.strerror or error}") from None

@@ -1,0 +1,128 @@
+/** From a user's command to what the app did about it. */
+
+import { decide } from "./decide";
+import { type AnyApp, Dispatcher, outcome } from "./dispatch";
+import { buildPrompt, type Exchange, type Request } from "./prompt";
+import type { Unclear } from "./references";
+import { Shortlist } from "./shortlist";
+import type { Things } from "./things";
+import type { App, Assistant, Call, Model, Outcome, Tool } from "./types";
+import { registerTools } from "./webmcp";
+
+const LONGEST_COMMAND = 1000;
+const REMEMBERED = 6;
+const NEVER = new AbortController().signal;
+
+export class AppAssistant<Tools> implements Assistant {
+  model?: Model;
+  full = false;
+  readonly #app: AnyApp;
+  readonly #dispatcher: Dispatcher;
+  readonly #shortlist = new Shortlist();
+  #history: Exchange[] = [];
+  /** The calls that wait for the user to say which thing they meant. */
+  #pending?: { calls: Call[]; unclear: Unclear };
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(app: App<Tools>) {
+    this.#app = app as unknown as AnyApp;
+    const { vocabulary, handlers } = this.#app;
+    if (vocabulary.version !== 1) throw new Error("This vocabulary is from another Tabside.");
+    const missing = vocabulary.tools.find(({ name }) => typeof handlers[name] !== "function");
+    if (missing) throw new Error(`The tool ${missing.name} has no handler.`);
+    this.#dispatcher = new Dispatcher(this.#app);
+  }
+
+  say(command: string, { signal = NEVER } = {}): Promise<Outcome> {
+    const result = this.#queue.then(() => this.#say(command.toWellFormed().trim(), signal));
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  run(calls: Call[]): Promise<Outcome> {
+    return this.#dispatcher.run(calls);
+  }
+
+  async warmUp({ signal = NEVER } = {}): Promise<void> {
+    if (!this.model || this.model.tier === "cloud") return;
+    const request = await this.#request(this.model, "hello", this.#dispatcher.things(), signal);
+    await this.model.generate({ ...buildPrompt(request), maxTokens: 1 }, signal);
+  }
+
+  forget(): void {
+    this.#history = [];
+    this.#pending = undefined;
+  }
+
+  share(): boolean {
+    return registerTools(this.#app.vocabulary.tools, (calls) => this.run(calls));
+  }
+
+  get #tools(): Tool[] {
+    return this.#app.vocabulary.tools.filter(({ common }) => common || this.full);
+  }
+
+  async #say(command: string, signal: AbortSignal): Promise<Outcome> {
+    signal.throwIfAborted();
+    if (!command) return outcome("nothing", "There was nothing to do.");
+    if (command.length > LONGEST_COMMAND) {
+      return outcome("failed", `A command can have at most ${LONGEST_COMMAND} characters.`);
+    }
+    const settled = this.#settle(command);
+    if (settled) return this.#dispatch(settled);
+
+    const { model } = this;
+    if (!model) throw new Error("The assistant has no model. Load one from offerModels.");
+    const things = this.#dispatcher.things();
+    const request = await this.#request(model, command, things, signal);
+    const decision = await decide(request, model, signal);
+    signal.throwIfAborted();
+    const { output } = decision;
+    this.#history = [...this.#history, { command, output }].slice(-REMEMBERED);
+    const result = "calls" in decision ? await this.#dispatch(decision.calls) : decision.outcome;
+    return { ...result, output };
+  }
+
+  async #request(
+    model: Model,
+    command: string,
+    things: Things,
+    signal: AbortSignal,
+  ): Promise<Request> {
+    const all = this.#tools;
+    const tools = await this.#shortlist.of(all, command, model, signal);
+    // Earlier turns only distract a small model, and "it" is in the snapshot.
+    const history = model.tier === "cloud" ? this.#history : [];
+    const { vocabulary } = this.#app;
+    return { vocabulary, tools, shortlisted: tools !== all, things, history, command };
+  }
+
+  #dispatch(calls: Call[]): Promise<Outcome> {
+    return this.#dispatcher.run(calls, (unclear) => {
+      this.#pending = { calls, unclear };
+    });
+  }
+
+  /** The waiting calls, if this reply does nothing but name the thing that they lacked. */
+  #settle(reply: string): Call[] | undefined {
+    const pending = this.#pending;
+    this.#pending = undefined;
+    if (!pending) return undefined;
+    const { reference, fitting } = pending.unclear;
+    const [meant, another] = this.#dispatcher
+      .things()
+      .fitting(reply)
+      .filter((thing) => !fitting.length || fitting.some(({ id }) => id === thing.id));
+    if (!meant || another) return undefined;
+    return pending.calls.map(({ name, arguments: args }) => {
+      const { properties } = this.#tools.find((tool) => tool.name === name)?.inputSchema ?? {};
+      const lacking = Object.keys(args).filter(
+        (key) => properties?.[key]?.["x-ref"] && args[key] === reference,
+      );
+      return {
+        name,
+        arguments: { ...args, ...Object.fromEntries(lacking.map((k) => [k, meant.id])) },
+      };
+    });
+  }
+}

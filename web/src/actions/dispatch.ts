@@ -1,0 +1,115 @@
+/** The one way in which calls reach an app: checked, resolved, confirmed, and one command at a time. */
+
+import { Validator } from "@cfworker/json-schema";
+import { describe } from "../engines/faults";
+import { referenceKeys, resolve, Unclear } from "./references";
+import { Things } from "./things";
+import type { App, Call, Outcome, Thing, Tool } from "./types";
+
+export type AnyApp = App<Record<string, never>>;
+
+export const outcome = (status: Outcome["status"], message: string): Outcome => ({
+  status,
+  message,
+  calls: [],
+  results: [],
+});
+
+export const written = ({ name, arguments: args }: Call): string =>
+  `${name}(${Object.entries(args)
+    .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
+    .join(", ")})`;
+
+export class Dispatcher {
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly app: AnyApp) {}
+
+  things(): Things {
+    return new Things(this.app.snapshot?.() ?? { things: [] });
+  }
+
+  run(calls: Call[], onUnclear?: (unclear: Unclear) => void): Promise<Outcome> {
+    const result = this.#queue.then(async () => {
+      const ran = outcome("done", "Done.");
+      try {
+        return await this.#run(calls, ran);
+      } catch (error) {
+        // Without a transaction, the calls before the one that failed have had their effect.
+        const kept = this.app.transaction ? outcome("failed", "") : ran;
+        if (!(error instanceof Unclear)) {
+          return { ...kept, status: "failed" as const, message: describe(error) };
+        }
+        if (!kept.calls.length) onUnclear?.(error);
+        return { ...kept, status: "ask" as const, message: error.message, options: error.options };
+      }
+    });
+    this.#queue = result;
+    return result;
+  }
+
+  async #run(calls: Call[], ran: Outcome): Promise<Outcome> {
+    const { handlers, transaction = (work) => work(), confirm = askUser } = this.app;
+    const steps = calls.map((call) => ({ call, tool: this.#validate(call) }));
+
+    // References are settled beforehand, up to the first call that makes something new.
+    const atStart = this.things();
+    const firstMaker = steps.findIndex(({ tool }) => tool.creates);
+    let recent: Thing[] = [];
+    const settled = steps.slice(0, firstMaker + 1 || undefined).map(({ call, tool }) => {
+      const bound = bind(call, tool, atStart, recent);
+      recent = bound.about;
+      return bound.calls;
+    });
+
+    const risky = steps.filter(({ tool }) => tool.annotations.destructiveHint);
+    if (risky.length && !(await confirm(risky.map(({ call }) => call)))) {
+      return outcome("declined", "Left as it was.");
+    }
+
+    await transaction(async () => {
+      for (const [at, { call, tool }] of steps.entries()) {
+        const before = this.things();
+        const late = settled[at] ? undefined : bind(call, tool, before, recent);
+        for (const each of settled[at] ?? late?.calls ?? []) {
+          ran.results.push((await handlers[each.name]?.(each.arguments as never)) ?? null);
+          ran.calls.push(each);
+        }
+        const old = new Set(before.all.map(({ id }) => id));
+        if (tool.creates) recent = this.things().all.filter(({ id }) => !old.has(id));
+        else if (late) recent = late.about;
+      }
+    });
+    return ran;
+  }
+
+  #validate(call: Call): Tool {
+    const tool = this.app.vocabulary.tools.find(({ name }) => name === call?.name);
+    if (!tool) throw new Error(`There is no tool named ${call?.name}.`);
+    // The validator writes into the schema that it is given.
+    const validator = new Validator(structuredClone(tool.inputSchema) as object, "2020-12");
+    const { errors } = validator.validate(call.arguments ?? null);
+    const problem = errors.find(({ keyword }) => keyword !== "properties");
+    if (!problem) return tool;
+    const where = problem.instanceLocation.slice(1).replaceAll("/", ".");
+    throw new Error(`${tool.name}${where}: ${problem.error}`);
+  }
+}
+
+/** One call for each thing that the first reference means. Any other must mean one thing. */
+function bind(call: Call, tool: Tool, things: Things, recent: Thing[]) {
+  const [main, ...others] = referenceKeys(tool, call);
+  if (!main) return { calls: [call], about: recent };
+  const args = { ...call.arguments };
+  for (const key of others) {
+    const found = resolve(String(args[key]), things, recent);
+    if (found.length > 1) throw new Unclear(String(args[key]), things, found);
+    args[key] = found[0]?.id;
+  }
+  const about = resolve(String(args[main]), things, recent);
+  const calls = about.map(({ id }) => ({ name: call.name, arguments: { ...args, [main]: id } }));
+  return { calls, about };
+}
+
+const askUser = (calls: Call[]) =>
+  globalThis.confirm(`Go ahead?\n\n${calls.map(written).join("\n")}`);

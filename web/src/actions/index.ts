@@ -1,0 +1,13 @@
+/** The Actions module: all that an app imports. */
+
+import { Api } from "../api";
+import { AppAssistant } from "./assistant";
+import { offersIn } from "./offers";
+import type { CreateAssistant, OfferModels } from "./types";
+
+export const createAssistant: CreateAssistant = (app) => new AppAssistant(app);
+
+export const offerModels: OfferModels = async (server, site = "default") => {
+  const api = new Api(site, server.replace(/\/$/, ""));
+  return offersIn(await api.config(), api, new URL(server, location.href).href);
+};

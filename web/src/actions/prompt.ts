@@ -1,0 +1,97 @@
+/** What the model reads, and the grammar that it must follow. All but the last message is stable. */
+
+import type { Things } from "./things";
+import type { Message, Schema, Tool, Vocabulary } from "./types";
+
+const INSTRUCTIONS = `You operate an app by calling its tools, one call a line.
+Give only the arguments that the user asked for.
+Reply nothing() if the user asks for no action, and cannot() if no tool does what they ask.`;
+
+/** Teaches the form of a call to an app that brings no examples. */
+const LESSON: [string, string][] = [
+  [
+    `Tools:
+hotel.book(city: string, nights: integer, breakfast?: boolean) Book a hotel room.
+  city: Where the hotel is.
+convert_length(value: number, unit: "km"|"mile") Convert a length to metres.
+
+Get me a room in Porto for three nights.`,
+    'hotel.book(city="Porto", nights=3)',
+  ],
+  ["What is the weather like in Oslo?", "cannot()"],
+  ["How many metres are 2.5 miles?", 'convert_length(value=2.5, unit="mile")'],
+  ["Convert 40 euros to yen.", "cannot()"],
+  ["thanks!", "nothing()"],
+];
+
+export interface Exchange {
+  command: string;
+  output: string;
+}
+
+export interface Request {
+  vocabulary: Vocabulary<unknown>;
+  tools: Tool[];
+  shortlisted: boolean;
+  things: Things;
+  history: Exchange[];
+  command: string;
+}
+
+const turn = (user: string, assistant: string): Message[] => [
+  { role: "user", content: user },
+  { role: "assistant", content: assistant },
+];
+const joined = (...parts: string[]) => parts.filter(Boolean).join("\n\n");
+
+/** In the same message as a command, a small model takes the snapshot's lines for more commands. */
+const state = (snapshot: string): Message[] =>
+  snapshot ? turn(`Now showing:\n${snapshot}`, "nothing()") : [];
+
+/** The grammar admits the `allowed` tools alone. */
+export function buildPrompt(request: Request, allowed = request.tools) {
+  const { vocabulary, tools, shortlisted, things, history, command } = request;
+  const { examples, rules } = vocabulary;
+  const { lines, references } = things.shown(command);
+  // Examples show how arguments are used, in fewer tokens than their descriptions.
+  const list = `Tools:\n${tools.map((tool) => signature(tool, !examples.length)).join("\n")}`;
+  const listFirst = examples.length > 0 && !shortlisted;
+  const shown = examples.length
+    ? examples.flatMap(({ snapshot, say, calls }) => [...state(snapshot), ...turn(say, calls)])
+    : LESSON.flatMap(([user, assistant]) => turn(user, assistant));
+  const messages: Message[] = [
+    { role: "system", content: joined(INSTRUCTIONS, listFirst ? list : "") },
+    ...shown,
+    ...history.flatMap((earlier) => turn(earlier.command, earlier.output)),
+    ...state(lines.join("\n")),
+    { role: "user", content: joined(listFirst ? "" : list, command) },
+  ];
+  const grammar = Object.entries({
+    ...rules,
+    call: allowed.map(({ rule }) => rule).join(" | "),
+    ref: references.map((name) => JSON.stringify(JSON.stringify(name))).join(" | "),
+  });
+  return { messages, grammar: grammar.map(([name, body]) => `${name} ::= ${body}\n`).join("") };
+}
+
+function signature({ name, description, inputSchema }: Tool, detailed: boolean): string {
+  const { properties = {}, required = [] } = inputSchema;
+  const members = Object.entries(properties);
+  const list = members.map(([key, schema]) => {
+    const shortChoice = required.includes(key) && (schema.enum?.length ?? Infinity) <= 8;
+    const type = detailed || shortChoice ? `: ${typeOf(schema)}` : "";
+    return `${key}${required.includes(key) ? "" : "?"}${type}`;
+  });
+  const notes = members.filter(([, schema]) => detailed && schema.description);
+  const details = notes.map(([key, schema]) => `\n  ${key}: ${schema.description}`);
+  return `${name}(${list.join(", ")}) ${description}${details.join("")}`;
+}
+
+function typeOf(schema: Schema): string {
+  if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join("|");
+  if (schema.anyOf) return schema.anyOf.map(typeOf).join("|");
+  if (schema.items) return `[${typeOf(schema.items)}]`;
+  const members = Object.entries(schema.properties ?? {});
+  if (members.length) return `{${members.map(([k, s]) => `"${k}": ${typeOf(s)}`).join(", ")}}`;
+  return schema.type ?? "";
+}

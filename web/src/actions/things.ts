@@ -1,0 +1,94 @@
+/** The app's things as the model meets them: by short names, which cost fewer slips than ids. */
+
+import { isFunctionWord } from "../text/terms";
+import type { Snapshot, Thing } from "./types";
+import { alike, includes, plural, words } from "./words";
+
+const MOST_SHOWN = 24;
+const LONGEST_NAME = 40;
+export const IT = "it";
+
+export const isPronoun = (word: string): boolean => /^(it|its|this|that)$/.test(word);
+
+export class Things {
+  readonly all: Thing[];
+  readonly it?: Thing;
+  readonly kinds: string[];
+  readonly #names = new Map<Thing, string>();
+
+  constructor({ things, it, kinds = [] }: Snapshot) {
+    this.all = things;
+    this.it = things.find(({ id }) => id === it);
+    this.kinds = [...new Set([...kinds, ...things.map(({ kind }) => kind)])];
+    const taken = new Set([IT]);
+    for (const thing of things) {
+      const plain = this.#plainName(thing);
+      let name = plain;
+      for (let number = 2; taken.has(name); number++) name = `${plain} ${number}`;
+      taken.add(name);
+      this.#names.set(thing, name);
+    }
+  }
+
+  name(thing: Thing): string {
+    return this.#names.get(thing) ?? thing.kind;
+  }
+
+  /** The things that a reference may mean. An id or a name means one. */
+  fitting(reference: string): Thing[] {
+    const exact =
+      this.all.find(({ id }) => id === reference) ??
+      this.all.find((thing) => this.name(thing) === reference);
+    if (exact) return [exact];
+    const said = telling(words(reference));
+    const fits = (thing: Thing) => mentions(said, thing) === said.length;
+    return said.length ? this.all.filter(fits) : [];
+  }
+
+  /** The snapshot's lines, and the references that the model may write for this command. */
+  shown(command: string): { lines: string[]; references: string[] } {
+    const said = telling(words(command));
+    const weight = (thing: Thing) => mentions(said, thing) + Number(thing === this.it) * 100;
+    const chosen = this.all.toSorted((a, b) => weight(a) - weight(b)).slice(-MOST_SHOWN);
+    const things = this.all.filter((thing) => chosen.includes(thing));
+    const lines = things.map((thing) => {
+      const name = this.name(thing);
+      const facts = [...(thing.traits ?? []), thing.kind];
+      const unsaid = facts.filter((fact) => thing.label || !name.split(" ").includes(fact));
+      return [JSON.stringify(name), ...unsaid].join(" ");
+    });
+    if (this.it) lines.unshift(`${IT}: ${JSON.stringify(this.name(this.it))}`);
+    const several = this.kinds.filter((kind) => this.#ofKind(kind).length > 1);
+    // A kind that is named but absent is either about to be made, or a mistake to be told of.
+    const named = this.kinds.filter((kind) => includes(said, kind));
+    const references = [IT, ...things.map((thing) => this.name(thing)), ...named];
+    references.push(...several.map((kind) => `all ${plural(kind)}`));
+    if (includes(words(command), "everything")) references.push("everything");
+    return { lines, references: [...new Set(references)] };
+  }
+
+  #ofKind(kind: string): Thing[] {
+    return this.all.filter((thing) => thing.kind === kind);
+  }
+
+  #plainName(thing: Thing): string {
+    const label = thing.label?.toWellFormed().replace(/[\s\p{Cc}]+/gu, " ");
+    if (label?.trim()) return [...label.trim()].slice(0, LONGEST_NAME).join("");
+    const others = this.#ofKind(thing.kind).filter((other) => other !== thing);
+    const own = thing.traits?.find((trait) => !others.some((o) => o.traits?.includes(trait)));
+    return others.length && own ? `${own} ${thing.kind}` : thing.kind;
+  }
+}
+
+/** The words that can point at a thing. */
+export const telling = (said: string[]): string[] =>
+  said.filter((word) => !isFunctionWord(word, "en") && !/^(all|both|every|ones?)$/.test(word));
+
+/** How many of these words describe the thing. */
+export function mentions(
+  said: string[],
+  { kind, label, traits = [], aliases = [] }: Thing,
+): number {
+  const known = words([kind, label ?? "", ...traits, ...aliases].join(" "));
+  return said.filter((word) => known.some((each) => alike(word, each))).length;
+}

@@ -1,0 +1,51 @@
+/** Keeps the scene in the browser, and the same in each of its tabs. */
+
+import { describe } from "../engines/faults";
+import { recall, save } from "../widget/saved";
+import type { Notices } from "./notices";
+import { readScene, writeScene } from "./scene/file";
+import { type Store, samePicture } from "./scene/store";
+import type { Scene } from "./scene/types";
+import { STARTER } from "./starter";
+
+const KEY = "tabside:studio:scene";
+const PAUSE_MS = 300;
+
+export function restore(notices: Notices): Scene {
+  const saved = recall("localStorage", "studio", "scene");
+  try {
+    return saved === null ? STARTER : readScene(saved);
+  } catch (error) {
+    save("localStorage", "studio", "unreadable-scene", saved ?? "");
+    notices.warn(`Your last poster could not be opened, and was set aside. ${describe(error)}`);
+    return STARTER;
+  }
+}
+
+export function autosave(store: Store, notices: Notices): void {
+  let saved = store.scene;
+  let timer = 0;
+  let warned = false;
+
+  function write(): void {
+    if (samePicture(store.scene, saved)) return;
+    try {
+      localStorage.setItem(KEY, writeScene(store.scene));
+      saved = store.scene;
+    } catch {
+      if (!warned) notices.warn("This browser cannot keep your poster. Use File, then Save.");
+      warned = true;
+    }
+  }
+
+  store.subscribe(() => {
+    clearTimeout(timer);
+    timer = window.setTimeout(write, PAUSE_MS);
+  });
+  addEventListener("pagehide", write);
+  addEventListener("storage", ({ key, newValue }) => {
+    if (key !== KEY || !newValue) return;
+    saved = readScene(newValue);
+    store.update(() => saved);
+  });
+}

@@ -1,0 +1,148 @@
+/** The models on offer, the user's choice among them, and its loading. */
+
+import { offersIn, type Writers } from "../actions/offers";
+import type { Assistant, Model, Offer, Progress } from "../actions/types";
+import type { Api } from "../api";
+import { forget } from "../engines/cache";
+import { checkGpu } from "../engines/device";
+import { describe, untilAborted } from "../engines/faults";
+import { Observable } from "../widget/observable";
+
+const RETRY_MS = 3000;
+
+export class Engines extends Observable {
+  offers: Offer[] = [];
+  /** Until the first answer, and while the server prepares this device's model. */
+  awaited = true;
+  progress?: Progress | { stage: "reading" };
+  problem = "";
+  #place?: Offer["place"];
+  /** The device's model stays loaded during a visit to the cloud. */
+  readonly #models = new Map<Offer["place"], Model>();
+  #loading?: { done: Promise<void>; stopper: AbortController };
+
+  constructor(
+    private readonly assistant: Assistant,
+    private readonly api: Api,
+    private readonly config: () => Promise<Writers & { preparing: boolean }>,
+  ) {
+    super();
+    void this.#refresh();
+  }
+
+  get chosen(): Offer | undefined {
+    return this.offers.find(({ place }) => place === this.#place) ?? this.offers[0];
+  }
+
+  get ready(): boolean {
+    return this.assistant.model !== undefined && !this.progress;
+  }
+
+  get full(): boolean {
+    return this.assistant.full;
+  }
+
+  set full(full: boolean) {
+    this.assistant.full = full;
+    this.changed();
+  }
+
+  choose(place: Offer["place"]): void {
+    this.stop();
+    if (place !== "cloud") this.#close(place === "gpu" ? "cpu" : "gpu");
+    this.#place = place;
+    this.assistant.model = this.#models.get(place);
+    this.problem = "";
+    // A large model can use every tool, and a small one does better with few.
+    this.full = place === "cloud";
+  }
+
+  /** The user's consent: download the chosen model if need be, and start it. */
+  start(): Promise<void> {
+    const { chosen } = this;
+    if (this.#loading) return this.#loading.done;
+    if (this.ready) return Promise.resolve();
+    if (!chosen) return Promise.reject(new Error(this.problem || "No model runs on this device."));
+    const stopper = new AbortController();
+    this.#loading = { stopper, done: this.#load(chosen, stopper.signal) };
+    return this.#loading.done;
+  }
+
+  /** As `start`, but waits for the offers, and never turns to the cloud unasked. */
+  async require(signal: AbortSignal): Promise<void> {
+    while (this.awaited && !this.ready) await untilAborted(this.nextChange(), signal);
+    if (!this.#place && this.chosen?.place === "cloud") {
+      throw new Error("No model runs on this device. The Assistant tab offers one in the cloud.");
+    }
+    await this.start();
+  }
+
+  stop(): void {
+    this.#loading?.stopper.abort();
+    this.#loading = this.progress = undefined;
+    this.changed();
+  }
+
+  /** After a failure that left the model unusable. */
+  drop(): void {
+    if (this.#place) this.#close(this.#place);
+    this.changed();
+  }
+
+  async erase(): Promise<void> {
+    this.stop();
+    this.#close("gpu");
+    this.#close("cpu");
+    await forget();
+    await this.#refresh();
+  }
+
+  async #load(offer: Offer, signal: AbortSignal): Promise<void> {
+    const show = (progress: Engines["progress"]) => {
+      if (signal.aborted) return;
+      this.progress = progress;
+      this.changed();
+    };
+    if (this.#place !== offer.place) this.choose(offer.place);
+    this.problem = "";
+    show({ stage: offer.download ? "downloading" : "starting", loaded: 0, total: offer.download });
+    try {
+      this.assistant.model = await offer.load({ signal, onProgress: show });
+      this.#models.set(offer.place, this.assistant.model);
+      offer.download = 0;
+      show({ stage: "reading" });
+      await this.assistant.warmUp({ signal });
+    } catch (error) {
+      if (!signal.aborted) {
+        this.problem = describe(error);
+        this.drop();
+      }
+      throw error;
+    } finally {
+      if (!signal.aborted) this.#loading = undefined;
+      show(undefined);
+    }
+  }
+
+  #close(place: Offer["place"]): void {
+    const model = this.#models.get(place);
+    this.#models.delete(place);
+    if (model === this.assistant.model) this.assistant.model = undefined;
+    void model?.close();
+  }
+
+  async #refresh(): Promise<void> {
+    try {
+      const config = await this.config();
+      this.offers = await offersIn(config, this.api, location.href);
+      const has = (place: string) => this.offers.some((offer) => offer.place === place);
+      const gpu = config.preparing && (await checkGpu({ features: [], buffer_size: 0 })).ok;
+      this.awaited = config.preparing && !has(gpu ? "gpu" : "cpu");
+      if (config.preparing) setTimeout(() => this.#refresh(), RETRY_MS);
+    } catch (error) {
+      this.awaited = false;
+      this.problem = `The list of models did not load. ${describe(error)}`;
+    }
+    this.changed();
+  }
+}

@@ -1,0 +1,42 @@
+/** Starts Studio, and gives the page its `studio` object. */
+
+import "./styles/studio.css";
+import { render } from "preact";
+import { Api, request } from "../api";
+import { autosave, restore } from "./autosave";
+import { Chat } from "./chat";
+import { Engines } from "./engines";
+import { Notices } from "./notices";
+import { Pairing } from "./pairing";
+import { checkScene } from "./scene/check";
+import { Store } from "./scene/store";
+import { studioAssistant } from "./tools/assistant";
+import { App } from "./views/app";
+
+const { served, vocabulary } = JSON.parse(document.getElementById("start")?.textContent ?? "");
+const api = new Api(new URLSearchParams(location.search).get("site") ?? "default");
+const notices = new Notices();
+const store = new Store(restore(notices));
+const assistant = studioAssistant(store, vocabulary);
+const engines = new Engines(assistant, api, () => (served ? api.config() : request("config", {})));
+const chat = new Chat(store, assistant, engines);
+const pairing = served ? new Pairing(api, assistant, notices) : undefined;
+
+autosave(store, notices);
+assistant.share();
+// Browsers allow it only on https and loopback. Elsewhere Studio works, but not offline.
+if (!served) void navigator.serviceWorker?.register("offline.js");
+
+const studio = {
+  load(scene: unknown): void {
+    const checked = checkScene(scene);
+    chat.erase();
+    store.reset(checked);
+  },
+  scene: () => structuredClone(store.scene),
+  say: (command: string) => chat.say(String(command)),
+};
+Object.assign(window, { studio });
+
+const parts = { store, chat, engines, notices, pairing, api: served ? api : undefined };
+render(<App {...parts} />, document.body);

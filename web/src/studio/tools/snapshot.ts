@@ -1,0 +1,63 @@
+/** A scene in the words that people use for its items. */
+
+import type { Snapshot, Thing } from "../../actions/types";
+import { ITEM_TYPES, type Item, type Scene } from "../scene/types";
+import { colorName } from "./palette";
+
+const SYNONYMS: Record<string, string[]> = {
+  circle: ["dot", "ball", "disc", "round"],
+  ellipse: ["oval"],
+  rectangle: ["box", "rect", "bar", "block"],
+  square: ["rectangle", "box", "block"],
+  diamond: ["rhombus"],
+  text: ["words", "writing", "label", "lettering"],
+  gray: ["grey"],
+  cyan: ["teal", "turquoise"],
+  purple: ["violet"],
+  yellow: ["gold"],
+  left: ["leftmost"],
+  right: ["rightmost"],
+  top: ["upper", "topmost", "higher"],
+  bottom: ["lower", "lowest"],
+  small: ["smaller", "smallest", "little", "tiny"],
+  big: ["bigger", "biggest", "large", "larger", "largest"],
+};
+const KINDS = [...ITEM_TYPES, "square", "oval"];
+
+export const kindOf = ({ type, width, height }: Item): string =>
+  type === "rectangle" && width === height ? "square" : type;
+
+/** Where an item stands out from its like: as the leftmost, the smallest and so on. */
+function extremes(item: Item, others: Item[]): string[] {
+  const side = (measure: (item: Item) => number, low: string, high: string) => {
+    const gaps = others.map((other) => measure(item) - measure(other));
+    return gaps.every((gap) => gap < -10) ? [low] : gaps.every((gap) => gap > 10) ? [high] : [];
+  };
+  if (!others.length) return [];
+  const across = side(({ x }) => x, "left", "right");
+  const down = side(({ y }) => y, "top", "bottom");
+  const size = side(({ width, height }) => Math.sqrt(width * height), "small", "big");
+  return [...across, ...down, ...(across.length || down.length ? [] : ["middle"]), ...size];
+}
+
+function toThing(item: Item, scene: Scene): Thing {
+  const others = scene.items.filter((other) => other !== item && other.type === item.type);
+  const [kind, color] = [kindOf(item), colorName(item.color)];
+  const standing = extremes(item, others);
+  const aliases = [kind, color, ...standing].flatMap((word) => SYNONYMS[word] ?? []);
+  if (item.type !== "text") {
+    const sole = scene.items.every((other) => other === item || other.type === "text");
+    if (sole) aliases.push("shape");
+    return { id: item.id, kind, traits: [color, ...standing], aliases };
+  }
+  const largest = others.every((other) => other.height <= item.height);
+  aliases.push(...standing, ...(largest ? ["title", "heading", "headline"] : ["subtitle"]));
+  if (!largest || !others.length) aliases.push("caption");
+  return { id: item.id, kind, label: item.text, traits: [color], aliases };
+}
+
+export const snapshotOf = (scene: Scene): Snapshot => ({
+  things: scene.items.map((item) => toThing(item, scene)),
+  it: scene.selected,
+  kinds: KINDS,
+});

@@ -1,0 +1,186 @@
+/** The Assistant tab. */
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Entry } from "../chat";
+import type { Parts } from "./app";
+import { EngineCard } from "./engine-card";
+import { Button, Icon, IconButton } from "./parts";
+import { Report } from "./report";
+
+const IDEAS = [
+  "Add three orange stars at the top",
+  "Make the background dark green",
+  "Make the heart spin",
+];
+
+/** The log shows every failure. */
+const ignore = () => {};
+
+export function AssistantTab({ chat, engines, notices, api, shown }: Parts & { shown: boolean }) {
+  const [draft, setDraft] = useState("");
+  const [reporting, setReporting] = useState<Entry>();
+  const panel = useRef<HTMLDivElement>(null);
+  const { chosen, offers } = engines;
+  const last = chat.log.at(-1);
+  const cloud =
+    chosen?.place === "cloud" ? undefined : offers.find(({ place }) => place === "cloud");
+  const find = (selector: string) => panel.current?.querySelector<HTMLElement>(selector);
+
+  useEffect(() => {
+    if (last) find(".thread")?.scrollTo({ top: 1e6 });
+  }, [last, last?.status, chat.struggling, shown]);
+
+  /** A download, or the cloud, waits for a click on the button that states its terms. */
+  function send(command: string) {
+    const agreed =
+      engines.ready || engines.progress || (chosen?.download === 0 && chosen.place !== "cloud");
+    setDraft(agreed ? "" : command);
+    if (!agreed) find("[data-action=start]")?.focus();
+    else if (command.trim()) chat.say(command).catch(ignore);
+  }
+
+  function start() {
+    engines.start().catch(ignore);
+    send(draft);
+    find("input[type=text]")?.focus();
+  }
+
+  const deleteModels = () =>
+    engines.erase().then(
+      () => notices.tell("The stored models are deleted."),
+      () => notices.warn("They could not be deleted. Close Studio’s other tabs and try again."),
+    );
+
+  return (
+    <div ref={panel} role="tabpanel" aria-label="Assistant" class="assistant" hidden={!shown}>
+      <div class="thread">
+        <EngineCard engines={engines} onStart={start} />
+        <div role="log" aria-label="Commands">
+          {chat.log.map((entry, at) => (
+            <article key={at} class={entry.status}>
+              <p class="command" dir="auto">
+                {entry.command}
+              </p>
+              <Result entry={entry} />
+              <div class="chips">
+                {entry === last &&
+                  entry.options?.map((option) => (
+                    <Button key={option} class="lined" onClick={() => send(option)}>
+                      {option}
+                    </Button>
+                  ))}
+                {api && entry.failed && chat.scenes.has(entry) && (
+                  <Button
+                    class="link"
+                    disabled={entry.reported}
+                    onClick={() => setReporting(entry)}
+                  >
+                    {entry.reported ? "Reported" : "Report…"}
+                  </Button>
+                )}
+              </div>
+            </article>
+          ))}
+        </div>
+        {!last && chosen && (
+          <div class="ideas">
+            <p>Say what to add or change. For example:</p>
+            {IDEAS.map((idea) => (
+              <Button key={idea} class="lined" onClick={() => send(idea)}>
+                {idea}
+              </Button>
+            ))}
+          </div>
+        )}
+        {cloud && chat.struggling && !chat.busy && (
+          <div class="engine offer">
+            <b>Try a larger model?</b>
+            <p>
+              This conversation and a list of what is on the canvas go to {cloud.label} at{" "}
+              {cloud.where}. You can come back at any time.
+            </p>
+            <div class="row end">
+              <Button onClick={() => chat.carryOn()}>Not now</Button>
+              <Button class="primary" onClick={() => chat.handOver().catch(ignore)}>
+                Hand over
+              </Button>
+            </div>
+          </div>
+        )}
+      </div>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          send(draft);
+        }}
+      >
+        <input
+          type="text"
+          aria-label="Command"
+          placeholder="Add a red circle…"
+          dir="auto"
+          enterKeyHint="send"
+          disabled={!chosen}
+          value={draft}
+          onInput={(event) => setDraft(event.currentTarget.value)}
+        />
+        {chat.busy ? (
+          <IconButton
+            key="stop"
+            icon="stop"
+            label="Stop"
+            class="primary"
+            onClick={() => chat.stop()}
+          />
+        ) : (
+          <IconButton
+            key="send"
+            icon="send"
+            label="Send"
+            class="primary"
+            type="submit"
+            disabled={!chosen}
+          />
+        )}
+      </form>
+      <div class="row small">
+        <label title="Also aligning, outlines, polygons, free forms and export">
+          <input
+            type="checkbox"
+            checked={engines.full}
+            onChange={(e) => Object.assign(engines, { full: e.currentTarget.checked })}
+          />
+          All tools
+        </label>
+        {last && (
+          <Button class="link" onClick={() => chat.erase()}>
+            Erase log
+          </Button>
+        )}
+        {offers.some(({ place, download }) => place !== "cloud" && !download) && (
+          <Button class="link" onClick={deleteModels}>
+            Delete model
+          </Button>
+        )}
+      </div>
+      {reporting && api && (
+        <Report {...{ api, chat }} entry={reporting} onClose={() => setReporting(undefined)} />
+      )}
+    </div>
+  );
+}
+
+function Result({ entry: { status, lines, undone } }: { entry: Entry }) {
+  if (status === "working") return <p class="result">Working…</p>;
+  return (
+    <>
+      {lines.map((line, at) => (
+        <p key={at} class="result">
+          {status === "done" && <Icon name={undone ? "undo" : "check"} />}
+          {status === "failed" && <Icon name="alert" />}
+          {undone ? <del>{line}</del> : <span>{line}</span>}
+        </p>
+      ))}
+    </>
+  );
+}
