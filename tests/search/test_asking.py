@@ -99,3 +99,9 @@ def test_search_keeps_to_the_language_the_limits_and_its_order(example_server, q
     assert {passage["lang"] for passage in passages} == {lang}
     assert (len(pages), max(map(pages.count, pages))) == (12, 2)
     assert scores == sorted(scores, reverse=True)
+
+
+def test_a_sentence_that_runs_on_into_a_listing_is_quoted_with_it(serve):
+    page = "# Files\n\nTo list the files of a package execute the command\n\n    dpkg -L foo\n"
+    reply = serve({"files.md": page}).ask("How do I list a package's files?")
+    assert reply["text"].endswith("dpkg -L foo")

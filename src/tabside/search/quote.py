@@ -153,7 +153,12 @@ class _Quote:
             self.take(self.first - 1, self.last)
 
     def take_what_is_introduced(self) -> None:
-        if self.last + 1 < len(self._lines) and introduces(self._lines[self.last].line):
+        if self.last + 1 == len(self._lines):
+            return
+        line, following = self._lines[self.last].line, self._lines[self.last + 1].line
+        # A sentence may also run on into a listing, with no colon.
+        runs_on = following.kind == "code" and line.text.rstrip()[-1:].isalpha()
+        if introduces(line) or (runs_on and line.kind == "paragraph"):
             for place in self.block(self.last + 1):
                 if not self.take(place, place):
                     return

@@ -153,7 +153,10 @@ class Quote {
   }
 
   takeWhatIsIntroduced(): void {
-    if (!this.lines[this.last + 1] || !introduces(this.at(this.last).line)) return;
+    const [{ line }, following] = [this.at(this.last), this.lines[this.last + 1]?.line];
+    // A sentence may also run on into a listing, with no colon.
+    const runsOn = following?.kind === "code" && /\p{L}\s*$/u.test(line.text);
+    if (!following || !(introduces(line) || (runsOn && line.kind === "paragraph"))) return;
     const [start, end] = this.block(this.last + 1);
     for (let place = start; place <= end && this.take(place, place); place++);
   }
