@@ -20,8 +20,11 @@ export async function decide(
 ): Promise<Refusal | { output: string; calls: Call[] }> {
   const { command, tools, things } = request;
 
-  async function attempt(allowed: Tool[]): Promise<Refusal | ({ output: string } & Reading)> {
-    const prompt = { ...buildPrompt(request, allowed), maxTokens: MAX_TOKENS };
+  async function attempt(
+    allowed: Tool[],
+    insist = false,
+  ): Promise<Refusal | ({ output: string } & Reading)> {
+    const prompt = { ...buildPrompt(request, allowed, insist), maxTokens: MAX_TOKENS };
     const { text: output, finish } = await model.generate(prompt, signal);
     const end = (status: Outcome["status"], why: string) => ({
       output,
@@ -46,7 +49,7 @@ export async function decide(
   let best = await attempt(tools);
   if ("outcome" in best) return best;
   if (best.flaws && best.others.length) {
-    const second = await attempt(best.others);
+    const second = await attempt(best.others, best.used > 0);
     // A call without values has no flaws, and is no better for that.
     if ("calls" in second && second.flaws < best.flaws && second.used >= Math.max(1, best.used - 1))
       best = second;

@@ -8,7 +8,7 @@ import type { Request } from "./prompt";
 import { referenceKeys } from "./references";
 import { isOffSubject } from "./subject";
 import { IT, isPronoun } from "./things";
-import type { Call, Tool } from "./types";
+import type { Call, Schema, Tool } from "./types";
 import { includes, tokens } from "./words";
 
 /** Calls, and how well they match a command. There are none if they missed its subject. */
@@ -45,9 +45,10 @@ export function ground(request: Request, calls: Call[]): Reading {
     return tool ? match(call, tool, pool) : [];
   });
   for (const step of steps) correct(step, pool, untaught);
-  const [first] = steps;
-  if (first && !things.it && !pool.whole.some(isPronoun)) {
-    const { tool, call, invented } = first;
+  for (const { tool, call, invented } of pool.whole.some(isPronoun) ? [] : steps) {
+    // An unspoken "it" may be what is selected, but words are not meant for a thing that has none.
+    const plausible = things.it && (things.it.label || !valuesOf(tool).some(([, s]) => isText(s)));
+    if (plausible || steps[0]?.tool.creates) continue;
     invented.push(...referenceKeys(tool, call).filter((key) => call.arguments[key] === IT));
   }
 
@@ -59,7 +60,11 @@ export function ground(request: Request, calls: Call[]): Reading {
   }
 
   const untried = tools.filter((tool) => !steps.some((step) => step.tool === tool));
-  if (untaught && steps.every((s) => isOffSubject(command, s.call, s.tool, s.baseless))) {
+  const rambling = steps.length > partsOf(command) + 1 && !steps.some(({ used }) => used);
+  if (
+    rambling ||
+    (untaught && steps.every((s) => isOffSubject(command, s.call, s.tool, s.baseless)))
+  ) {
     return { calls: [], used: 0, flaws: Infinity, others: untried };
   }
 
@@ -92,12 +97,11 @@ function match(given: Call, tool: Tool, pool: Pool): Step {
     const fuller = closed ? pool.choice(schema, words) : undefined;
     const told = words.filter((word) => includes(pool.whole, word));
     // Neither the whole command nor a mere colour or size is likely to be meant as text.
-    const free = typeof value === "string" && schema.type === "string" && !schema.pattern;
     const mere =
       words.length >= pool.whole.length ||
       words.every((word) => pool.isValue(word) && !/^\d/.test(word));
     if (fuller) call.arguments[key] = fuller.value;
-    if (fuller || (!closed && told.length * 2 >= words.length && !(free && mere))) {
+    if (fuller || (!closed && told.length * 2 >= words.length && !(isText(schema) && mere))) {
       pool.take(fuller?.words ?? words);
       step.used++;
     } else {
@@ -133,11 +137,14 @@ function correct(step: Step, pool: Pool, dropChoices: boolean): void {
 /** Each part of a command may need a call. Beyond that, a call must earn its place. */
 function spareStep(steps: Step[], command: string): Step | undefined {
   if (steps.length < 2 || !steps.some(({ used }) => used)) return undefined;
-  const parts = 1 + (command.match(JOINT)?.length ?? 0);
   const worth = ({ used, invented }: Step) => used - invented.length;
   const weakest = steps.toSorted((a, b) => worth(b) - worth(a)).at(-1);
-  const surplus = steps.length > parts && weakest && worth(weakest) <= 0;
+  const surplus = steps.length > partsOf(command) && weakest && worth(weakest) <= 0;
   return steps.findLast(({ baseless }) => baseless) ?? (surplus ? weakest : undefined);
 }
+
+const partsOf = (command: string) => 1 + (command.match(JOINT)?.length ?? 0);
+
+const isText = (schema: Schema) => schema.type === "string" && !schema.enum && !schema.pattern;
 
 const isRequired = ({ inputSchema }: Tool, key: string) => !!inputSchema.required?.includes(key);

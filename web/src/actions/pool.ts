@@ -101,6 +101,8 @@ export class Pool {
     const span = said.slice(1, 2 + said.slice(1, 5).findIndex(isNoun));
     const words = telling(span);
     const fits = things.all.some((thing) => mentions(words, thing) === words.length);
-    return fits && (words.length || span.includes("one")) ? span.length + 1 : 0;
+    // "The circle" is no request for a new one, even if there is none. "The text 'Sale'" may be.
+    const named = things.kinds.includes(span.at(-1) ?? "") && this.isValue(span.at(-1) ?? "");
+    return named || (fits && (words.length || span.includes("one"))) ? span.length + 1 : 0;
   }
 }

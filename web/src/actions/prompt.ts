@@ -48,8 +48,8 @@ const joined = (...parts: string[]) => parts.filter(Boolean).join("\n\n");
 const state = (snapshot: string): Message[] =>
   snapshot ? turn(`Now showing:\n${snapshot}`, "nothing()") : [];
 
-/** The grammar admits the `allowed` tools alone. */
-export function buildPrompt(request: Request, allowed = request.tools) {
+/** The grammar admits the `allowed` tools alone, and with `insist` no refusal either. */
+export function buildPrompt(request: Request, allowed = request.tools, insist = false) {
   const { vocabulary, tools, shortlisted, things, history, command } = request;
   const { examples, rules } = vocabulary;
   const { lines, references } = things.shown(command);
@@ -68,6 +68,7 @@ export function buildPrompt(request: Request, allowed = request.tools) {
   ];
   const grammar = Object.entries({
     ...rules,
+    ...(insist && { root: String.raw`call ("\n" call){0,2}` }),
     call: allowed.map(({ rule }) => rule).join(" | "),
     ref: references.map((name) => JSON.stringify(JSON.stringify(name))).join(" | "),
   });

@@ -103,7 +103,8 @@ export class Engines extends Observable {
       this.progress = progress;
       this.changed();
     };
-    if (this.#place !== offer.place) this.choose(offer.place);
+    this.#place = offer.place;
+    this.full ||= offer.place === "cloud";
     this.problem = "";
     show({ stage: offer.download ? "downloading" : "starting", loaded: 0, total: offer.download });
     try {

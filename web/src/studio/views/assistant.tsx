@@ -28,7 +28,7 @@ export function AssistantTab({ chat, engines, notices, api, shown }: Parts & { s
 
   useEffect(() => {
     if (last) find(".thread")?.scrollTo({ top: 1e6 });
-  }, [last, last?.status, chat.struggling, shown]);
+  }, [last, last?.status, chat.struggling, engines.ready, shown]);
 
   /** A download, or the cloud, waits for a click on the button that states its terms. */
   function send(command: string) {
