@@ -1,7 +1,7 @@
 import pytest
 
 from tabside import TabsideError
-from tabside.evals.commands.cases import Command
+from tabside.evals.commands.cases import Command, read_commands
 
 STAR = {"id": "a", "type": "star", "x": 9, "y": 9, "width": 9, "height": 9, "color": "#F1C40F"}
 HEART = STAR | {"id": "b", "type": "heart", "color": "#E53935"}
@@ -72,6 +72,13 @@ def test_a_call_is_right_if_each_argument_has_an_accepted_value(arguments, right
 def test_a_bad_row_is_named(evaluate, row, cause):
     with pytest.raises(TabsideError, match=cause):
         evaluate(questions=[{"say": "go"} | row])
+
+
+def test_a_broken_line_after_a_good_one_is_named(tmp_path):
+    file = tmp_path / "commands.jsonl"
+    file.write_text('{"say": "go", "scene": {"items": []}}\n{"say": "stop",}\n')
+    with pytest.raises(TabsideError, match="line 2: not valid JSON"):
+        read_commands(file)
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ import re
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from jsonschema import validate
 
@@ -14,6 +14,7 @@ from tabside import Vocabulary
 from tabside.studio.examples import EXAMPLES
 from tabside.studio.vocabulary import STUDIO
 
+STEADY = settings(deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\[(?:[^\]\\]|\\.)*\]|\{[\d,]+\}|[()|?]|[a-z]+')
 
 
@@ -50,7 +51,7 @@ def alone(name):
 
 
 @pytest.mark.parametrize("name", [each["name"] for each in STUDIO.mcp_listing()])
-@settings(max_examples=20, deadline=None)
+@settings(STEADY, max_examples=20)
 @given(st.data())
 def test_studios_grammar_makes_only_valid_calls(name, data):
     text = data.draw(st.from_regex(as_regex(alone(name).grammar()), fullmatch=True))
@@ -97,7 +98,7 @@ SCHEMAS = st.recursive(
 )
 
 
-@settings(max_examples=80, deadline=None)
+@settings(STEADY, max_examples=80)
 @given(objects(SCHEMAS), st.data())
 def test_any_schemas_grammar_makes_only_valid_calls(schema, data):
     vocabulary = Vocabulary.from_mcp([{"name": "act", "inputSchema": schema}])

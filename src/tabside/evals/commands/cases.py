@@ -47,16 +47,20 @@ class Command(BaseModel):
         return judge_scene(self.expect, self.scene or {}, reply["scene"])
 
 
-def holds_commands(path: Path) -> bool:
+def _rows(path: Path) -> list[tuple[int, dict[str, Any]]]:
     try:
-        return any("say" in row for _, row in read_rows(path))
+        return list(read_rows(path))
     except RowError as error:
         raise TabsideError(f"{path}, {error}") from None
 
 
+def holds_commands(path: Path) -> bool:
+    return any("say" in row for _, row in _rows(path))
+
+
 def read_commands(path: Path) -> list[Command]:
     commands = []
-    for line, row in read_rows(path):
+    for line, row in _rows(path):
         try:
             commands.append(Command.model_validate(row | {"line": line}))
         except ValidationError as error:
