@@ -8,13 +8,14 @@ from pydantic import Field
 from tabside.errors import TabsideError
 from tabside.search.assistant import Assistant
 from tabside.search.messages import AskRequest, SearchRequest
+from tabside.settings import MAX_QUESTION_LENGTH
 from tabside.store.sites import Site
 from tabside.store.store import Store
 from tabside.tools.declare import tool
 from tabside.tools.vocabulary import Vocabulary
 
 _PAGE_CHARACTERS = 20_000
-_Question = Annotated[str, Field(min_length=1, max_length=2000, pattern=r"\S")]
+_Question = Annotated[str, Field(min_length=1, max_length=MAX_QUESTION_LENGTH, pattern=r"\S")]
 _Lang = Annotated[str, Field(max_length=35, description="A language tag, if it is known")]
 
 

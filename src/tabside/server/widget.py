@@ -22,7 +22,7 @@ POLICY = (
 
 @router.get("/tabside.js")
 def loader(request: Request) -> Response:
-    return send_static("tabside.js", request, {"Cache-Control": "public, max-age=600"})
+    return _send("tabside.js", request, {"Cache-Control": "public, max-age=600"})
 
 
 @router.get("/panel")
@@ -33,7 +33,7 @@ def panel(request: Request, state: Shared, site: str = "default") -> Response:
         "Content-Security-Policy": f"{POLICY}; frame-ancestors {ancestors}",
         "Cache-Control": "no-cache",
     }
-    return send_static("panel.html", request, headers)
+    return _send("panel.html", request, headers)
 
 
 @router.get("/static/{name:path}")
@@ -45,10 +45,10 @@ def static(name: str, request: Request) -> Response:
     if name.endswith(".html"):
         # Pages are served only with the list of who may frame them.
         raise HTTPException(404, "Not Found")
-    return send_static(name, request, caching | sharing | {"Content-Security-Policy": POLICY})
+    return _send(name, request, caching | sharing | {"Content-Security-Policy": POLICY})
 
 
-def send_static(name: str, request: Request, headers: dict[str, str]) -> Response:
+def _send(name: str, request: Request, headers: dict[str, str]) -> Response:
     file = STATIC / name
     if file not in STATIC.rglob("*.*"):
         raise HTTPException(404, "Not Found")

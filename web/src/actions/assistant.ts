@@ -3,7 +3,7 @@
 import { decide } from "./decide";
 import { type AnyApp, Dispatcher, outcome } from "./dispatch";
 import { buildPrompt, type Exchange, type Request } from "./prompt";
-import type { Unclear } from "./references";
+import { replaceReference, type Unclear } from "./references";
 import { Shortlist } from "./shortlist";
 import type { Things } from "./things";
 import type { App, Assistant, Call, Model, Outcome, Tool } from "./types";
@@ -114,15 +114,6 @@ export class AppAssistant<Tools> implements Assistant {
       .fitting(reply)
       .filter((thing) => !fitting.length || fitting.some(({ id }) => id === thing.id));
     if (!meant || another) return undefined;
-    return pending.calls.map(({ name, arguments: args }) => {
-      const { properties } = this.#tools.find((tool) => tool.name === name)?.inputSchema ?? {};
-      const lacking = Object.keys(args).filter(
-        (key) => properties?.[key]?.["x-ref"] && args[key] === reference,
-      );
-      return {
-        name,
-        arguments: { ...args, ...Object.fromEntries(lacking.map((k) => [k, meant.id])) },
-      };
-    });
+    return replaceReference(pending.calls, this.#tools, reference, meant.id);
   }
 }

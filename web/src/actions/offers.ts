@@ -5,7 +5,7 @@ import { isStored } from "../engines/cache";
 import { cloudEngine } from "../engines/cloud";
 import { checkGpu } from "../engines/device";
 import type { Engine } from "../engines/engine";
-import { type Device, loadEngine } from "../engines/load";
+import { type Device, loadEngine, sizeOf } from "../engines/load";
 import type { Encoders } from "../search/encoders";
 import type { SearchModels } from "../search/types";
 import type { Model, Offer } from "./types";
@@ -51,7 +51,7 @@ export async function offersIn(config: Writers, api: Api, base: string): Promise
     place: device,
     label: writer.label,
     where,
-    download: (await isStored(writer.files)) ? 0 : writer.files.reduce((n, f) => n + f.size, 0),
+    download: (await isStored(writer.files)) ? 0 : sizeOf(writer),
     load: async ({ signal = new AbortController().signal, onProgress = () => {} } = {}) =>
       withEmbedder(await loadEngine(located(writer), { device, signal, onProgress })),
   });

@@ -1,5 +1,6 @@
 /** Reads a model's output as calls, saving the near misses of one that had no grammar. */
 
+import { isRecord } from "../json";
 import type { Call, Tool } from "./types";
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
@@ -8,9 +9,6 @@ const CALL = new RegExp(String.raw`(${NAME})\(((?:${STRING}|[^"'()])*)\)`, "gu")
 const PART = new RegExp(String.raw`(${STRING})|(${NAME})\s*=|\b(True|False|None)\b`, "gu");
 const WRAPPERS = ["arguments", "args", "parameters", "input"];
 const NAMES = ["name", "tool", "function"];
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Throws if the output holds no calls, or one that cannot be made out. */
 export function parseCalls(output: string, tools: Tool[]): Call[] {

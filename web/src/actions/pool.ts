@@ -2,7 +2,7 @@
 
 import { mentions, type Things, telling } from "./things";
 import type { Schema, Tool } from "./types";
-import { alike, plural, tokens } from "./words";
+import { alike, includes, plural, tokens } from "./words";
 
 const DEFINITE = /^(the|this|that|these|those|both|all|my)$/;
 const NUMBER = /^\d/;
@@ -44,8 +44,9 @@ export class Pool {
     things: Things,
   ) {
     this.whole = tokens(command);
+    const labels = things.all.map((thing) => tokens(thing.label ?? ""));
     for (let at = 0; at < this.whole.length; ) {
-      const length = this.#pointer(this.whole.slice(at), things);
+      const length = this.#pointer(this.whole.slice(at), things, labels);
       if (length) this.points = true;
       else this.#left.push(this.whole[at] ?? "");
       at += length || 1;
@@ -70,9 +71,8 @@ export class Pool {
 
   /** The longest of an argument's choices that is unclaimed and holds these words. */
   choice(schema: Schema, holding: string[] = []): Choice | undefined {
-    const here = (word: string) => this.#left.some((said) => alike(said, word));
     return choicesOf(schema)
-      .filter(({ words }) => words.length && words.every(here))
+      .filter(({ words }) => words.length && words.every((word) => includes(this.#left, word)))
       .filter(({ words }) => holding.every((word) => words.includes(word)))
       .toSorted((a, b) => b.words.length - a.words.length)[0];
   }
@@ -90,10 +90,10 @@ export class Pool {
   }
 
   /** How many of these words, from the first on, point at a thing. They are no values. */
-  #pointer(said: string[], things: Things): number {
-    const label = things.all
-      .map((thing) => tokens(thing.label ?? ""))
-      .find((words) => words.length > 1 && words.every((word, at) => word === said[at]));
+  #pointer(said: string[], things: Things, labels: string[][]): number {
+    const label = labels.find(
+      (words) => words.length > 1 && words.every((word, at) => word === said[at]),
+    );
     if (label) return label.length;
     if (!DEFINITE.test(said[0] ?? "")) return 0;
     const isNoun = (word: string) =>

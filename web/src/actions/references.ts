@@ -64,9 +64,15 @@ export function heed(command: string, calls: Call[], tools: Tool[], things: Thin
     things,
     values.length > 0,
   );
-  return steps.map(({ call, keys }) => {
-    const corrected = keys.filter((key) => call.arguments[key] === first).map((k) => [k, meant]);
-    return { ...call, arguments: { ...call.arguments, ...Object.fromEntries(corrected) } };
+  return replaceReference(calls, tools, first, meant);
+}
+
+export function replaceReference(calls: Call[], tools: Tool[], from: string, to: string): Call[] {
+  return calls.map((call) => {
+    const tool = tools.find(({ name }) => name === call.name);
+    const args = { ...call.arguments };
+    for (const key of tool ? referenceKeys(tool, call) : []) if (args[key] === from) args[key] = to;
+    return { ...call, arguments: args };
   });
 }
 

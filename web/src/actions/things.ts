@@ -49,8 +49,9 @@ export class Things {
   shown(command: string): { lines: string[]; references: string[] } {
     const said = telling(words(command));
     const weight = (thing: Thing) => mentions(said, thing) + Number(thing === this.it) * 100;
-    const chosen = this.all.toSorted((a, b) => weight(a) - weight(b)).slice(-MOST_SHOWN);
-    const things = this.all.filter((thing) => chosen.includes(thing));
+    const weighed = this.all.map((thing) => ({ thing, weight: weight(thing) }));
+    const chosen = weighed.sort((a, b) => a.weight - b.weight).slice(-MOST_SHOWN);
+    const things = this.all.filter((thing) => chosen.some((each) => each.thing === thing));
     const lines = things.map((thing) => {
       const name = this.name(thing);
       const facts = [...(thing.traits ?? []), thing.kind];

@@ -25,3 +25,7 @@ export async function loadEngine(writer: Writer, options: LoadOptions): Promise<
   onProgress({ stage: "starting", loaded: total, total });
   return start(writer, blobs, device, signal);
 }
+
+export function sizeOf(writer: Writer): number {
+  return writer.files.reduce((sum, file) => sum + file.size, 0);
+}

@@ -3,6 +3,7 @@
 import { fetchFiles } from "../engines/cache";
 import { EngineError, type LoadProgress } from "../engines/engine";
 import { untilAborted } from "../engines/faults";
+import { dot } from "./dot";
 import { Link } from "./link";
 import type { Backend, Call, EncoderFiles } from "./protocol";
 import type { EncoderProfile, SearchModels } from "./types";
@@ -21,9 +22,6 @@ export interface Options {
   /** Called when the work moves from the GPU to wasm, at the start or later. It carries on. */
   onFallback(reason: Fallback): void;
 }
-
-export const dot = (a: ArrayLike<number>, b: ArrayLike<number>) =>
-  Array.from(a).reduce((sum, value, i) => sum + value * (b[i] ?? Number.NaN), 0);
 
 export class Encoders {
   #backend: Backend;

@@ -2,7 +2,8 @@
 
 import { hasValue } from "../text/cues";
 import { terms } from "../text/terms";
-import { dot, type Encoders } from "./encoders";
+import { dot } from "./dot";
+import type { Encoders } from "./encoders";
 import { type Asked, inContext, judge, mean, type Reading, type Verdict } from "./judge";
 import { Keywords } from "./keywords";
 import { isEmpty, keywords, onlyValue, type Query, valueWanted, wordings } from "./query";

@@ -6,7 +6,7 @@ import { cloudEngine } from "../engines/cloud";
 import { checkGpu, type GpuCheck } from "../engines/device";
 import { type Engine, EngineError, type EngineFault, type LoadProgress } from "../engines/engine";
 import { untilAborted } from "../engines/faults";
-import { type Device, loadEngine } from "../engines/load";
+import { type Device, loadEngine, sizeOf } from "../engines/load";
 import { watchConfig } from "./config";
 import { Observable } from "./observable";
 import { recall, save } from "./saved";
@@ -204,10 +204,6 @@ export class Model extends Observable {
     save("localStorage", this.site, "writer", choice);
     this.changed();
   }
-}
-
-export function sizeOf(writer: Writer): number {
-  return writer.files.reduce((sum, file) => sum + file.size, 0);
 }
 
 async function findStored({ writer, cpu_writer, cloud }: SiteConfig): Promise<Place[]> {

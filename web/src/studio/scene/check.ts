@@ -1,5 +1,6 @@
 /** Turns untrusted JSON into a scene, or says exactly what is wrong with it. */
 
+import { isRecord } from "../../json";
 import { wrapAngle } from "./geometry";
 import { readPath } from "./path";
 import type { Item, Scene } from "./types";
@@ -79,9 +80,6 @@ const SCENE: Record<keyof Scene, Rule> = {
     (value) => Array.isArray(value) && value.length <= LIMITS.items,
   ],
 };
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** The fields that have a rule. Others are left behind, and null counts as absent. */
 function fields(value: unknown, rules: Record<string, Rule>, required: string[], where: string) {

@@ -3,7 +3,7 @@
 export const INK = "#1B1F3B";
 export const PAPER = "#FFFFFF";
 
-const channels = (color: string): number[] =>
+export const channels = (color: string): number[] =>
   [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));
 
 /** `share` of the way from one colour to another. */

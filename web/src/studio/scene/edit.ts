@@ -69,12 +69,12 @@ export function removeItem(scene: Scene, id: string): Scene {
   return { ...scene, selected, items: scene.items.filter((item) => item !== gone) };
 }
 
-/** Puts a copy in front, a little to one side unless `changes` places it, and selects it. */
-export function duplicateItem(scene: Scene, id: string, changes: Changes = {}): Scene {
+/** Puts a copy in front, a little to one side, and selects it. */
+export function duplicateItem(scene: Scene, id: string): Scene {
   const item = getItem(scene, id);
   const aside = (at: number, size: number) => clamp(at + 24 > size ? at - 24 : at + 24, 0, size);
   const place = { x: aside(item.x, CANVAS.width), y: aside(item.y, CANVAS.height) };
-  return addItem(scene, item.type, { ...item, ...place, ...changes });
+  return addItem(scene, item.type, { ...item, ...place });
 }
 
 /** Moves an item up the stack by so many layers, or down; ±Infinity is the front or back. */

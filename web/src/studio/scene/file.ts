@@ -1,6 +1,7 @@
 /** A scene as a saved file. */
 
-import { checkScene, isRecord, SceneError } from "./check";
+import { isRecord } from "../../json";
+import { checkScene, SceneError } from "./check";
 import type { Scene } from "./types";
 
 const FORMAT = "tabside-studio";

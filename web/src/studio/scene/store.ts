@@ -1,5 +1,6 @@
 /** The one copy of the open scene, with its history. */
 
+import { Observable } from "../../widget/observable";
 import { SceneError } from "./check";
 import type { Scene } from "./types";
 
@@ -20,14 +21,14 @@ export const samePicture = (a: Scene, b: Scene): boolean =>
   a.seed === b.seed &&
   (a.items === b.items || JSON.stringify(a.items) === JSON.stringify(b.items));
 
-export class Store {
+export class Store extends Observable {
   #history: History;
-  #listeners = new Set<() => void>();
   #queue: Promise<unknown> = Promise.resolve();
   /** A transaction's draft makes all of its updates one gesture. */
   #gesture: unknown;
 
   constructor(scene: Scene) {
+    super();
     this.#history = { past: [], scene, future: [] };
   }
 
@@ -41,11 +42,6 @@ export class Store {
 
   get canRedo(): boolean {
     return this.#history.future.length > 0;
-  }
-
-  subscribe(listener: () => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
   }
 
   /**
@@ -116,6 +112,6 @@ export class Store {
 
   #set(history: History): void {
     this.#history = history;
-    for (const listener of this.#listeners) listener();
+    this.changed();
   }
 }

@@ -1,5 +1,7 @@
 /** Colours by name, and names for colours. */
 
+import { channels } from "../scene/color";
+
 export const NAMED: Record<string, string> = {
   red: "#E53935",
   "dark red": "#8E1616",
@@ -52,7 +54,7 @@ const HUES: [number, string][] = [
 
 /** The everyday word for a #RRGGBB colour. */
 export function colorName(color: string): string {
-  const [r = 0, g = 0, b = 0] = [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16) / 255);
+  const [r = 0, g = 0, b = 0] = channels(color).map((channel) => channel / 255);
   const value = Math.max(r, g, b);
   const range = value - Math.min(r, g, b);
   if (value < 0.18) return "black";

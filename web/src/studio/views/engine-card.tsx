@@ -38,7 +38,7 @@ export function EngineCard({ engines, onStart }: { engines: Engines; onStart(): 
   }
   const measured = progress?.stage === "downloading" ? progress : undefined;
   return (
-    <div class="engine" data-ready={ready} data-where={chosen.where}>
+    <div class="engine" data-ready={ready}>
       <select
         aria-label="Model"
         value={chosen.place}

@@ -1,7 +1,8 @@
 /** What stands above the question box: the offer of a model, its progress, or its failure. */
 
 import type { LoadProgress } from "../../engines/engine";
-import { type Model, sizeOf } from "../model";
+import { sizeOf } from "../../engines/load";
+import type { Model } from "../model";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { sizeOf } from "../../engines/load";
 import type { Services } from "../ask";
-import { type Model, type Place, sizeOf } from "../model";
+import type { Model, Place } from "../model";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 import { MemorySettings } from "./memory";

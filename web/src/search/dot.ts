@@ -1,0 +1,2 @@
+export const dot = (a: ArrayLike<number>, b: ArrayLike<number>) =>
+  Array.from(a).reduce((sum, value, i) => sum + value * (b[i] ?? Number.NaN), 0);
