@@ -2,6 +2,7 @@
 
 import { expect, test } from "vitest";
 import { createAssistant } from "./index";
+import { parseCalls } from "./parse";
 import type { App, Call, Model, Schema, Thing, Tool } from "./types";
 
 const REF = { type: "string", "x-ref": true };
@@ -179,4 +180,9 @@ test("a stopped command runs nothing", async () => {
   stopper.abort();
   await expect(said).rejects.toThrow("aborted");
   expect(ran).toEqual([]);
+});
+
+test("an unknown name does not pass for another in the same alphabet", () => {
+  const [call] = parseCalls("σβήσε()", [tool("πρόσθεσε", {}, [])]);
+  expect(call?.name).toBe("σβήσε");
 });

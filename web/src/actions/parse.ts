@@ -52,7 +52,7 @@ function fromJson(value: unknown, tools: Tool[]): Call[] {
 function findTool(name: unknown, tools: Tool[]): Tool | undefined {
   const plain = (text: unknown) =>
     String(text)
-      .replace(/[^a-z0-9]/gi, "")
+      .replace(/[^\p{L}\p{N}]/gu, "")
       .toLowerCase();
   return tools.find((t) => t.name === name) ?? tools.find((t) => plain(t.name) === plain(name));
 }
