@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 WEB_SOURCES := $(shell find web/src -type f) web/build.mjs $(wildcard src/tabside/*/*.json)
 
-.PHONY: demo test quick lint bundle browser llama
+.PHONY: demo test quick lint bundle browser llama wordpress
 
 demo: .venv/.product bundle
 	$(BIN)/tabside demo $(if $(PORT),--port $(PORT))
@@ -13,7 +13,11 @@ test: lint bundle browser llama .venv/.reference
 
 quick: lint bundle
 	npm --prefix web test
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest -m "not slow and not wordpress"
+
+wordpress: .venv/.dev
+	@[ -d /usr/share/wordpress ] || apt-get install -y -qq --no-install-recommends wordpress php-cli php-mysql mariadb-server
+	$(BIN)/pytest -m wordpress tests/sources
 
 lint: .venv/.dev web/node_modules/.installed
 	$(BIN)/ruff format --check .

@@ -5,9 +5,11 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
 
@@ -16,13 +18,14 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 import tabside
+from tabside.cloud.endpoint import Endpoint
 from tabside.models import catalogue
 from tabside.models.library import prepare
 from tabside.search.assistant import Assistant
 from tabside.search.indexing import Indexer
-from tabside.server.endpoint import Endpoint
 from tabside.server.running import in_background
 from tabside.server.state import State
+from tabside.settings import WRITER_ROLES
 from tabside.store.sites import Site, Source
 from tabside.store.store import Store
 
@@ -36,6 +39,7 @@ class Served:
     site: Site
     folder: Path
     data: Path
+    state: State
 
     def post(self, route, **body):
         return httpx.post(f"{self.url}/api/v1/sites/default/{route}", json=body, timeout=120)
@@ -64,14 +68,15 @@ def write_pages(folder, pages):
 
 @contextmanager
 def served(folder, data, embedding=None, cloud=None, **settings):
-    settings = {"writer": "none", "cpu_writer": "none"} | settings
-    for name in {settings["writer"], settings["cpu_writer"]} - {"none"}:
+    settings = dict.fromkeys(WRITER_ROLES, "none") | settings
+    for name in {settings[role] for role in WRITER_ROLES} - {"none"}:
         prepare(catalogue.writer(name))
     store = Store(data)
     site = store.sites.configure(store.sites.ensure("default"), settings)
     Indexer(store, site, embedding).run([Source(str(folder))])
-    with in_background(State(store, Assistant(store), "default", cloud=cloud)) as url:
-        yield Served(url, store, site, folder, data)
+    state = State(store, Assistant(store), "default", cloud=cloud)
+    with in_background(state) as url:
+        yield Served(url, store, site, folder, data, state)
     store.database.close()
 
 
@@ -93,6 +98,29 @@ def serve(tmp_path):
             return stack.enter_context(served(folder, home / "data", **settings))
 
         yield start
+
+
+@pytest.fixture
+def host():
+    """Serves the owner's site. Fill `files` with path: (content type, text), and set `policy`."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            kind, text = server.files.get(self.path, ("text/plain", ""))
+            self.send_response(200)
+            self.send_header("Content-Type", f"{kind}; charset=utf-8")
+            self.send_header("Content-Security-Policy", server.policy)
+            self.end_headers()
+            self.wfile.write(text.encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.url = f"http://localhost:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture(scope="session")

@@ -113,6 +113,8 @@ const results = await Promise.all([
   build({ ...modules, entryPoints: { actions: "src/actions/index.ts" } }),
   build({ ...modules, entryPoints: workers, entryNames: "[name]" }),
   build({ ...common, entryPoints: { tabside: "src/widget/loader.ts" }, plugins: [cssAsText] }),
+  build({ ...modules, entryPoints: { admin: "src/admin/admin.ts" } }),
+  build({ ...modules, entryPoints: { forms: "src/forms/fill.ts" } }),
 ]);
 const [panel, studio, actions, encoders] = results;
 const define = { FILES: JSON.stringify(filesOf(studio).map((path) => `static/${path}`)) };

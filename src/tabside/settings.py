@@ -10,6 +10,8 @@ from tabside.errors import TabsideError
 
 MAX_QUESTION_LENGTH = 2000
 NO_WRITER = "none"
+WriterRole = Literal["writer", "mobile_writer", "cpu_writer"]
+WRITER_ROLES: tuple[WriterRole, ...] = ("writer", "mobile_writer", "cpu_writer")
 
 
 def origin_of(text: str) -> str:
@@ -22,6 +24,13 @@ def origin_of(text: str) -> str:
     return f"{url.scheme}://{host}" + ("" if default_port else f":{url.port}")
 
 
+def language_tag(text: str) -> str:
+    """A language without its region, such as "es" for "es-MX"."""
+    if not (tag := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", text.strip().lower())):
+        raise ValueError(f"{text!r} is not a language code such as en or es")
+    return tag[1]
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
@@ -32,6 +41,10 @@ class Settings(BaseModel):
     origins: tuple[Annotated[str, AfterValidator(origin_of)], ...] = Field(
         (), description="Sites that may show the widget, besides loopback and crawled ones"
     )
+    languages: tuple[Annotated[str, AfterValidator(language_tag)], ...] = Field(
+        (), description="The languages whose pages are indexed; empty for all"
+    )
+    sync_hours: int = Field(0, ge=0, le=8760, description="Hours between syncs; 0 for no schedule")
     threshold: float | None = Field(
         None, ge=0, le=1, description="Confidence needed to answer; empty for the calibrated one"
     )
@@ -41,10 +54,35 @@ class Settings(BaseModel):
         "standard", description="With device, the browser sends vectors in place of questions"
     )
     memory: bool = Field(True, description="Whether browsers may remember earlier conversations")
-    writer: str = Field("smollm2-1.7b", description="The model offered on a GPU, or none")
+    gaps: bool = Field(False, description="Whether unanswered questions are kept")
+    references: bool = Field(False, description="Whether a visitor's link is read by the server")
+    writer: str = Field("smollm2-1.7b", description="The model for a desktop's GPU, or none")
+    mobile_writer: str = Field(
+        "smollm2-360m", description="The model for a phone's or tablet's GPU, or none"
+    )
     cpu_writer: str = Field("smollm2-360m", description="The model allowed on a CPU, or none")
     role: str = Field("", max_length=300, description="Who the assistant is, for written answers")
     instructions: str = Field("", max_length=1000, description="How it should write")
+    welcome: str = Field("", max_length=300, description="The panel's greeting")
+    color: str = Field("", pattern=r"^(#[0-9a-fA-F]{6})?$", description="The accent, as #RRGGBB")
+    theme: Literal["auto", "light", "dark"] = Field("auto", description="The panel's colours")
+    position: Literal["auto", "left", "right"] = Field("auto", description="The button's corner")
+
+    def covers(self, lang: str) -> bool:
+        return not self.languages or lang in self.languages
+
+    @property
+    def reads_references(self) -> bool:
+        """A link is text, which `device` privacy keeps in the browser."""
+        return self.references and self.privacy == "standard"
+
+    @classmethod
+    def typed(cls, name: str, text: str) -> Any:
+        """A setting's value as a person typed it. Nothing means the default."""
+        if not text.strip() and name in cls.model_fields:
+            return cls.model_fields[name].default
+        text = text.replace("\r\n", "\n")
+        return text.replace(",", " ").split() if name in ("origins", "languages") else text
 
     def changed(self, changes: dict[str, Any]) -> "Settings":
         """A copy with these values, which are checked."""

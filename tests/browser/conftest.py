@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from functools import partial
 from html import escape
-from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -58,29 +58,6 @@ def page(chromium):
     yield page
     page.close()
     assert uncaught == []
-
-
-@pytest.fixture
-def host():
-    """Serves the owner's site. Fill `files` with path: (content type, text), and set `policy`."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            kind, text = server.files.get(self.path, ("text/plain", ""))
-            self.send_response(200)
-            self.send_header("Content-Type", f"{kind}; charset=utf-8")
-            self.send_header("Content-Security-Policy", server.policy)
-            self.end_headers()
-            self.wfile.write(text.encode())
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url = f"http://localhost:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ def test_only_visitors_from_elsewhere_are_rate_limited(server):
     def replies(address):
         # The client calls the application in this process; the address is only a label.
         client = TestClient(app, client=(address, 1))
-        return [client.get(CONFIG) for _ in range(130)]
+        return [client.get(CONFIG) for _ in range(250)]
 
     assert {reply.status_code for reply in replies("127.0.0.1")} == {200}
     first, *_, last = replies("203.0.113.9")

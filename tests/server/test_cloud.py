@@ -9,9 +9,9 @@ import pytest
 from starlette.testclient import TestClient
 
 from tabside import TabsideError
+from tabside.cloud.endpoint import Endpoint
 from tabside.search.assistant import Assistant
 from tabside.server.app import create_app
-from tabside.server.endpoint import Endpoint
 from tabside.server.state import State
 
 pytestmark = pytest.mark.slow

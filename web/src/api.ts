@@ -38,6 +38,9 @@ export interface Step {
   text: string;
   /** Why its output was not used. */
   fault?: string;
+  /** The sentences that a draft was written from. */
+  evidence?: string[];
+  ms?: number;
   promptTokens?: number;
   outputTokens?: number;
 }
@@ -61,6 +64,8 @@ export interface Reply {
   follow_up: boolean;
   /** Only if asked for. */
   vector?: QuestionVector | null;
+  /** An authorised form that may be meant. */
+  form?: number | null;
   /** What a model did, for evaluations. */
   trace?: Step[];
 }
@@ -76,6 +81,8 @@ export interface AskRequest {
   rewritten?: string;
   evidence?: boolean;
   vector?: boolean;
+  /** False for a search that the owner's overview should not count as a question. */
+  counted?: boolean;
 }
 
 export interface ModelFile {
@@ -98,6 +105,8 @@ export interface Writer {
   gpu: { features: string[]; buffer_size: number };
 }
 
+export type WriterRole = "writer" | "mobile_writer" | "cpu_writer" | "cloud";
+
 export interface SiteConfig {
   title: string;
   languages: string[];
@@ -110,10 +119,17 @@ export interface SiteConfig {
   memory: boolean;
   /** Null where the owner has none, or the server is still preparing it. */
   writer: Writer | null;
+  mobile_writer: Writer | null;
   cpu_writer: Writer | null;
   /** The owner's own model, which has no files and is reached through the server. */
   cloud: (Writer & { host: string }) | null;
   preparing: boolean;
+  /** The models that may write answers. Actions may use any. */
+  live: WriterRole[];
+  welcome: string;
+  /** Whether the owner keeps unanswered questions, and has links read. */
+  gaps: boolean;
+  references: boolean;
 }
 
 /** A refusal from the server, whose message names the cause. */
@@ -138,12 +154,17 @@ export async function request<T>(url: string, init: RequestInit): Promise<T> {
 export class Api {
   readonly #base: string;
 
-  constructor(site: string, server = "") {
+  /** `page` is the origin that shows the panel. */
+  constructor(
+    site: string,
+    server = "",
+    private readonly page = "",
+  ) {
     this.#base = `${server}/api/v1/sites/${encodeURIComponent(site)}`;
   }
 
   config(signal?: AbortSignal): Promise<SiteConfig> {
-    return this.get("config", signal);
+    return this.get(this.page ? `config?page=${encodeURIComponent(this.page)}` : "config", signal);
   }
 
   get<T>(route: string, signal?: AbortSignal): Promise<T> {

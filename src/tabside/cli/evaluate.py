@@ -13,7 +13,6 @@ from rich.text import Text
 from tabside.cli import options
 from tabside.cli.ask import _open
 from tabside.cli.console import err, out, plural, printable
-from tabside.cli.index import plan_source
 from tabside.cli.progress import TerminalWatcher
 from tabside.errors import TabsideError
 from tabside.evals import cases as questions_file
@@ -26,6 +25,7 @@ from tabside.evals.report import write_report
 from tabside.evals.results import Results, Tier
 from tabside.evals.run import plan, run
 from tabside.evals.summary import Summary, Tally
+from tabside.owner.sources import plan_source
 from tabside.search.indexing import Indexer
 from tabside.sources.read import locate
 from tabside.store.sites import Site
@@ -94,7 +94,9 @@ def evaluate(
         if fail_under is not None and all(command.expect is None for command in commands):
             raise TabsideError('--fail-under needs commands with an "expect"')
         store = Store(data, database)
-        replies = Results(plan_commands(store.sites.ensure(site), tier, writer, cpu), results)
+        replies = Results(
+            plan_commands(store, store.sites.ensure(site), tier, writer, cpu), results
+        )
         run_commands(store, commands, replies, driving, watcher.status)
         return CommandSummary.of(commands, replies)
 

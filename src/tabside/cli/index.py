@@ -1,6 +1,5 @@
 """`tabside index` and `tabside forget`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,13 +7,15 @@ import typer
 
 from tabside.cli import options
 from tabside.cli.console import out
+from tabside.cli.desk import desk_of, finish, warn
 from tabside.cli.progress import TerminalWatcher, print_report
 from tabside.errors import TabsideError
 from tabside.models import catalogue
+from tabside.owner.activation import review
+from tabside.owner.changes import remove_source
+from tabside.owner.sources import plan_source
 from tabside.search.indexing import Indexer
-from tabside.settings import origin_of
 from tabside.sources.read import locate
-from tabside.store.sites import Site, Source
 from tabside.store.store import Store
 
 
@@ -37,6 +38,9 @@ def index(
     max_pages: Annotated[int | None, _reading("Stop after this many pages.", "N", min=1)] = None,
     delay: Annotated[float | None, _reading("Pause between requests.", "SECONDS", min=0)] = None,
     base_url: Annotated[str | None, _reading("Where a folder is published.", "URL")] = None,
+    wordpress: Annotated[
+        bool | None, typer.Option(help="Read a WordPress site through its REST API.")
+    ] = None,
     verbose: Annotated[bool, typer.Option("--verbose", help="List every skipped page.")] = False,
 ) -> None:
     """Index a folder or a website. Run it again to sync."""
@@ -48,6 +52,7 @@ def index(
         "selector": selector,
         "max_pages": max_pages,
         "delay": delay,
+        "wordpress": wordpress,
     }
     changes = {name: value for name, value in given.items() if value is not None}
     if source is None:
@@ -67,30 +72,11 @@ def index(
     with watcher.shown():
         report = Indexer(store, found, embedding, watcher).run(sources)
     print_report(report, verbose)
+    warn(review(desk_of(store, found)))
     read_now = {source.location for source in sources}
     for other in store.sites.sources(found):
-        if other.location not in read_now:
+        if other.is_synced and other.location not in read_now:
             out.print(f"The site also holds {other.location}; `tabside forget` removes a source.")
-
-
-def plan_source(
-    store: Store, site: Site, location: str, changes: dict[str, Any], base_url: str | None
-) -> Source:
-    """How to read a location: as last time, but for these changes."""
-    earlier = next((s for s in store.sites.sources(site) if s.location == location), None)
-    source = earlier or Source(location)
-    if base_url:
-        if source.is_crawl:
-            raise TabsideError("--base-url is for folders; a crawled page has its own address")
-        try:
-            origin_of(base_url)
-        except ValueError:
-            raise TabsideError(
-                f"--base-url takes an address such as https://example.com/docs/, not {base_url!r}"
-            ) from None
-    if base_url is not None:
-        source = replace(source, base_url=base_url and base_url.rstrip("/") + "/")
-    return replace(source, options=replace(source.options, **changes))
 
 
 def forget(
@@ -101,13 +87,12 @@ def forget(
 ) -> None:
     """Remove a source and its pages from the index."""
     store, found = options.open_site(data, database, site)
-    known = {known.location: known for known in store.sites.sources(found)}
+    known = {known.location: known for known in store.sites.sources(found) if known.is_synced}
     # The folder may be gone by now, so it is not looked for.
     location = locate(source) if "://" in source else str(Path(source).expanduser().resolve())
     if location not in known:
         raise TabsideError(
             f"{source} is not among the site's sources: {', '.join(known) or 'none'}"
         )
-    with store.sole_indexer(found):
-        store.sites.remove_source(known[location])
-    out.print(f"Removed {location} and its pages.")
+    desk = desk_of(store, found)
+    finish(desk, f"Removed {location} and its pages.", remove_source(desk, known[location]))

@@ -6,7 +6,22 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from tabside.cli import ask, evaluate, index, mcp, models, serve, settings, studio, tools
+from tabside.cli import (
+    accounts,
+    ask,
+    cards,
+    evaluate,
+    index,
+    live,
+    mcp,
+    models,
+    pages,
+    serve,
+    settings,
+    sites,
+    studio,
+    tools,
+)
 from tabside.cli.console import err, printable
 from tabside.errors import TabsideError
 
@@ -25,6 +40,17 @@ for command in (
     serve.demo,
 ):
     app.command()(command)
+for name, group in {
+    "sites": sites.sites,
+    "pages": pages.pages,
+    "cards": cards.cards,
+    "forms": pages.forms,
+    "gaps": cards.gaps,
+    "live": live.live,
+    "history": sites.history,
+    "accounts": accounts.accounts,
+}.items():
+    app.add_typer(group, name=name)
 app.command("eval")(evaluate.evaluate)
 
 

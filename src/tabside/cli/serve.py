@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -12,18 +12,20 @@ import typer
 from tabside.bundle import require_bundle
 from tabside.cli import options
 from tabside.cli.console import err, out, printable
-from tabside.cli.index import plan_source
+from tabside.cli.desk import desk_of, warn
 from tabside.cli.progress import TerminalWatcher, print_report
-from tabside.cli.settings import configure
+from tabside.cloud.endpoint import Endpoint
 from tabside.errors import TabsideError
 from tabside.models import catalogue
-from tabside.models.library import prepare, prepared
+from tabside.owner.changes import configure
+from tabside.owner.sources import plan_source
 from tabside.search.assistant import Assistant
 from tabside.search.indexing import Indexer, Report
-from tabside.server.endpoint import Endpoint
+from tabside.server.admin.sign_in import SETUP
+from tabside.server.background import Background
 from tabside.server.running import address, listen, web_server
 from tabside.server.state import State
-from tabside.settings import NO_WRITER
+from tabside.settings import NO_WRITER, WRITER_ROLES
 from tabside.sources.read import locate
 from tabside.store.sites import Site, Source
 from tabside.store.store import Store
@@ -49,9 +51,21 @@ def serve(
     embedding: options.Embedding = None,
     database: options.DatabaseUrl = None,
     writer: WriterName = None,
+    root: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="DIR",
+            envvar="TABSIDE_ROOTS",
+            help="Let the admin add folders from here.",
+            exists=True,
+            file_okay=False,
+            resolve_path=True,
+        ),
+    ] = None,
 ) -> None:
-    """Serve the widget and the API for every site in the store."""
-    run_server(data, database, site, host, port, writer_change(writer), source, embedding)
+    """Serve the widget, the API and the admin for every site in the store."""
+    changes = writer_change(writer)
+    run_server(data, database, site, host, port, changes, source, embedding, roots=root or ())
 
 
 def run_server(
@@ -64,6 +78,7 @@ def run_server(
     source: str | None = None,
     embedding: str | None = None,
     page: str = "",
+    roots: Sequence[Path] = (),
 ) -> None:
     require_bundle()
     location = locate(source) if source is not None else None
@@ -72,10 +87,17 @@ def run_server(
     cloud = Endpoint.from_environment()
     with listen(host, port) as listener:
         store = Store(data, database)
-        found = configure(store, store.sites.ensure(site), changes)
+        warn(configure(desk_of(store, store.sites.ensure(site)), changes))
+        found = store.sites.get(site)
         sources = [plan_source(store, found, location, {}, None)] if location else []
         state = State(
-            store, Assistant(store), site, warming_up=True, preparing_writers=True, cloud=cloud
+            store,
+            Assistant(store),
+            site,
+            warming_up=True,
+            preparing_writers=True,
+            cloud=cloud,
+            roots=(*roots,),
         )
         server = web_server(state)
 
@@ -86,6 +108,9 @@ def run_server(
         out.print(f"Tabside is at {address(listener)}/{page}", style="bold")
         if not page:
             out.print(f"Studio is at {address(listener)}/studio")
+            setup = "" if store.accounts.all() else f"/setup?token={store.secrets.issue(SETUP)}"
+            verb = "Set up the admin" if setup else "The admin is"
+            out.print(f"{verb} at {address(listener)}/admin{setup}")
         if cloud:
             out.print(f"The cloud model is {cloud.model}, for {cloud.daily_tokens:,} tokens a day.")
         with behind.shown():
@@ -111,12 +136,12 @@ def demo(
 
 def writer_change(writer: str | None) -> dict[str, str]:
     if writer == NO_WRITER:
-        return {"writer": NO_WRITER, "cpu_writer": NO_WRITER}
+        return dict.fromkeys(WRITER_ROLES, NO_WRITER)
     return {"writer": writer} if writer else {}
 
 
 class _Behind(TerminalWatcher):
-    """What goes on behind the server: indexing, warming up, then preparing the writers."""
+    """What goes on behind the server: indexing, warming up, then the standing chores."""
 
     def __init__(
         self,
@@ -134,12 +159,11 @@ class _Behind(TerminalWatcher):
     def run(self) -> None:
         try:
             self._index()
-            self._prepare_writers()
+            Background(self._state, lambda line: err.print(printable(line))).start()
         except Exception as error:
             self.fatal = error
             self._give_up()
         finally:
-            self._state.preparing_writers = False
             self.finish()
 
     def searchable(self, report: Report) -> None:
@@ -172,15 +196,3 @@ class _Behind(TerminalWatcher):
             except TabsideError as error:
                 err.print(f"{site.name}: {error}", style="yellow")
         self._state.warming_up = False
-
-    def _prepare_writers(self) -> None:
-        settings = [site.settings for site in self._state.store.sites.all()]
-        names = [s.writer for s in settings] + [s.cpu_writer for s in settings]
-        for name in dict.fromkeys(name for name in names if name != NO_WRITER):
-            try:
-                if not prepared(profile := catalogue.writer(name)):
-                    err.print(f"Preparing {profile.label}. All else works meanwhile.")
-                    prepare(profile, self.status)
-                    err.print(f"{profile.label} is ready.")
-            except TabsideError as error:
-                err.print(f"{error} Visitors get quotes.", style="yellow")

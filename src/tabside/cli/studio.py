@@ -42,9 +42,8 @@ def studio(
     elif export:
         watcher = TerminalWatcher()
         with watcher.shown():
-            writers = (
-                Settings.model_validate({}).model_dump(include={"writer", "cpu_writer"}) | changes
-            )
+            chosen = Settings.model_validate({}).model_dump() | changes
+            writers = {role: chosen[role] for role in ("writer", "cpu_writer")}
             export_studio(export, writers, watcher.status)
         count = plural(sum(path.is_file() for path in export.rglob("*")), "file")
         out.print(printable(f"Wrote {count} to {export}. Any static host with https can serve it."))

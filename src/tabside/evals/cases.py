@@ -10,8 +10,9 @@ from typing import Annotated, Any, Literal, Protocol, TypeVar, get_args
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
 from tabside.errors import TabsideError
-from tabside.evals.rows import RowError, read_rows
+from tabside.evals.rows import read_rows
 from tabside.search.messages import Question
+from tabside.text.tables import RowError
 
 Kind = Literal["answerable", "uncovered", "off-topic", "trap", "unlabelled"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from tabside.cloud.setup import find_endpoint
 from tabside.errors import TabsideError
 from tabside.evals.cases import Case
 from tabside.evals.options import BrowserOptions
@@ -14,7 +15,6 @@ from tabside.evals.results import Result, Results, Setup, Tier
 from tabside.models import catalogue
 from tabside.search.assistant import Assistant
 from tabside.search.messages import AskRequest, SearchRequest
-from tabside.server.endpoint import Endpoint
 from tabside.settings import NO_WRITER
 from tabside.store.sites import Site
 from tabside.store.store import Store
@@ -68,7 +68,7 @@ def plan(
         route="search" if search else "ask",
         tier=tier,
         browser=not search and (browser or tier != "quote" or settings.get("privacy") == "device"),
-        writer=choose_writer(site, tier, writer, cpu),
+        writer=choose_writer(store, site, tier, writer, cpu),
         cpu=cpu,
         site=site.name,
         embedding=index.profile,
@@ -77,14 +77,16 @@ def plan(
     )
 
 
-def choose_writer(site: Site, tier: Tier, writer: str | None, cpu: bool) -> str | None:
+def choose_writer(
+    store: Store, site: Site, tier: Tier, writer: str | None, cpu: bool
+) -> str | None:
     if tier == "device":
         writer = writer or (site.settings.cpu_writer if cpu else site.settings.writer)
         if writer == NO_WRITER:
             raise TabsideError("The site offers no model. Name one with --writer PROFILE")
         return catalogue.writer(writer).name
     if tier == "cloud":
-        if not (endpoint := Endpoint.from_environment()):
+        if not (endpoint := find_endpoint(store)):
             raise TabsideError("--tier cloud needs TABSIDE_CLOUD_URL and TABSIDE_CLOUD_MODEL")
         if site.settings.privacy == "device":
             raise TabsideError("A site whose privacy is device offers no cloud model")

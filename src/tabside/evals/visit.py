@@ -7,6 +7,7 @@ from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tabside.bundle import require_bundle
+from tabside.cloud.setup import find_endpoint
 from tabside.evals.chromium import launch
 from tabside.evals.options import BrowserOptions
 from tabside.evals.results import Setup
@@ -14,10 +15,9 @@ from tabside.evals.visitor import Visitor
 from tabside.models import catalogue
 from tabside.models.library import prepare
 from tabside.search.assistant import Assistant
-from tabside.server.endpoint import Endpoint
 from tabside.server.running import in_background
 from tabside.server.state import State
-from tabside.settings import NO_WRITER
+from tabside.settings import NO_WRITER, WRITER_ROLES
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
@@ -29,9 +29,9 @@ def visit(
     """A visitor with the panel open, who has agreed to what `setup` needs."""
     require_bundle()
     # No other model is on offer, or one that a kept profile holds would start by itself.
-    writers = {"writer": NO_WRITER, "cpu_writer": NO_WRITER}
+    writers = dict.fromkeys(WRITER_ROLES, NO_WRITER)
     languages = [lang for lang, _ in store.pages.languages(site).most_common()]
-    cloud = Endpoint.from_environment() if setup.tier == "cloud" else None
+    cloud = find_endpoint(store) if setup.tier == "cloud" else None
     on_device = setup.tier == "device"
     if on_device and setup.writer:
         writers["cpu_writer" if setup.cpu else "writer"] = setup.writer
@@ -42,7 +42,9 @@ def visit(
 
     with (
         in_background(
-            State(store, Assistant(store), site.name, writers=writers, cloud=cloud)
+            State(
+                store, Assistant(store), site.name, writers=writers, cloud=cloud, for_visitors=False
+            )
         ) as server,
         _host_page(server, site, lang) as host,
         launch(options.chromium, options.profile) as browser,

@@ -48,7 +48,7 @@ def call_site(
         return assistant.search(site, SearchRequest(**arguments)).model_dump()
     if name == "ask_site":
         reply = assistant.ask(site, AskRequest(**arguments))
-        return reply.model_dump(exclude={"evidence", "vector", "follow_up"})
+        return reply.model_dump(exclude={"evidence", "vector", "follow_up", "form"})
     return _read_page(store, site, arguments["url"], int(arguments.get("start", 0)))
 
 
@@ -58,8 +58,7 @@ def _read_page(store: Store, site: Site, url: str, start: int) -> dict[str, Any]
     for source in store.sites.sources(site):
         prefix = source.base_url or f"/pages/{source.id}/"
         path = address if source.is_crawl else unquote(address.split(prefix, 1)[-1])
-        if store.pages.is_published(source, path):
-            document = store.pages.document(store.pages.versions(site, source.location)[path])
+        if document := store.pages.published(site, source, path):
             break
     else:
         raise TabsideError(f"The site has no published page at {url}. Find one with search_site")

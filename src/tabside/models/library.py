@@ -14,7 +14,7 @@ from tabside.errors import TabsideError
 from tabside.models.artifact import MANIFEST, Artifact
 from tabside.models.profiles import Profile
 
-__all__ = ["Artifact", "cache_folder", "prepare", "prepared"]
+__all__ = ["Artifact", "cache_folder", "prepare", "prepared", "recipe_key"]
 
 # Raise a job's number when its exporter's output changes, and cached models are converted again.
 EXPORTER_VERSIONS = {"embed": 1, "rerank": 1, "write": 1}
@@ -75,10 +75,13 @@ def _build(profile: Profile, folder: Path, report: Callable[[str], None]) -> Art
 
 
 def _folder(profile: Profile) -> Path:
-    """Named by content, so a folder with a catalogue model's files shares its artifact."""
+    return cache_folder() / f"{profile.family or profile.job}-{recipe_key(profile)}"
+
+
+def recipe_key(profile: Profile) -> str:
+    """By content, so a folder with a catalogue model's files shares its artifact."""
     recipe = profile.model_dump(include=SHAPES_THE_ARTIFACT)
     recipe["exporter"] = EXPORTER_VERSIONS[profile.job]
     if not all(file.sha256 for file in profile.files):
         recipe["origin"] = [profile.repository, profile.revision]
-    key = hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[:12]
-    return cache_folder() / f"{profile.family or profile.job}-{key}"
+    return hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[:12]

@@ -28,11 +28,12 @@ class Assistant:
         self._store = store
         self._corpora = Corpora(store)
 
-    def corpus(self, site: Site) -> Corpus:
+    def corpus(self, site: Site, fresh: bool = False) -> Corpus:
+        """Unless `fresh`, a large one may lack the newest passages. It never shows removed ones."""
         index = self._store.indexes.live(site.id)
         if index is None:
             raise NotIndexedError(f"The site {site.name!r} is not indexed yet")
-        return self._corpora.current(index)
+        return self._corpora.current(index, fresh)
 
     def warm_up(self, site: Site) -> None:
         """Load the site's index and models, so that the first visitor does not wait for them."""
@@ -66,6 +67,7 @@ class Assistant:
                 finding.hits, finding.confidence, query.lang, settings.contact
             )
         reply.follow_up = finding.follow_up
+        reply.form = replies.form_among(finding.hits)
         if request.vector:
             reply.vector = QuestionVector(
                 embedding=corpus.index.weights,

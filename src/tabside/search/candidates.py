@@ -23,6 +23,7 @@ class CandidatesRequest(BaseModel):
     profile: str = Field(max_length=100, description="The `profile` that /search-models gives")
     vectors: list[list[float]] = Field(min_length=1, max_length=2)
     lang: Language = None
+    counted: bool = True
 
 
 class Candidate(BaseModel):
@@ -32,6 +33,7 @@ class Candidate(BaseModel):
     context: str
     lang: str
     lines: list[Line]
+    form: int | None
     similarities: list[float] = Field(description="Its cosine with each vector")
 
 
@@ -63,6 +65,7 @@ def find_candidates(store: Store, corpus: Corpus, request: CandidatesRequest) ->
             context=hit.located.passage.context,
             lang=hit.located.lang,
             lines=hit.located.passage.lines,
+            form=hit.located.form,
             similarities=[round(float(corpus.vectors[hit.row] @ v), 4) for v in vectors],
         )
         for hit in hits

@@ -84,7 +84,7 @@ class Corpora:
         self._loaded: dict[int, tuple[Corpus, float]] = {}
         self._locks: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
 
-    def current(self, index: Index) -> Corpus:
+    def current(self, index: Index, fresh: bool = False) -> Corpus:
         with self._locks[index.site_id]:
             corpus, rest_until = self._loaded.get(index.site_id, (None, 0.0))
             if (
@@ -92,7 +92,7 @@ class Corpora:
                 or corpus.index.id != index.id
                 or (
                     corpus.index.text_revision < index.text_revision
-                    and time.monotonic() >= rest_until
+                    and (fresh or time.monotonic() >= rest_until)
                 )
             ):
                 started = time.monotonic()

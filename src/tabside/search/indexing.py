@@ -5,17 +5,18 @@ finds its work in the store, so a run that was cut short is finished by the next
 """
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tabside.errors import TabsideError
-from tabside.search import encoders
+from tabside.search import encoders, steps
 from tabside.sources.read import read
-from tabside.sources.source import Failed, Skipped
+from tabside.sources.source import Failed, Outcome, Skipped, Unchanged
 from tabside.store.indexes import Index
 from tabside.store.pages import content_hash
 from tabside.store.sites import Site, Source
 from tabside.store.store import Store
-from tabside.text.chunk import TooLongError, chunk
+from tabside.text.chunk import TooLongError
 from tabside.text.document import Document
 
 _ENGLISH_PROFILE, _MULTILINGUAL_PROFILE = "e5-small-en", "e5-base"
@@ -24,6 +25,10 @@ _ENGLISH_SHARE = 0.95
 # During a long crawl, what has been read becomes searchable this often.
 _PUBLISH_SECONDS = 30
 _EMBED_BATCH = 48
+
+
+class SourceError(TabsideError):
+    """A source could not be read at all."""
 
 
 @dataclass
@@ -62,13 +67,29 @@ class Indexer:
 
     def run(self, sources: list[Source]) -> Report:
         with self._store.sole_indexer(self._site):
-            for source in sources:
+            return self.work(sources)
+
+    def work(self, sources: list[Source]) -> Report:
+        """For a caller that is already the site's sole indexer."""
+        synced, errors = [source for source in sources if source.is_synced], []
+        for source in synced:
+            try:
                 self._read(source)
-            index = self._publish()
-            self._watcher.searchable(self._report)
-            self._embed(index)
-            self._store.vectors.remove_unused(index)
-            self._store.indexes.make_live(index)
+            except SourceError as error:
+                errors.append(error)
+                self._report.failed.append(Failed(source.location, str(error)))
+        # One source that is down does not hold back the others.
+        if errors and len(errors) == len(synced):
+            raise errors[0]
+        if not self._store.pages.by_source(self._site) and not self._store.indexes.all(
+            self._site.id
+        ):
+            return self._report
+        index = self._publish()
+        self._watcher.searchable(self._report)
+        self._embed(index)
+        self._store.vectors.remove_unused(index)
+        self._store.indexes.make_live(index)
         return self._report
 
     def _read(self, source: Source) -> None:
@@ -76,8 +97,11 @@ class Indexer:
         known = pages.versions(self._site, source.location)
         gone = dict(known)
         before, first_problem, published_at = report.pages, None, time.monotonic()
-        for outcome in read(source.location, source.options, known.keys()):
+        for outcome in self._outcomes(source):
             match outcome:
+                case Unchanged():
+                    gone.pop(outcome.url, None)
+                    report.unchanged += 1
                 case Document():
                     if report.pages == before:
                         source = self._store.sites.save_source(self._site, source)
@@ -94,7 +118,7 @@ class Indexer:
                     report.failed.append(outcome)
                 case Skipped():
                     report.skipped.append(outcome)
-            if not isinstance(outcome, Document):
+            if isinstance(outcome, Failed | Skipped):
                 first_problem = first_problem or outcome
             self._watcher.status(f"Reading page {report.pages}")
             if report.pages and time.monotonic() - published_at > _PUBLISH_SECONDS:
@@ -103,9 +127,22 @@ class Indexer:
         if report.pages == before:
             why = f" ({first_problem.url}: {first_problem.reason})" if first_problem else ""
             kept = "; the index is unchanged" if known else ""
-            raise TabsideError(f"Found no page to index in {source.location}{why}{kept}")
-        pages.remove(source, gone.values())
-        report.removed += len(gone)
+            raise SourceError(f"Found no page to index in {source.location}{why}{kept}")
+        # A withdrawn page is remembered, in case it comes back.
+        removed = [page for page in gone.values() if page.published]
+        pages.remove(source, removed)
+        report.removed += len(removed)
+
+    def _outcomes(self, source: Source) -> Iterator[Outcome]:
+        stamps = self._store.pages.stamps(self._site, source.location)
+        try:
+            for outcome in read(source.location, source.options, stamps):
+                other = isinstance(outcome, Document) and not self._site.settings.covers(
+                    outcome.lang
+                )
+                yield Skipped(outcome.url, "not in the site's languages") if other else outcome
+        except TabsideError as error:
+            raise SourceError(str(error)) from None
 
     def _publish(self) -> Index:
         """Make all text that has been read searchable by keyword."""
@@ -121,11 +158,11 @@ class Indexer:
         stale = store.passages.stale_pages(index)
         for number, page in enumerate(stale, 1):
             status(f"Splitting page {number} of {len(stale)}")
-            document = store.pages.document(page)
             try:
-                store.passages.replace(index, page, document.lang, chunk(document, embedder))
+                steps.split(store, index, page, embedder)
             except TooLongError as error:
-                self._report.failed.append(Failed(document.url, str(error)))
+                if document := store.pages.document(page):
+                    self._report.failed.append(Failed(document.url, str(error)))
         # An index with vectors keeps answering until its successor has all of its own.
         live = store.indexes.live(self._site.id)
         if not (live and live.vector_revision):
@@ -148,8 +185,6 @@ class Indexer:
         pending = vectors.pending(index)
         for start in range(0, len(pending), _EMBED_BATCH):
             self._watcher.embedded(start, len(pending))
-            if texts := vectors.texts(pending[start : start + _EMBED_BATCH]):
-                batch = embedder.embed_passages(list(texts.values()))
-                vectors.add(index, embedder.artifact.id, dict(zip(texts, batch, strict=True)))
-                self._report.embedded += len(texts)
+            batch = pending[start : start + _EMBED_BATCH]
+            self._report.embedded += steps.embed(self._store, index, batch, embedder)
         self._watcher.embedded(len(pending), len(pending))

@@ -47,6 +47,7 @@ class AskRequest(Question):
         default=False, description="Also return sentences for a model to write from"
     )
     vector: bool = Field(default=False, description="Also return the question's vector")
+    counted: bool = Field(default=True, description="Whether it counts in the overview and gaps")
 
 
 class Source(BaseModel):
@@ -97,6 +98,7 @@ class Reply(BaseModel):
     evidence: list[Evidence] = []
     follow_up: bool = Field(default=False, description="Whether it was read with earlier questions")
     vector: QuestionVector | None = None
+    form: int | None = Field(default=None, description="An authorised form that may be meant")
 
 
 def describe_problem(problem: Mapping[str, Any]) -> str:

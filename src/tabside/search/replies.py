@@ -11,6 +11,7 @@ from tabside.search.quote import quote_text, quoted_range
 from tabside.search.retrieve import Hit
 
 _NEAREST_PAGES = 3
+_FORM_AMONG = 4
 
 
 def found_passage(hit: Hit, score: float) -> FoundPassage:
@@ -69,6 +70,10 @@ def not_found(hits: list[Hit], confidence: float, lang: str, contact: str) -> Re
         nearest=list(by_page.values())[:_NEAREST_PAGES],
         contact=contact,
     )
+
+
+def form_among(hits: list[Hit]) -> int | None:
+    return next(filter(None, (hit.located.form for hit in hits[:_FORM_AMONG])), None)
 
 
 def _source(hit: Hit) -> Source:

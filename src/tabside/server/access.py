@@ -13,7 +13,7 @@ from tabside.server.state import Shared, State
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
-_RATE = parse("60/minute")
+_RATE = parse("120/minute")
 LOOPBACK_ORIGINS = [
     f"{scheme}://{host}:*" for scheme in ("http", "https") for host in ("localhost", "127.0.0.1")
 ]
@@ -26,16 +26,6 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
-def site_origins(store: Store, site: Site) -> list[str]:
-    """The origins that the owner listed, and those where the site's pages are published."""
-    origins = list(site.settings.origins)
-    for source in store.sites.sources(site):
-        if address := source.location if source.is_crawl else source.base_url:
-            url = urlsplit(address)
-            origins.append(f"{url.scheme}://{url.netloc.rpartition('@')[2]}")
-    return list(dict.fromkeys(origins))
-
-
 def allows(store: Store, site: Site | None, origin: str, own_host: str) -> bool:
     try:
         url = urlsplit(origin)
@@ -43,20 +33,37 @@ def allows(store: Store, site: Site | None, origin: str, own_host: str) -> bool:
         return False
     if is_loopback(url.hostname) or url.netloc == own_host:
         return True
-    return site is not None and origin in site_origins(store, site)
+    return site is not None and origin in store.sites.origins(site)
 
 
 def client_address(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
-def limit_rate(request: Request, state: State, rate: RateLimitItem, what: str) -> None:
-    """Count one of `what` against the caller's address. Loopback is not limited."""
+def caller(request: Request) -> str:
+    """Whom a limit applies to. One IPv6 customer has a whole /64 of addresses."""
     client = client_address(request)
-    if not is_loopback(client) and not state.limiter.hit(rate, what, client):
-        wait = state.limiter.get_window_stats(rate, what, client).reset_time - time.time()
+    if ":" not in client or not _is_numeric(client):
+        return client
+    address = ipaddress.IPv6Address(client)
+    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+
+
+def within_rate(request: Request, state: State, rate: RateLimitItem, what: str) -> bool:
+    """Count one of `what` against the caller. Loopback is not limited."""
+    return is_loopback(client_address(request)) or state.limiter.hit(rate, what, caller(request))
+
+
+def limit_rate(request: Request, state: State, rate: RateLimitItem, what: str) -> None:
+    if not within_rate(request, state, rate, what):
+        wait = state.limiter.get_window_stats(rate, what, caller(request)).reset_time - time.time()
         retry = {"Retry-After": str(max(1, math.ceil(wait)))}
         raise HTTPException(429, f"More than {rate.amount} {what} a {rate.GRANULARITY.name}", retry)
+
+
+def is_local(request: Request) -> bool:
+    """Whether it comes from this machine, and not through a proxy."""
+    return is_loopback(client_address(request)) and is_loopback(request.url.hostname)
 
 
 def check_host(request: Request, store: Store, site: Site | None) -> None:
@@ -66,7 +73,7 @@ def check_host(request: Request, store: Store, site: Site | None) -> None:
     the server's own origin. It cannot do so with `localhost` or a numeric address.
     """
     name = request.url.hostname or ""
-    listed = [urlsplit(origin).hostname for origin in site_origins(store, site)] if site else []
+    listed = [urlsplit(origin).hostname for origin in store.sites.origins(site)] if site else []
     if name not in ("localhost", *listed) and not _is_numeric(name):
         raise HTTPException(
             421, f"The host {name} is not allowed. Add it with: tabside settings origins=…"

@@ -1,17 +1,20 @@
 """The public API."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
-from pydantic import BaseModel
+from fastapi import APIRouter, Header, HTTPException, Request, Response
+from pydantic import BaseModel, Field
 
 from tabside.models.offers import Writer
+from tabside.owner.activation import ROLES, Role, standings
 from tabside.search.messages import AskRequest, Reply, SearchReply, SearchRequest
-from tabside.server.access import AdmittedSite
+from tabside.server.access import AdmittedSite, is_local, is_loopback
 from tabside.server.cloud import CloudWriter, offered_cloud
 from tabside.server.model_files import offered_writer
-from tabside.server.state import Shared
+from tabside.server.state import Shared, State
+from tabside.server.visitors import Happening, record
 from tabside.settings import MAX_QUESTION_LENGTH
+from tabside.store.sites import Site
 
 router = APIRouter(prefix="/api/v1/sites/{site}")
 
@@ -26,9 +29,14 @@ class SiteConfig(BaseModel):
     privacy: Literal["standard", "device"]
     memory: bool
     writer: Writer | None
+    mobile_writer: Writer | None
     cpu_writer: Writer | None
     cloud: CloudWriter | None
     preparing: bool
+    live: list[Role] = Field(description="Which of the models may write answers")
+    welcome: str
+    gaps: bool
+    references: bool
 
 
 @router.post("/search")
@@ -38,14 +46,29 @@ def search(request: SearchRequest, found: AdmittedSite, state: Shared) -> Search
 
 
 @router.post("/ask")
-def ask(request: AskRequest, found: AdmittedSite, state: Shared) -> Reply:
+def ask(asked: AskRequest, found: AdmittedSite, request: Request, state: Shared) -> Reply:
     """The site's own words in answer to a question, or `not_found`."""
-    return state.assistant.ask(found, request)
+    reply = state.assistant.ask(found, asked)
+    if asked.counted:
+        missed = Happening(event="not_found", unanswered=asked.question, lang=reply.lang)
+        record(request, state, found, Happening(event="quote") if reply.sources else missed)
+    return reply
+
+
+@router.post("/sync", status_code=202)
+def sync(found: AdmittedSite, state: Shared, authorization: Annotated[str, Header()] = "") -> None:
+    """The webhook: read the site's sources again. It takes the site's token as a bearer token."""
+    scheme, _, token = authorization.partition(" ")
+    if scheme.lower() != "bearer" or not state.store.secrets.accepts(found.webhook, token.strip()):
+        raise HTTPException(
+            401, "The webhook's token is missing or wrong", {"WWW-Authenticate": "Bearer"}
+        )
+    state.store.jobs.request(found, sync=True)
 
 
 @router.get("/config")
-def config(found: AdmittedSite, state: Shared) -> SiteConfig:
-    """What the panel needs to know about a site."""
+def config(found: AdmittedSite, request: Request, state: Shared, page: str = "") -> SiteConfig:
+    """What the panel needs to know about a site. `page` is the origin that shows it."""
     settings = found.settings
     # Read first: a model that becomes ready in between is then still waited for.
     preparing = state.preparing_writers
@@ -59,10 +82,28 @@ def config(found: AdmittedSite, state: Shared) -> SiteConfig:
         privacy=settings.privacy,
         memory=settings.memory,
         writer=offered_writer(state, found, "writer"),
+        mobile_writer=offered_writer(state, found, "mobile_writer"),
         cpu_writer=offered_writer(state, found, "cpu_writer"),
         cloud=offered_cloud(state) if settings.privacy == "standard" else None,
         preparing=preparing,
+        live=[*ROLES] if _is_demo(request, state, page) else _activated(state, found),
+        welcome=settings.welcome,
+        gaps=settings.gaps,
+        references=settings.reads_references,
     )
+
+
+def _activated(state: State, site: Site) -> list[Role]:
+    return [each.role for each in standings(state.desk(site)) if each.live]
+
+
+def _is_demo(request: Request, state: State, page: str) -> bool:
+    """The server's own pages on its own machine, and until the admin is set up, any local page."""
+    if not state.for_visitors:
+        return True
+    own = page in ("", str(request.base_url).rstrip("/"))
+    local = page.partition("://")[2].rsplit(":", 1)[0].strip("[]")
+    return is_local(request) and (own or (is_loopback(local) and not state.store.accounts.all()))
 
 
 @router.options("/{route}", include_in_schema=False)

@@ -9,7 +9,8 @@ from starlette.routing import Route
 
 from tabside.errors import TabsideError
 from tabside.search.messages import describe_problem
-from tabside.server import api, candidates, cloud, model_files, pages, studio, widget
+from tabside.server import api, candidates, cloud, model_files, pages, studio, visitors, widget
+from tabside.server.admin.all import ROUTERS as ADMIN
 from tabside.server.middleware import Guard
 from tabside.server.state import Shared, State
 from tabside.store.sites import UnknownSiteError
@@ -31,8 +32,10 @@ def create_app(state: State) -> FastAPI:
     app.state.tabside = state
     app.add_middleware(Guard)
     app.get("/healthz")(health)
-    for module in (api, candidates, cloud, widget, model_files, studio, pages):
+    for module in (api, candidates, cloud, visitors, widget, model_files, studio, pages):
         app.include_router(module.router)
+    for router in ADMIN:
+        app.include_router(router)
     app.exception_handler(RequestValidationError)(_bad_request)
     app.exception_handler(UnknownSiteError)(_unknown_site)
     app.exception_handler(TabsideError)(_unavailable)

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 from tabside.models import encoders as models
 from tabside.models.artifact import Reference
 from tabside.models.offers import ModelFile, describe_files
+from tabside.owner.desk import today
 from tabside.search import calibration, encoders
 from tabside.search.calibration import DEFAULT_THRESHOLD, Calibration
 from tabside.search.candidates import CandidatesReply, CandidatesRequest, find_candidates
@@ -85,8 +86,11 @@ def _reranker(site: Site) -> Encoder:
 def candidates(request: CandidatesRequest, found: AdmittedSite, state: Shared) -> CandidatesReply:
     """The passages nearest to one or two vectors."""
     try:
-        return find_candidates(state.store, state.assistant.corpus(found), request)
+        reply = find_candidates(state.store, state.assistant.corpus(found), request)
     except BadVectorError as error:
         raise HTTPException(
             409 if isinstance(error, WrongProfileError) else 422, str(error)
         ) from None
+    if request.counted and state.for_visitors:
+        state.store.counters.add(found, today(), "private")
+    return reply

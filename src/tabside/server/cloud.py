@@ -1,16 +1,16 @@
 """Relays a visitor's prompt to the owner's cloud model, within caps on size, rate and spend."""
 
 import json
-from datetime import UTC, datetime
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from limits import parse_many
 
+from tabside.cloud.completions import Generation, Prompt
+from tabside.cloud.endpoint import Endpoint, EndpointError
 from tabside.models.offers import GpuNeeds, Writer
+from tabside.owner.desk import today
 from tabside.server.access import AdmittedSite, check_host, client_address, is_loopback, limit_rate
-from tabside.server.completions import Generation, Prompt
-from tabside.server.endpoint import Endpoint, EndpointError
 from tabside.server.state import Shared, State
 
 router = APIRouter(prefix="/api/v1/sites/{site}")
@@ -29,7 +29,7 @@ class CloudWriter(Writer):
 
 
 def offered_cloud(state: State) -> CloudWriter | None:
-    if not (endpoint := state.cloud):
+    if not (endpoint := state.endpoint):
         return None
     return CloudWriter(
         name="cloud",
@@ -47,15 +47,15 @@ def offered_cloud(state: State) -> CloudWriter | None:
 @router.post("/cloud", response_model_exclude_none=True)
 async def cloud(prompt: Prompt, found: AdmittedSite, request: Request, state: Shared) -> Generation:
     """One reply from the owner's cloud model."""
-    if not state.cloud:
+    if not (endpoint := await run_in_threadpool(lambda: state.endpoint)):
         raise HTTPException(404, "This server has no cloud model")
     if is_loopback(client_address(request)):
         # No rate limit holds back a page that reaches the owner's own machine by a false name.
         await run_in_threadpool(check_host, request, state.store, found)
     _check_size(prompt)
     for rate in _RATES:
-        limit_rate(request, state, rate, "cloud requests")
-    return await _within_budget(prompt, state.cloud, state)
+        await run_in_threadpool(limit_rate, request, state, rate, "cloud requests")
+    return await _within_budget(prompt, endpoint, state)
 
 
 def _check_size(prompt: Prompt) -> None:
@@ -70,10 +70,10 @@ def _check_size(prompt: Prompt) -> None:
 
 async def _within_budget(prompt: Prompt, endpoint: Endpoint, state: State) -> Generation:
     """A request's greatest cost is set aside first, so that many at once cannot overspend."""
-    spend, today = state.store.spend, datetime.now(UTC).date()
+    spend, day = state.store.spend, today()
     # No token is shorter than a byte.
     most = len(_compact(endpoint.request(prompt)).encode()) + _TEMPLATE_TOKENS + prompt.max_tokens
-    if not await run_in_threadpool(spend.reserve, today, most, endpoint.daily_tokens):
+    if not await run_in_threadpool(spend.reserve, day, most, endpoint.daily_tokens):
         raise HTTPException(429, "The cloud model has used up today's budget")
     spent = most
     try:
@@ -85,7 +85,7 @@ async def _within_budget(prompt: Prompt, endpoint: Endpoint, state: State) -> Ge
         spent = most if error.billable else 0
         raise HTTPException(502, str(error)) from None
     finally:
-        await run_in_threadpool(spend.settle, today, most, spent)
+        await run_in_threadpool(spend.settle, day, most, spent)
 
 
 def _compact(value: object) -> str:

@@ -18,8 +18,9 @@ class Guard:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > MAX_REQUEST_BYTES:
-                raise HTTPException(413, f"The request is larger than {MAX_REQUEST_BYTES} bytes")
+            # The admin raises it for an upload, once it knows who is sending.
+            if received > (limit := scope.get("state", {}).get("size_limit", MAX_REQUEST_BYTES)):
+                raise HTTPException(413, f"The request is larger than {limit} bytes")
             return message
 
         async def send_with_headers(message: Message) -> None:

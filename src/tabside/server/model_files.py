@@ -11,15 +11,14 @@ from tabside.models.offers import Writer, describe_writer
 from tabside.search import encoders
 from tabside.server.access import AdmittedSite
 from tabside.server.state import Shared, State
-from tabside.settings import NO_WRITER
+from tabside.settings import NO_WRITER, WriterRole
 from tabside.store.sites import Site
 
 router = APIRouter(include_in_schema=False)
 
 IMMUTABLE = {"Cache-Control": "public, max-age=31536000, immutable"}
 TOOL_EMBEDDER = "e5-small-en"
-WriterRole = Literal["writer", "cpu_writer"]
-Role = Literal["writer", "cpu_writer", "embedder", "reranker", "tool_embedder"]
+Role = Literal[WriterRole, "embedder", "reranker", "tool_embedder"]
 
 
 def address(site: Site, role: Role, artifact: Artifact) -> str:
@@ -39,7 +38,7 @@ def offered_writer(state: State, site: Site, role: WriterRole) -> Writer | None:
 
 
 def _offered(state: State, site: Site, role: Role) -> Artifact | None:
-    if role == "writer" or role == "cpu_writer":
+    if role == "writer" or role == "mobile_writer" or role == "cpu_writer":
         name = _writer_name(state, site, role)
         return None if name == NO_WRITER else prepared(catalogue.writer(name))
     if role == "tool_embedder":

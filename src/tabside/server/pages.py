@@ -5,17 +5,16 @@ from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
-from fastapi.templating import Jinja2Templates
 
 from tabside.server.state import Shared
-from tabside.store.sites import Source
+from tabside.server.templating import templates
+from tabside.store.sites import Site, Source
 from tabside.store.store import Store
 from tabside.text.extract import markdown
 from tabside.text.extract.page import UnreadableError
 
 router = APIRouter(include_in_schema=False)
 
-_templates = Jinja2Templates(Path(__file__).parent / "templates")
 # What a page needs to look right. Other files are served only if they are published pages.
 _ASSETS = frozenset(
     {".css", ".js", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".ico", ".woff2"}
@@ -35,7 +34,7 @@ def front_page(request: Request, state: Shared, site: str | None = None) -> Resp
         "home": next(iter(homes), None),
         "others": [other.name for other in store.sites.all() if other != found],
     }
-    return _templates.TemplateResponse(request, "front.html", context)
+    return templates.TemplateResponse(request, "front.html", context)
 
 
 def _home(store: Store, source: Source) -> str | None:
@@ -48,25 +47,40 @@ def _home(store: Store, source: Source) -> str | None:
 @router.get("/pages/{source_id}/{path:path}")
 def folder_page(source_id: int, path: str, request: Request, state: Shared) -> Response:
     store = state.store
-    sources = {s.id: s for site in store.sites.all() for s in store.sites.sources(site)}
-    source = sources.get(source_id)
-    if not source or source.is_crawl or source.base_url:
+    sources = {s.id: (site, s) for site in store.sites.all() for s in store.sites.sources(site)}
+    site, source = sources.get(source_id, (None, None))
+    if not site or not source or source.address:
         raise HTTPException(404, "Not Found")
+    if not source.is_synced:
+        return _stored_page(request, store, site, source, path)
     if not path or path.endswith("/"):
         path += "index.html"
     file = Path(source.location, path)
     if not (store.pages.is_published(source, path) or _is_asset(file, path)) or not file.is_file():
+        raise HTTPException(404, "Not Found")
+    if source.options.confined and not file.resolve().is_relative_to(source.location):
         raise HTTPException(404, "Not Found")
     if file.suffix.lower() in (".md", ".markdown"):
         try:
             context = {"name": file.name, "body": markdown.render(file.read_bytes())}
         except UnreadableError as error:
             raise HTTPException(422, f"{file.name} cannot be shown: {error}") from None
-        return _templates.TemplateResponse(request, "markdown.html", context)
+        return templates.TemplateResponse(request, "markdown.html", context)
     if file.suffix.lower() in (".html", ".htm") or ".html." in file.name:
         # No charset is stated, so that the page's own declaration counts.
         return HTMLResponse(file.read_bytes(), headers={"Content-Type": "text/html"})
     return FileResponse(file, media_type=mimetypes.guess_type(file.name)[0] or "text/plain")
+
+
+def _stored_page(request: Request, store: Store, site: Site, source: Source, path: str) -> Response:
+    """A card or an upload. Uploaded markup is shown as its text, so that no script of it runs."""
+    if path.lower().endswith(".pdf") and (content := store.uploads.content(source, path)):
+        return Response(content, media_type="application/pdf")
+    if not (document := store.pages.published(site, source, path)):
+        raise HTTPException(404, "Not Found")
+    sections = document.sections[:1] if source.kind == "cards" else document.sections
+    context = {"document": document, "sections": sections}
+    return templates.TemplateResponse(request, "document.html", context)
 
 
 def _is_asset(file: Path, path: str) -> bool:

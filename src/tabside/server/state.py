@@ -1,14 +1,20 @@
 """What the routes share."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import Depends, Request
 from limits.storage import MemoryStorage
 from limits.strategies import SlidingWindowCounterRateLimiter
 
+from tabside.cloud.endpoint import Endpoint
+from tabside.cloud.setup import stored_endpoint
+from tabside.owner.desk import Desk
 from tabside.search.assistant import Assistant
-from tabside.server.endpoint import Endpoint
+from tabside.settings import WriterRole
+from tabside.sources.reference import ReferenceReader
+from tabside.store.sites import Site
 from tabside.store.store import Store
 from tabside.studio.tabs import Tabs
 
@@ -23,12 +29,27 @@ class State:
     warming_up: bool = False
     preparing_writers: bool = False
     # Models to offer in place of a site's own, by role. `tabside eval` tries them out this way.
-    writers: dict[str, str] = field(default_factory=dict)
+    writers: dict[WriterRole, str] = field(default_factory=dict)
+    # Why each model that could not be prepared failed.
+    unprepared: dict[str, str] = field(default_factory=dict)
+    # The endpoint from the environment, which overrules the admin's.
     cloud: Endpoint | None = None
+    # Where the admin may add folders.
+    roots: tuple[Path, ...] = ()
+    # Off in an evaluation, which has no visitors and needs no activation.
+    for_visitors: bool = True
+    references: ReferenceReader = field(default_factory=ReferenceReader)
     tabs: Tabs = field(default_factory=Tabs)
     limiter: SlidingWindowCounterRateLimiter = field(
         default_factory=lambda: SlidingWindowCounterRateLimiter(MemoryStorage())
     )
+
+    @property
+    def endpoint(self) -> Endpoint | None:
+        return self.cloud or stored_endpoint(self.store)
+
+    def desk(self, site: Site) -> Desk:
+        return Desk(self.store, self.assistant, site, self.endpoint)
 
 
 async def _state(request: Request) -> State:

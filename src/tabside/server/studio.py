@@ -1,7 +1,6 @@
 """Studio's page, the link between its tabs and MCP clients, and its reports of failed commands."""
 
 import secrets
-from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Request, Response
@@ -9,6 +8,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from limits import parse
 from pydantic import BaseModel, ConfigDict, Field
 
+from tabside.owner.desk import today
 from tabside.server.access import AdmittedSite, limit_rate
 from tabside.server.state import Shared
 from tabside.server.widget import POLICY
@@ -104,4 +104,4 @@ def report(sent: Report, found: AdmittedSite, request: Request, state: Shared) -
     limit_rate(request, state, _HOURLY, "reports")
     if len(sent.model_dump_json()) > _MOST_REPORT_BYTES:
         raise HTTPException(413, f"A report is limited to {_MOST_REPORT_BYTES:,} characters")
-    state.store.reports.add(found, datetime.now(UTC).date(), sent.model_dump())
+    state.store.reports.add(found, today(), sent.model_dump())

@@ -1,6 +1,7 @@
 """Serves the browser bundle."""
 
 import gzip
+import json
 import mimetypes
 from functools import lru_cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from tabside.bundle import STATIC
-from tabside.server.access import LOOPBACK_ORIGINS, site_origins
+from tabside.server.access import LOOPBACK_ORIGINS
 from tabside.server.model_files import IMMUTABLE
 from tabside.server.state import Shared
 
@@ -18,16 +19,24 @@ POLICY = (
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; "
     "style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'"
 )
+_LOOK = {"color", "theme", "position"}
 
 
 @router.get("/tabside.js")
-def loader(request: Request) -> Response:
-    return _send("tabside.js", request, {"Cache-Control": "public, max-age=600"})
+def loader(request: Request, state: Shared, site: str = "default") -> Response:
+    """It carries the site's appearance, since it fetches nothing before it draws the button."""
+    looks = {
+        each.name: each.settings.model_dump(include=_LOOK, exclude_defaults=True)
+        for each in state.store.sites.all()
+        if each.name == site
+    }
+    headers = {"Cache-Control": "public, max-age=600"}
+    return _send("tabside.js", request, headers, json.dumps(looks).encode())
 
 
 @router.get("/panel")
 def panel(request: Request, state: Shared, site: str = "default") -> Response:
-    origins = site_origins(state.store, state.store.sites.get(site))
+    origins = state.store.sites.origins(state.store.sites.get(site))
     ancestors = " ".join(["'self'", *LOOPBACK_ORIGINS, *origins])
     headers = {
         "Content-Security-Policy": f"{POLICY}; frame-ancestors {ancestors}",
@@ -48,18 +57,24 @@ def static(name: str, request: Request) -> Response:
     return _send(name, request, caching | sharing | {"Content-Security-Policy": POLICY})
 
 
-def _send(name: str, request: Request, headers: dict[str, str]) -> Response:
+def _send(name: str, request: Request, headers: dict[str, str], looks: bytes = b"") -> Response:
     file = STATIC / name
     if file not in STATIC.rglob("*.*"):
         raise HTTPException(404, "Not Found")
     headers = headers | {"Vary": "Accept-Encoding", "Cross-Origin-Resource-Policy": "cross-origin"}
     kind = mimetypes.MimeTypes().guess_type(name)[0] or "application/octet-stream"
     if "gzip" not in request.headers.get("accept-encoding", ""):
-        return Response(file.read_bytes(), headers=headers, media_type=kind)
+        return Response(_content(file, looks), headers=headers, media_type=kind)
     headers["Content-Encoding"] = "gzip"
-    return Response(_compressed(file, file.stat().st_mtime), headers=headers, media_type=kind)
+    return Response(
+        _compressed(file, file.stat().st_mtime, looks), headers=headers, media_type=kind
+    )
 
 
 @lru_cache(maxsize=64)
-def _compressed(file: Path, _modified: float) -> bytes:
-    return gzip.compress(file.read_bytes(), compresslevel=6)
+def _compressed(file: Path, _modified: float, looks: bytes) -> bytes:
+    return gzip.compress(_content(file, looks), compresslevel=6)
+
+
+def _content(file: Path, looks: bytes) -> bytes:
+    return b"{const LOOKS=%b;%b}" % (looks, file.read_bytes()) if looks else file.read_bytes()

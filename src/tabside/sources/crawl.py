@@ -64,10 +64,10 @@ class _Crawl:
                 page = urls.identity(outcome.url)
                 if isinstance(outcome, Document):
                     indexed.add(page)
-                elif isinstance(outcome, Failed) or outcome.reason == OVER_LIMIT:
+                elif isinstance(outcome, Failed) or outcome == Skipped(outcome.url, OVER_LIMIT):
                     complete = False
                     if page in earlier:
-                        outcome = Failed(earlier[page], outcome.reason)
+                        outcome = Failed(earlier[page], getattr(outcome, "reason", OVER_LIMIT))
                 yield outcome
 
         yield from note(self._read(first))

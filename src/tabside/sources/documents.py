@@ -19,7 +19,7 @@ class Documents:
         self._seen: set[bytes] = set()
 
     def make(self, url: str, page: Page) -> Document | Skipped:
-        if page.skip or not page.sections:
+        if page.skip or not (page.sections or page.forms):
             return Skipped(url, page.skip or "no text")
         content = [(section.headings, section.blocks) for section in page.sections]
         digest = sha256(repr((page.title, content)).encode()).digest()
@@ -29,7 +29,7 @@ class Documents:
         blocks = [block for section in page.sections for block in section.blocks]
         text = " ".join(line for block in blocks if block.kind != "code" for line in block.lines)
         lang = page_language(page.lang, f"{page.title} {text}")
-        return Document(url, page.title or _name(url), lang, page.sections)
+        return Document(url, page.title or _name(url), lang, page.sections, page.forms)
 
 
 def _name(url: str) -> str:

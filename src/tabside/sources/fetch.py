@@ -45,10 +45,13 @@ class Reply:
 class Fetcher:
     """Makes one request at a time, and leaves redirects to the caller, who knows the scope."""
 
-    def __init__(self, delay: float | None) -> None:
+    def __init__(
+        self, delay: float | None, timeout: float = _TIMEOUT, retries: bool = True
+    ) -> None:
         agent = f"{AGENT}/{version('tabside')} (indexes a site for its own assistant)"
         headers = {"User-Agent": agent, "Accept-Encoding": "gzip"}
-        self._client = httpx.Client(headers=headers, timeout=_TIMEOUT)
+        self._client = httpx.Client(headers=headers, timeout=timeout)
+        self._backoff = _BACKOFF if retries else ()
         self._delay = delay
         self._robots: dict[str, Protego] = {}
         self._not_before = 0.0
@@ -80,7 +83,7 @@ class Fetcher:
         raise FetchError("too many redirects")
 
     def get(self, url: str) -> Reply:
-        for backoff in _BACKOFF:
+        for backoff in self._backoff:
             try:
                 reply = self._request(url)
             except httpx.TransportError:
@@ -119,13 +122,13 @@ class Fetcher:
         return max(min(asked, _LONGEST_WAIT), 0 if local else _DEFAULT_DELAY)
 
 
-def gunzip(data: bytes) -> bytes:
+def gunzip(data: bytes, limit: int = MAX_BYTES) -> bytes:
     """Decompress no further than the size limit, so that a small reply cannot fill memory."""
     try:
-        body = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, MAX_BYTES + 1)
+        body = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, limit + 1)
     except zlib.error:
         raise FetchError("damaged reply") from None
-    if len(body) > MAX_BYTES:
+    if len(body) > limit:
         raise FetchError("too large")
     return body
 

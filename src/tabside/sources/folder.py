@@ -17,7 +17,7 @@ _IGNORED_FILES = {"robots.txt", "ads.txt", "llms.txt", "llms-full.txt", "404.htm
 
 
 def read_folder(root: Path, options: SourceOptions, known: Collection[str]) -> Iterator[Outcome]:
-    files, unreadable = _walk(root)
+    files, unreadable = _walk(root, options.confined)
     for folder in unreadable:
         if folder == root:
             raise TabsideError(f"The folder {root} cannot be read; check its permissions.")
@@ -59,7 +59,7 @@ def _url(path: Path, root: Path) -> str:
     return path.relative_to(root).as_posix().encode(errors="replace").decode()
 
 
-def _walk(root: Path) -> tuple[list[Path], list[Path]]:
+def _walk(root: Path, confined: bool) -> tuple[list[Path], list[Path]]:
     """The documents, originals before links to them, and the folders that could not be listed."""
     files: list[Path] = []
     unreadable: list[Path] = []
@@ -73,6 +73,8 @@ def _walk(root: Path) -> tuple[list[Path], list[Path]]:
         try:
             for path in sorted(folder.iterdir()):
                 if path.name.startswith(".") or path.name in _IGNORED_FOLDERS:
+                    continue
+                if confined and not path.resolve().is_relative_to(root):
                     continue
                 if path.is_dir():
                     (folders.append if path.is_symlink() else folders.appendleft)(path)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -11,6 +11,7 @@ from tabside.sources import urls
 from tabside.sources.crawl import crawl
 from tabside.sources.folder import read_folder
 from tabside.sources.source import Outcome, SourceOptions
+from tabside.sources.wordpress import read_wordpress
 from tabside.text.extract.formats import SUFFIXES
 from tabside.text.extract.html import check_selector
 
@@ -26,14 +27,16 @@ def locate(source: str) -> str:
     return _locate_site(source.strip()) if _URL.match(source.strip()) else _locate_folder(source)
 
 
-def read(location: str, options: SourceOptions, known: Collection[str] = ()) -> Iterator[Outcome]:
+def read(location: str, options: SourceOptions, known: Mapping[str, str] = {}) -> Iterator[Outcome]:
     """What becomes of each page at a location that `locate` returned.
 
-    `known` holds the URLs indexed before. One that is not yielded as a `Document` or as `Failed`
-    is gone from the source.
+    `known` holds the URLs indexed before, with their stamps. One that is yielded as `Skipped`, or
+    not at all, is gone from the source.
     """
     if options.selector:
         check_selector(options.selector)
+    if options.wordpress:
+        return read_wordpress(location, options, known)
     if _URL.match(location):
         return crawl(location, options, known)
     return read_folder(Path(_locate_folder(location)), options, known)

@@ -14,6 +14,9 @@ class SourceOptions:
     selector: str | None = None
     max_pages: int = 10_000
     delay: float | None = None
+    wordpress: bool = False
+    confined: bool = False
+    """Whether links that lead out of a folder are left alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,4 +35,11 @@ class Failed:
     reason: str
 
 
-Outcome = Document | Skipped | Failed
+@dataclass(frozen=True, slots=True)
+class Unchanged:
+    """A page whose stamp is as it was, so that it was not read."""
+
+    url: str
+
+
+Outcome = Document | Skipped | Failed | Unchanged

@@ -4,8 +4,13 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from tabside.errors import TabsideError
 from tabside.store import schema
 from tabside.store.database import Database
+
+
+class StaleBatchError(TabsideError):
+    """What was to be written is for text or an index that has been replaced meanwhile."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +32,11 @@ class Indexes:
 
     def live(self, site_id: int) -> Index | None:
         """The index that answers questions."""
-        return next((index for index in self._all(site_id) if index.live), None)
+        return next((index for index in self.all(site_id) if index.live), None)
 
     def newest(self, site_id: int) -> Index | None:
         """The index being built, or else the live one."""
-        return next(iter(self._all(site_id)), None)
+        return next(iter(self.all(site_id)), None)
 
     def ensure(
         self, site_id: int, profile: str, weights: str, dimensions: int, chosen: bool
@@ -45,22 +50,31 @@ class Indexes:
             if not db.execute(update(schema.indexes).filter_by(**key).values(values)).rowcount:
                 new = {"live": False, "text_revision": 0, "vector_revision": 0}
                 db.execute(insert(schema.indexes).values(key | values | new))
-        return next(index for index in self._all(site_id) if index.weights == weights)
+        return next(index for index in self.all(site_id) if index.weights == weights)
 
     def make_live(self, index: Index) -> None:
         """Answer from this index from now on, and drop the one before."""
         others = delete(schema.indexes).where(schema.indexes.c.id != index.id)
         with self._database.writing() as db:
+            require_current(db, index)
             db.execute(others.filter_by(site_id=index.site_id))
             db.execute(update(schema.indexes).filter_by(id=index.id).values(live=True))
 
-    def _all(self, site_id: int) -> list[Index]:
+    def all(self, site_id: int) -> list[Index]:
+        """The newest first."""
         query = select(schema.indexes).filter_by(site_id=site_id)
         with self._database.reading() as db:
             rows = db.execute(query.order_by(schema.indexes.c.id.desc()))
             return [Index(**row._asdict()) for row in rows]
 
 
-def mark_text_changed(db: Connection, site_id: int) -> None:
+def mark_text_changed(db: Connection, site_id: int, index_id: int | None = None) -> None:
+    """In all the site's indexes, or in one."""
+    key = {"id": index_id} if index_id else {"site_id": site_id}
     revision = schema.indexes.c.text_revision
-    db.execute(update(schema.indexes).filter_by(site_id=site_id).values(text_revision=revision + 1))
+    db.execute(update(schema.indexes).filter_by(**key).values(text_revision=revision + 1))
+
+
+def require_current(db: Connection, index: Index) -> None:
+    if not db.scalar(select(schema.indexes.c.id).filter_by(id=index.id).with_for_update()):
+        raise StaleBatchError(f"The site is no longer being indexed with {index.profile}")

@@ -1,16 +1,17 @@
 """The passages of an index."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
-from urllib.parse import quote
+from typing import Any, NamedTuple
 
-from sqlalchemy import delete, exists, insert, select
+from sqlalchemy import Row, delete, exists, func, insert, select
 
 from tabside.store import schema
 from tabside.store.database import Database
-from tabside.store.indexes import Index, mark_text_changed
+from tabside.store.indexes import Index, StaleBatchError, mark_text_changed, require_current
 from tabside.store.pages import PageVersion
+from tabside.store.sites import page_url
+from tabside.store.vectors import SAME_TEXT
 from tabside.text.passage import Passage, Sentence
 from tabside.text.terms import terms
 
@@ -26,6 +27,7 @@ class Located:
     page_url: str
     title: str
     lang: str
+    form: int | None = None
 
 
 class Entry(NamedTuple):
@@ -50,17 +52,31 @@ class Passages:
             # Adding zero keeps the planner on the page's few rows, off the index's many.
             _passage.index_id + 0 == index.id,
         )
-        query = select(_page.id, _page.hash).join(schema.sources)
-        query = query.where(_source.site_id == index.site_id, ~current).order_by(_page.id)
+        described = select(_passage.form_id).where(
+            _passage.form_id.is_not(None), _passage.index_id + 0 == index.id
+        )
+        new_form = _page.id.in_(
+            select(schema.forms.c.page_id).where(~schema.forms.c.id.in_(described))
+        )
+        query = select(_page.id, _page.hash).join(schema.sources).order_by(_page.id)
+        query = query.where(_source.site_id == index.site_id, ~current | new_form)
         with self._database.reading() as db:
             return [PageVersion(*row) for row in db.execute(query)]
 
-    def replace(self, index: Index, page: PageVersion, lang: str, new: Sequence[Passage]) -> None:
+    def replace(
+        self,
+        index: Index,
+        page: PageVersion,
+        lang: str,
+        by_form: Mapping[int | None, Sequence[Passage]],
+    ) -> None:
+        """The page's own passages are under None, and each authorised form's under its id."""
         rows = [
             {
                 "index_id": index.id,
                 "page_id": page.id,
                 "page_hash": page.hash,
+                "form_id": form,
                 "hash": passage.hash,
                 "context": passage.context,
                 "section": passage.section,
@@ -69,14 +85,34 @@ class Passages:
                 "sentences": passage.sentences,
                 "terms": " ".join(terms(passage.with_context, lang)),
             }
-            for passage in new
+            for form, passages in by_form.items()
+            for passage in passages
         ]
         old = (_passage.page_id == page.id) & (_passage.index_id + 0 == index.id)
         with self._database.writing() as db:
-            db.execute(delete(schema.passages).where(old))
+            require_current(db, index)
+            text = db.scalar(select(_page.hash).filter_by(id=page.id))
+            forms = db.scalars(select(schema.forms.c.id).filter_by(page_id=page.id))
+            if text != page.hash or {None, *forms} != by_form.keys():
+                raise StaleBatchError("The page has changed since these passages were cut")
+            removed = db.execute(delete(schema.passages).where(old)).rowcount
             if rows:
                 db.execute(insert(schema.passages), rows)
-            mark_text_changed(db, index.site_id)
+            if rows or removed:
+                mark_text_changed(db, index.site_id, index.id)
+
+    def count(self, index: Index) -> int:
+        with self._database.reading() as db:
+            return db.execute(
+                select(func.count()).where(_passage.index_id == index.id)
+            ).scalar_one()
+
+    def of_page(self, index: Index, page: PageVersion) -> list[tuple[Passage, bool]]:
+        """Its passages in order, withdrawn or not, and whether each has its vector."""
+        query = select(schema.passages, exists().where(SAME_TEXT).label("embedded"))
+        query = query.where(_passage.page_id == page.id, _passage.index_id + 0 == index.id)
+        with self._database.reading() as db:
+            return [(_read(row), row.embedded) for row in db.execute(query.order_by(_passage.id))]
 
     def entries(self, index: Index) -> Iterator[Entry]:
         """Every published passage, in the order of the pages' paths."""
@@ -91,24 +127,20 @@ class Passages:
 
     def fetch(self, ids: Sequence[int]) -> list[Located]:
         """These passages in this order, less any that were removed or withdrawn meanwhile."""
-        page = (_page.path, _page.title, _page.lang, _page.source_id)
+        page = (_page.path, _page.title, _page.lang, _page.source_id, _page.link)
         query = (
             select(schema.passages, *page, _source.location, _source.base_url)
             .select_from(schema.passages.join(schema.pages).join(schema.sources))
             .where(_passage.id.in_(ids), _page.published)
         )
-        found = {}
         with self._database.reading() as db:
-            for row in db.execute(query):
-                sentences = tuple(map(Sentence._make, row.sentences))
-                passage = Passage(row.context, row.section, row.anchor, row.text, sentences)
-                url = row.path
-                if not row.location.startswith(("http://", "https://")):
-                    url = (row.base_url or f"/pages/{row.source_id}/") + _escaped(row.path)
-                found[row.id] = Located(row.id, passage, url, row.title, row.lang)
+            found = {
+                row.id: Located(row.id, _read(row), page_url(row), row.title, row.lang, row.form_id)
+                for row in db.execute(query)
+            }
         return [found[id] for id in ids if id in found]
 
 
-def _escaped(path: str) -> str:
-    """A file's path as part of a link. Letters of any alphabet stay readable."""
-    return "".join(char if char.isalnum() else quote(char, safe="/()',+@&=!") for char in path)
+def _read(row: Row[*tuple[Any, ...]]) -> Passage:
+    sentences = tuple(map(Sentence._make, row.sentences))
+    return Passage(row.context, row.section, row.anchor, row.text, sentences)

@@ -32,6 +32,10 @@ def _parent(name: str, table: str) -> Column[Any]:
     return Column(name, ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=False, index=True)
 
 
+def _key(name: str, table: str) -> Column[Any]:
+    return Column(name, ForeignKey(f"{table}.id", ondelete="CASCADE"), primary_key=True)
+
+
 sites = Table(
     "sites",
     metadata,
@@ -65,6 +69,11 @@ pages = Table(
     Column("published", Boolean, nullable=False),
     Column("hash", String(64), nullable=False),
     Column("sections", JSON, nullable=False),
+    Column("forms", JSON(none_as_null=True)),
+    # What lets its source tell that it has not changed, without reading it.
+    Column("stamp", String(64)),
+    # Where sources point instead, for a card.
+    Column("link", Text),
 )
 
 # A site's pages as one embedding model sees them. A new index is built beside the live one.
@@ -99,6 +108,8 @@ passages = Table(
     Column("text", Text, nullable=False),
     Column("sentences", JSON, nullable=False),
     Column("terms", Text, nullable=False),
+    # Set on a passage that describes a form. It goes with the form's authorisation.
+    Column("form_id", ForeignKey("forms.id", ondelete="CASCADE"), index=True),
     sqlite_autoincrement=True,
 )
 
@@ -132,4 +143,122 @@ reports = Table(
     Column("day", Date, nullable=False),
     Column("report", JSON, nullable=False),
     sqlite_autoincrement=True,
+)
+
+# The forms that the owner lets the assistant fill in. `hash` is that of the form's fields.
+forms = Table(
+    "forms",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _parent("page_id", "pages"),
+    Column("hash", String(64), nullable=False),
+    Column("purpose", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+cards = Table(
+    "cards",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _parent("site_id", "sites"),
+    Column("card", JSON, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _parent("page_id", "pages"),
+    Column("content", LargeBinary, nullable=False),
+)
+
+# Unanswered questions. Nothing here identifies who asked.
+gaps = Table(
+    "gaps",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _parent("site_id", "sites"),
+    # Of the question's words, so that a repeat in other case or punctuation is counted with it.
+    Column("hash", String(64), nullable=False),
+    Column("question", Text, nullable=False),
+    Column("lang", String(16), nullable=False),
+    Column("times", Integer, nullable=False),
+    Column("day", Date, nullable=False),
+    Column("weights", String(64), nullable=False),
+    Column("vector", LargeBinary, nullable=False),
+    UniqueConstraint("site_id", "hash"),
+    sqlite_autoincrement=True,
+)
+
+counters = Table(
+    "counters",
+    metadata,
+    _key("site_id", "sites"),
+    Column("day", Date, primary_key=True),
+    Column("name", String(16), primary_key=True),
+    Column("total", BigInteger, nullable=False),
+)
+
+# A site's indexing. It has work while `asked` is above `served`. Times are Unix seconds.
+jobs = Table(
+    "jobs",
+    metadata,
+    _key("site_id", "sites"),
+    Column("asked", Integer, nullable=False),
+    Column("served", Integer, nullable=False),
+    # The last request that wanted the sources read again, not only the index finished.
+    Column("sync", Integer, nullable=False),
+    Column("embedding", Text),
+    Column("progress", JSON),
+    Column("result", JSON),
+    Column("synced", BigInteger, nullable=False),
+)
+
+activations = Table(
+    "activations",
+    metadata,
+    _key("site_id", "sites"),
+    Column("role", String(16), primary_key=True),
+    Column("activation", JSON, nullable=False),
+)
+
+# Settings and cards as they were before a change.
+copies = Table(
+    "copies",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _parent("site_id", "sites"),
+    Column("copy", JSON, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", String(120), nullable=False, unique=True),
+    Column("password", Text, nullable=False),
+    # An owner has every site, and manages accounts.
+    Column("owner", Boolean, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+grants = Table("grants", metadata, _key("account_id", "accounts"), _key("site_id", "sites"))
+
+sessions = Table(
+    "sessions",
+    metadata,
+    # Of the cookie, so that a copy of the database signs no one in.
+    Column("hash", String(64), primary_key=True),
+    _parent("account_id", "accounts"),
+    Column("expires", BigInteger, nullable=False),
+    Column("notice", JSON),
+)
+
+secrets = Table(
+    "secrets",
+    metadata,
+    Column("name", String(100), primary_key=True),
+    Column("value", Text, nullable=False),
 )

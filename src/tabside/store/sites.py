@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
+from urllib.parse import quote, urlsplit
 
 from pydantic import TypeAdapter
-from sqlalchemy import Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from tabside.errors import TabsideError
 from tabside.settings import Settings
@@ -15,6 +16,8 @@ from tabside.store.database import Database
 from tabside.store.indexes import mark_text_changed
 
 _OPTIONS = TypeAdapter(SourceOptions)
+# The sources whose content is in the store itself.
+CARDS, UPLOADS = "tabside:cards", "tabside:uploads"
 
 
 class UnknownSiteError(TabsideError):
@@ -26,6 +29,11 @@ class Site:
     id: int
     name: str
     settings: Settings
+
+    @property
+    def webhook(self) -> str:
+        """The name of its webhook's secret."""
+        return f"webhook:{self.name}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +49,27 @@ class Source:
     @property
     def is_crawl(self) -> bool:
         return self.location.startswith(("http://", "https://"))
+
+    @property
+    def kind(self) -> Literal["crawl", "wordpress", "folder", "cards", "uploads"]:
+        if self.is_crawl:
+            return "wordpress" if self.options.wordpress else "crawl"
+        return (
+            "cards"
+            if self.location == CARDS
+            else "uploads"
+            if self.location == UPLOADS
+            else "folder"
+        )
+
+    @property
+    def is_synced(self) -> bool:
+        return self.location not in (CARDS, UPLOADS)
+
+    @property
+    def address(self) -> str | None:
+        """Where its pages are published, unless Tabside serves them."""
+        return self.location if self.is_crawl else self.base_url
 
 
 class Sites:
@@ -68,6 +97,17 @@ class Sites:
             if not db.execute(select(schema.sites).filter_by(name=name)).first():
                 db.execute(insert(schema.sites).values(name=name, settings={}))
         return self.get(name)
+
+    def remove(self, site: Site) -> None:
+        with self._database.writing() as db:
+            db.execute(delete(schema.sites).filter_by(id=site.id))
+            db.execute(delete(schema.secrets).filter_by(name=site.webhook))
+
+    def origins(self, site: Site) -> list[str]:
+        """The origins that the owner listed, and those where the site's pages are published."""
+        published = [urlsplit(s.address) for s in self.sources(site) if s.address]
+        found = [f"{url.scheme}://{url.netloc.rpartition('@')[2]}" for url in published]
+        return list(dict.fromkeys([*site.settings.origins, *found]))
 
     def configure(self, site: Site, changes: dict[str, Any]) -> Site:
         with self._database.writing() as db:
@@ -99,6 +139,24 @@ class Sites:
         with self._database.writing() as db:
             db.execute(delete(schema.sources).filter_by(id=source.id))
             mark_text_changed(db, source.site_id)
+
+
+def own_source(db: Connection, site: Site, location: str) -> int:
+    """The id of the site's `CARDS` or `UPLOADS`, which is created if need be."""
+    key = {"site_id": site.id, "location": location}
+    known = select(schema.sources.c.id).filter_by(**key)
+    if not db.scalar(known):
+        db.execute(insert(schema.sources).values(**key, options={}))
+    return int(db.execute(known).scalar_one())
+
+
+def page_url(row: Row[*tuple[Any, ...]]) -> str:
+    """From a page's `path`, `link` and `source_id`, and its source's `location` and `base_url`."""
+    if row.link or Source(row.location).is_crawl:
+        return str(row.link or row.path)
+    # Letters of any alphabet stay readable.
+    path = "".join(char if char.isalnum() else quote(char, safe="/()',+@&=!") for char in row.path)
+    return f"{row.base_url or f'/pages/{row.source_id}/'}{path}"
 
 
 def _site(row: Row[*tuple[Any, ...]]) -> Site:

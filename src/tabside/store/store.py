@@ -8,16 +8,31 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL
 
 from tabside.errors import TabsideError
+from tabside.store.accounts import Accounts
+from tabside.store.activations import Activations
+from tabside.store.cards import Cards
+from tabside.store.copies import Copies
+from tabside.store.counters import Counters
 from tabside.store.database import Database, StoreError
+from tabside.store.forms import Forms
+from tabside.store.gaps import Gaps
 from tabside.store.indexes import Indexes
+from tabside.store.jobs import Jobs
 from tabside.store.pages import Pages
 from tabside.store.passages import Passages
 from tabside.store.reports import Reports
+from tabside.store.secrets import Secrets
+from tabside.store.sessions import Sessions
 from tabside.store.sites import Site, Sites
 from tabside.store.spend import Spend
+from tabside.store.uploads import Uploads
 from tabside.store.vectors import Vectors
 
 DATABASE_FILE = "tabside.db"
+
+
+class BusyError(TabsideError):
+    pass
 
 
 class Store:
@@ -38,6 +53,17 @@ class Store:
         self.vectors = Vectors(self.database)
         self.reports = Reports(self.database)
         self.spend = Spend(self.database)
+        self.accounts = Accounts(self.database)
+        self.activations = Activations(self.database)
+        self.cards = Cards(self.database)
+        self.copies = Copies(self.database)
+        self.counters = Counters(self.database)
+        self.forms = Forms(self.database)
+        self.gaps = Gaps(self.database)
+        self.jobs = Jobs(self.database)
+        self.secrets = Secrets(self.database)
+        self.sessions = Sessions(self.database)
+        self.uploads = Uploads(self.database)
 
     @contextmanager
     def sole_indexer(self, site: Site) -> Iterator[None]:
@@ -45,6 +71,6 @@ class Store:
         try:
             held = FileLock(f"{self.database.url.database}.{site.id}.lock").acquire(blocking=False)
         except Timeout:
-            raise TabsideError(f"Another process is indexing the site {site.name!r}") from None
+            raise BusyError(f"Another process is indexing the site {site.name!r}") from None
         with held:
             yield

@@ -1,6 +1,6 @@
 """The vectors of an index."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,13 +9,13 @@ from sqlalchemy import delete, exists, func, insert, select, update
 from tabside.errors import TabsideError
 from tabside.store import schema
 from tabside.store.database import Database
-from tabside.store.indexes import Index
+from tabside.store.indexes import Index, require_current
 
 Vector = NDArray[np.float32]
 
 _NORM_TOLERANCE = 1e-3
 _passage, _vector = schema.passages.c, schema.vectors.c
-_SAME_TEXT = (_vector.index_id == _passage.index_id) & (_vector.hash == _passage.hash)
+SAME_TEXT = (_vector.index_id == _passage.index_id) & (_vector.hash == _passage.hash)
 
 
 class BadVectorError(TabsideError):
@@ -48,10 +48,12 @@ class Vectors:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def pending(self, index: Index) -> list[int]:
+    def pending(self, index: Index, pages: Collection[int] | None = None) -> list[int]:
         """The ids of the passages that wait for a vector, one for each distinct text."""
         query = select(func.min(_passage.id)).where(_passage.index_id == index.id)
-        query = query.where(~exists().where(_SAME_TEXT)).group_by(_passage.hash)
+        query = query.where(~exists().where(SAME_TEXT)).group_by(_passage.hash)
+        if pages is not None:
+            query = query.where(_passage.page_id.in_(pages))
         with self._database.reading() as db:
             return sorted(db.scalars(query))
 
@@ -66,9 +68,14 @@ class Vectors:
             {"index_id": index.id, "hash": hash, "vector": checked(v, weights, index).tobytes()}
             for hash, v in by_hash.items()
         ]
+        stored = select(_vector.hash).where(_vector.index_id == index.id, _vector.hash.in_(by_hash))
         revision = {"vector_revision": schema.indexes.c.vector_revision + 1}
         with self._database.writing() as db:
-            db.execute(insert(schema.vectors), rows)
+            require_current(db, index)
+            # A card is embedded as it is saved, perhaps beside a run that has the same text.
+            known = set(db.scalars(stored))
+            if new := [row for row in rows if row["hash"] not in known]:
+                db.execute(insert(schema.vectors), new)
             db.execute(update(schema.indexes).filter_by(id=index.id).values(revision))
 
     def after(self, index: Index, last_id: int) -> Iterator[tuple[int, str, Vector]]:

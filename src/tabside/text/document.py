@@ -1,5 +1,6 @@
 """A page once its markup is gone: what every source produces and the index consumes."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Literal
 
@@ -33,6 +34,28 @@ class Section:
 
 
 @dataclass(frozen=True, slots=True)
+class Field:
+    """A control that may be filled in. `options` holds each choice's value and wording."""
+
+    name: str
+    type: str
+    label: str
+    autocomplete: str
+    options: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    heading: str
+    anchor: str
+    fields: tuple[Field, ...]
+
+    @property
+    def hash(self) -> str:
+        return hashlib.sha256(repr(self.fields).encode()).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """A page. `lang` is a lower-case primary language tag, such as "en" or "zh"."""
 
@@ -40,3 +63,6 @@ class Document:
     title: str
     lang: str
     sections: tuple[Section, ...]
+    forms: tuple[Form, ...] = ()
+    stamp: str = ""
+    """What lets its source tell next time that it has not changed."""

@@ -28,6 +28,7 @@ export async function draft(
   if (request.evidence.length === 0) return { text: "" };
   const messages = draftPrompt(owner, request);
   const step = await model.run("draft", { messages, maxTokens: MAX_TOKENS });
+  step.evidence = request.evidence.flatMap(({ sentences }) => sentences.map(({ text }) => text));
   const text = clean(step.text);
   if (step.fault) return { text };
 

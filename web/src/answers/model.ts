@@ -22,6 +22,7 @@ export class Model {
   async run(pass: Step["pass"], prompt: Prompt): Promise<Step> {
     const step: Step = { pass, text: "" };
     this.trace.push(step);
+    const started = performance.now();
     try {
       const { text, finish, ...counters } = await this.engine.generate(prompt, this.signal);
       const cut = finish === "length" || (!finish && counters.outputTokens === prompt.maxTokens);
@@ -29,6 +30,8 @@ export class Model {
     } catch (error) {
       if (error instanceof EngineError || this.signal.aborted) throw error;
       return Object.assign(step, { fault: `failed: ${(error as Error).message}` });
+    } finally {
+      step.ms = Math.round(performance.now() - started);
     }
   }
 }

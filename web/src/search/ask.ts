@@ -9,6 +9,8 @@ import type { Candidates } from "./types";
 
 export { Encoders } from "./encoders";
 
+const FORM_AMONG = 4;
+
 export async function askOnDevice(
   api: Api,
   encoders: Encoders,
@@ -24,7 +26,7 @@ export async function askOnDevice(
   }
   const found = await api.post<Candidates>(
     "candidates",
-    { profile, vectors, lang: query.lang },
+    { profile, vectors, lang: query.lang, counted: request.counted },
     signal,
   );
 
@@ -48,6 +50,7 @@ export async function askOnDevice(
     ...reply,
     evidence: request.evidence ? reply.evidence : [],
     follow_up: followUp,
+    form: passages.slice(0, FORM_AMONG).find(({ form }) => form)?.form ?? null,
     vector: request.vector ? vector : null,
   };
 }

@@ -61,6 +61,8 @@ export interface Candidate {
   context: string;
   lang: string;
   lines: Line[];
+  /** Set if it describes an authorised form. */
+  form?: number | null;
   /** Its cosine with each vector that was sent. */
   similarities: number[];
 }

@@ -1,15 +1,23 @@
 /** One question, from the site's quote to the final reply. No DOM. */
 
 import type { Job, Search as Wording } from "../answers/write";
-import type { AskRequest, Reply, Source, Turn } from "../api";
+import type { Api, AskRequest, Reply, Source, Turn } from "../api";
 import { importOrFail } from "../engines/faults";
+import type { FormHelp } from "./form-help";
 import { webUrl } from "./links";
 import type { Model } from "./model";
 import type { Recollection } from "./recollection";
+import { type Reference, readReference } from "./reference";
+import type { Reports } from "./reports";
 import type { Search } from "./search";
 
+const LONGEST_SEARCH = 2000;
+
 export interface Services {
+  api: Api;
   search: Search;
+  forms: FormHelp;
+  reports: Reports;
   model: Model;
   memory: Recollection;
   /** What a source's relative address is relative to. */
@@ -27,16 +35,26 @@ export interface Progress {
   /** Called at once, before any model writes. */
   onQuote(quote: Reply): void;
   onWriting(): void;
+  onReference(reference: Reference): void;
 }
 
 /** Once there is a quote this never rejects: a stopped or failed draft leaves the quote. */
 export async function ask(
-  { search, model, memory, origin }: Services,
+  { api, search, model, memory, origin }: Services,
   { remembered, ...request }: Question,
-  { signal, onQuote, onWriting }: Progress,
+  { signal, onQuote, onWriting, onReference }: Progress,
 ): Promise<Reply> {
   const { question, history } = request;
-  const [evidence, vector] = [model.wanted, remembered && memory.wanted];
+  const reads = question.includes("://") && (await model.configured())?.references;
+  const linked = reads && (await readReference(api, question, request.page_lang, signal));
+  if (linked) {
+    onReference(linked.reference);
+    // The outside page's title only steers the search of the site's own content.
+    const rewritten = `${linked.rest} ${linked.reference.title}`.trim().slice(0, LONGEST_SEARCH);
+    Object.assign(request, rewritten && { question: linked.rest || rewritten, rewritten });
+  }
+  const [evidence, vector] = [model.wanted && !linked, remembered && memory.wanted];
+  if (evidence) model.recheck();
   const quote = withAbsoluteUrls(
     await search.ask({ ...request, evidence, vector }, signal),
     origin,
@@ -46,7 +64,7 @@ export async function ask(
 
   // A further search that fails has found nothing, which is no fault of the model's.
   const askAgain = (wording: Wording, signal: AbortSignal): Promise<Reply> =>
-    search.ask({ ...wording, lang: quote.lang, evidence }, signal).then(
+    search.ask({ ...wording, lang: quote.lang, evidence, counted: false }, signal).then(
       (reply) => withAbsoluteUrls(reply, origin),
       () => ({ ...quote, status: "not_found", sources: [], evidence: [] }),
     );

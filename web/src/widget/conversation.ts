@@ -2,8 +2,11 @@
 
 import type { Reply, Turn } from "../api";
 import { ask, type Services } from "./ask";
+import type { FormOffer } from "./form-help";
 import { Observable } from "./observable";
 import type { AskOptions } from "./protocol";
+import type { Reference } from "./reference";
+import type { Rating } from "./reports";
 import { recall, save } from "./saved";
 
 const TURNS_SENT = 4;
@@ -17,10 +20,14 @@ export interface Exchange {
   state: "searching" | "writing" | "done" | "stopped" | "failed";
   /** The quote as soon as there is one, then the final reply. */
   reply?: Reply;
+  reference?: Reference;
+  form?: FormOffer;
+  /** What the visitor has sent the owner about it. */
+  feedback?: Rating | "gap";
   error?: unknown;
 }
 
-type Saved = Required<Pick<Exchange, "question" | "reply">>;
+type Saved = Pick<Exchange, "question" | "reply" | "reference" | "form" | "feedback">;
 
 export class Conversation extends Observable {
   exchanges: Exchange[] = [];
@@ -35,8 +42,7 @@ export class Conversation extends Observable {
   ) {
     super();
     const saved: Saved[] = JSON.parse(recall("sessionStorage", site, "conversation") ?? "[]");
-    for (const { question, reply } of saved)
-      Object.assign(this.#add(question), { reply, state: "done" });
+    for (const each of saved) Object.assign(this.#add(each.question), each, { state: "done" });
   }
 
   get busy(): boolean {
@@ -45,6 +51,7 @@ export class Conversation extends Observable {
 
   ask(question: string, options: AskOptions = {}): Promise<Reply> {
     const exchange = this.#add(question, options);
+    this.services.forms.report(undefined);
     this.changed();
     const reply = this.#queue.then(() => this.#answer(exchange));
     // A failure shows in its exchange, so callers need not handle it.
@@ -63,6 +70,17 @@ export class Conversation extends Observable {
     this.interject(exchange.question, exchange.options);
   }
 
+  /** Once for each exchange, unless it could not be sent. */
+  async giveFeedback(exchange: Exchange, feedback: Rating | "gap"): Promise<void> {
+    const { question, reply } = exchange;
+    const { reports } = this.services;
+    if (exchange.feedback || !reply) return;
+    this.#update(exchange, { feedback });
+    const sending =
+      feedback === "gap" ? reports.sendGap(question, reply.lang) : reports.rate(feedback);
+    if (!(await sending)) this.#update(exchange, { feedback: undefined });
+  }
+
   stop(): void {
     for (const { stopper } of this.exchanges) stopper.abort(new Error("The visitor stopped it."));
   }
@@ -70,6 +88,7 @@ export class Conversation extends Observable {
   clear(): void {
     this.stop();
     this.exchanges = [];
+    this.services.forms.report(undefined);
     this.#save();
     this.changed();
   }
@@ -88,20 +107,35 @@ export class Conversation extends Observable {
   }
 
   #save(): void {
-    const saved = this.exchanges.flatMap(({ question, reply }): Saved[] =>
-      reply ? [{ question, reply: { ...reply, evidence: [], vector: null } }] : [],
+    const saved = this.exchanges.flatMap(
+      ({ question, reply, reference, form, feedback }): Saved[] =>
+        reply
+          ? [
+              {
+                question,
+                reply: { ...reply, evidence: [], vector: null },
+                reference,
+                form,
+                feedback,
+              },
+            ]
+          : [],
     );
     save("sessionStorage", this.site, "conversation", JSON.stringify(saved.slice(-TURNS_SAVED)));
+  }
+
+  #update(exchange: Exchange, change: Partial<Exchange>): void {
+    Object.assign(exchange, change);
+    this.#save();
+    this.changed();
   }
 
   async #answer(exchange: Exchange): Promise<Reply> {
     const { question, options, stopper } = exchange;
     const { history = this.#history(), lang } = options;
-    const update = (change: Partial<Exchange>) => {
-      Object.assign(exchange, change);
-      this.#save();
-      this.changed();
-    };
+    const update = (change: Partial<Exchange>) => this.#update(exchange, change);
+    const { forms, reports } = this.services;
+    const earlier = this.exchanges[this.exchanges.indexOf(exchange) - 1]?.form;
     try {
       const { trace, ...reply } = await ask(
         this.services,
@@ -110,9 +144,16 @@ export class Conversation extends Observable {
           signal: stopper.signal,
           onQuote: (reply) => update({ reply }),
           onWriting: () => update({ state: "writing" }),
+          onReference: (reference) => update({ reference }),
         },
       );
-      update({ reply, state: "done" });
+      // The reply stands whatever becomes of the form.
+      const form = await forms
+        .offer(question, reply, earlier, stopper.signal)
+        .catch(() => undefined);
+      update({ reply, form, state: "done" });
+      // A request that a form serves is no gap, and is full of personal details.
+      reports.outcome(question, form ? { ...reply, status: "answered" } : reply);
       return options.trace ? { ...reply, trace } : reply;
     } catch (error) {
       update({ error, state: stopper.signal.aborted ? "stopped" : "failed" });

@@ -1,7 +1,7 @@
 /** The host page's side of the panel: its iframe, the handshake and the calls in flight. */
 
 import type { Reply } from "../api";
-import { type AskOptions, HELLO, type ToHost, type ToPanel } from "./protocol";
+import { type AskOptions, HELLO, type ToHost, type ToPanel, type Wish } from "./protocol";
 
 // A refused frame fires "load" like any other, so silence is the only sign of failure.
 const SILENCE_AFTER_LOAD_MS = 2000;
@@ -14,7 +14,7 @@ export class Frame {
   readonly #calls = new Map<number, [(reply: Reply) => void, (error: Error) => void]>();
   #lastId = 0;
 
-  constructor(server: string, site: string, onClose: () => void) {
+  constructor(server: string, site: string, onWish: (wish: Wish) => void) {
     const query = new URLSearchParams({ site });
     this.element.src = `${server}/panel?${query}#${location.origin}`;
     this.element.allow = "cross-origin-isolated";
@@ -34,7 +34,7 @@ export class Frame {
         if (data !== HELLO || !port) return;
         listening.abort();
         port.onmessage = ({ data }: MessageEvent<ToHost>) =>
-          data.type === "close" ? onClose() : this.#settle(data);
+          "id" in data ? this.#settle(data) : onWish(data);
         resolve(port);
       };
       addEventListener("message", onHello, { signal: listening.signal });
@@ -60,7 +60,7 @@ export class Frame {
     });
   }
 
-  #settle(message: Exclude<ToHost, { type: "close" }>): void {
+  #settle(message: Exclude<ToHost, Wish>): void {
     const [resolve, reject] = this.#calls.get(message.id) ?? [];
     this.#calls.delete(message.id);
     if (message.type === "reply") resolve?.(message.reply);

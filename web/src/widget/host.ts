@@ -1,20 +1,22 @@
 /** The panel's side of its link to the host page. */
 
 import type { Reply } from "../api";
+import type { FillResult } from "../forms/types";
 import type { Look } from "./look";
-import { type AskOptions, HELLO, type ToHost, type ToPanel } from "./protocol";
+import { type AskOptions, HELLO, type ToHost, type ToPanel, type Wish } from "./protocol";
 
 export interface Handlers {
   look(look: Look): void;
   focus(): void;
+  filled(result: FillResult): void;
   ask(question: string, options: AskOptions): Promise<Reply>;
 }
 
 /**
  * Hands a port to the parent window, provided that it has the origin that the loader named. The
- * server's frame-ancestors decides who may be that parent. Returns a way to close the panel.
+ * server's frame-ancestors decides who may be that parent. Returns a way to send it a wish.
  */
-export function connectToHost(origin: string, handlers: Handlers): () => void {
+export function connectToHost(origin: string, handlers: Handlers): (wish: Wish) => void {
   const { port1: port, port2 } = new MessageChannel();
   const send = (message: ToHost) => port.postMessage(message);
 
@@ -32,8 +34,9 @@ export function connectToHost(origin: string, handlers: Handlers): () => void {
   port.onmessage = ({ data }: MessageEvent<ToPanel>) => {
     if (data.type === "look") handlers.look(data.look);
     else if (data.type === "focus") handlers.focus();
+    else if (data.type === "filled") handlers.filled(data.result);
     else answer(data);
   };
   parent.postMessage(HELLO, origin, [port2]);
-  return () => send({ type: "close" });
+  return send;
 }

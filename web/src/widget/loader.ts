@@ -1,6 +1,8 @@
 /** The script that a host page includes. It draws the button, and loads the panel on first use. */
 
 import type { Reply } from "../api";
+import type { FillResult } from "../forms/types";
+import { deliver, takeDelivery } from "./filling";
 import { Frame } from "./frame";
 import styles from "./loader.css";
 import { prefersDark, readLook } from "./look";
@@ -14,6 +16,9 @@ interface Widget {
   close(): void;
   ask(question: string, options?: AskOptions): Promise<Reply>;
 }
+
+/** The server puts the owner's choices here, by site. The script tag's attributes overrule them. */
+declare const LOOKS: Record<string, DOMStringMap>;
 
 declare global {
   interface Window {
@@ -49,13 +54,15 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   const root = create("div", "root", launcher, dialog);
   const host = document.createElement("tabside-widget");
   const site = () => dataset.site || "default";
+  const server = new URL(src).origin;
   const wasOpen = recall("sessionStorage", site(), "open");
   let frame: Frame | undefined;
 
   function refresh() {
-    const look = readLook(dataset);
+    const chosen = { ...LOOKS[site()], ...dataset };
+    const look = readLook(chosen);
     const text = loaderStrings(look.lang);
-    const side = dataset.position || (look.dir === "rtl" ? "left" : "right");
+    const side = chosen.position || (look.dir === "rtl" ? "left" : "right");
     Object.assign(root.dataset, { theme: look.theme, side });
     root.style.setProperty("--accent", look.color);
     Object.assign(root, { lang: text.lang, dir: look.dir });
@@ -78,7 +85,9 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   }
 
   function load(): Frame {
-    const loading = new Frame(new URL(src).origin, site(), close);
+    const loading = new Frame(server, site(), (wish) =>
+      wish.type === "close" ? close() : deliver(server, site(), wish.proposal).then(showFilled),
+    );
     dialog.className = "loading";
     dialog.append(loading.element);
     loading.ready.then(
@@ -122,6 +131,14 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     if (focused && document.activeElement === document.body) launcher.focus();
   }
 
+  function showFilled(result?: FillResult) {
+    if (!result) return;
+    if (result.status !== "filled") open();
+    // The visitor must see the form, to check and send it.
+    else if (fullScreen.matches) close();
+    frame?.send({ type: "filled", result });
+  }
+
   launcher.onclick = () => (dialog.open ? close() : open());
   launcher.ariaHasPopup = "dialog";
   message.role = "alert";
@@ -160,6 +177,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
       dialog.open = true;
       refresh();
     }
+    takeDelivery(server, site()).then(showFilled);
     const attributeFilter = ["lang", "dir"];
     new MutationObserver(refresh).observe(document.documentElement, { attributeFilter });
   });

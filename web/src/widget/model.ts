@@ -7,7 +7,7 @@ import { checkGpu, type GpuCheck } from "../engines/device";
 import { type Engine, EngineError, type EngineFault, type LoadProgress } from "../engines/engine";
 import { untilAborted } from "../engines/faults";
 import { type Device, loadEngine, sizeOf } from "../engines/load";
-import { watchConfig } from "./config";
+import { forVisitor, watchConfig } from "./config";
 import { Observable } from "./observable";
 import { recall, save } from "./saved";
 
@@ -24,7 +24,6 @@ export type Status =
 export interface Session {
   readonly place: Place;
   readonly writer: Writer;
-  readonly config: SiteConfig;
   readonly engine: Promise<Engine>;
   readonly closer: AbortController;
 }
@@ -41,19 +40,28 @@ export class Model extends Observable {
   onGpuLost = () => {};
   #choice: Choice;
   #lang = "en";
-  readonly #firstCheck: Promise<void>;
+  #checked: Promise<void>;
 
   constructor(
     private readonly api: Api,
     private readonly site: string,
-    onConfig: (config: SiteConfig) => void,
+    private readonly onConfig: (config: SiteConfig) => void,
   ) {
     super();
     this.#choice = CHOICES.find((choice) => choice === recall("localStorage", site, "writer"));
-    this.#firstCheck = watchConfig(api, (config) => {
-      onConfig(config);
-      return this.#configure(config);
-    });
+    this.#checked = watchConfig(api, (config) => this.#configure(config));
+  }
+
+  /** The site's configuration, once the first attempt to get it has ended. */
+  async configured(): Promise<SiteConfig | undefined> {
+    await this.#checked;
+    return this.config;
+  }
+
+  /** The owner may have withdrawn the model since the panel opened. `run` waits for this. */
+  recheck(): void {
+    const fetched = this.#checked.then(() => this.api.config());
+    this.#checked = fetched.then((config) => this.#configure(config)).catch(() => {});
   }
 
   get status(): Status {
@@ -118,7 +126,7 @@ export class Model extends Observable {
       place === "cloud"
         ? Promise.resolve(cloudEngine(this.api, writer))
         : loadEngine(writer, { device: place, signal: closer.signal, onProgress: report });
-    const session = { place, writer, config, engine, closer };
+    const session = { place, writer, engine, closer };
     this.session = session;
     const stage = this.stored.includes(place) ? "starting" : "downloading";
     report({ stage, loaded: 0, total: sizeOf(writer) });
@@ -159,22 +167,29 @@ export class Model extends Observable {
    */
   async run<T>(
     stop: AbortSignal,
-    job: (session: Session, signal: AbortSignal) => Promise<T>,
+    job: (session: Session & { config: SiteConfig }, signal: AbortSignal) => Promise<T>,
   ): Promise<T | undefined> {
-    await untilAborted(this.#firstCheck, stop).catch(() => {});
-    const { session } = this;
-    if (!session || this.progress?.stage === "downloading" || stop.aborted) return undefined;
+    await untilAborted(this.#checked, stop).catch(() => {});
+    const { session, config } = this;
+    if (!session || !config || this.progress?.stage === "downloading" || stop.aborted)
+      return undefined;
     const signal = AbortSignal.any([stop, session.closer.signal]);
-    return untilAborted(job(session, signal), signal).catch((error) => {
+    return untilAborted(job({ ...session, config }, signal), signal).catch((error) => {
       if (!signal.aborted) this.#fail(session, error);
       return undefined;
     });
   }
 
-  async #configure(config: SiteConfig): Promise<void> {
+  async #configure(sent: SiteConfig): Promise<void> {
+    const config = forVisitor(sent);
+    this.onConfig(config);
     if (config.writer) this.gpu ??= await checkGpu(config.writer.gpu);
     this.stored = await findStored(config);
     this.config = config;
+    const { session } = this;
+    if (session && this.offeredByOwner(session.place)?.name !== session.writer.name) {
+      this.#end(this.#choice);
+    }
     this.#resume();
   }
 

@@ -3,24 +3,29 @@
 import { render } from "preact";
 import { Api } from "../api";
 import { Conversation } from "./conversation";
+import { FormHelp } from "./form-help";
 import { connectToHost } from "./host";
 import { type Look, readLook } from "./look";
 import { Model } from "./model";
 import { Recollection } from "./recollection";
+import { Reports } from "./reports";
 import { Search } from "./search";
 import { stringsFor, Text } from "./strings";
 import { App, focusQuestion, type View } from "./views/app";
 import "./styles/panel.css";
 
 const site = new URLSearchParams(location.search).get("site") || "default";
-const api = new Api(site);
+const host = location.hash.slice(1);
+const api = new Api(site, "", host);
 const search = new Search(api);
 const memory = new Recollection(site);
 const model = new Model(api, site, (config) => {
   search.configure(config);
   memory.configure(config);
 });
-const services = { search, model, memory, origin: location.origin };
+const forms = new FormHelp(api, model);
+const reports = new Reports(api, model);
+const services = { api, search, model, memory, forms, reports, origin: location.origin };
 const conversation = new Conversation(services, site);
 // Both engines have the one GPU, and what took it from one is about to take it from the other.
 search.onGpuLost = () => model.leaveGpu();
@@ -58,12 +63,13 @@ function applyLook({ lang, dir, theme, color }: Look) {
   draw();
 }
 
-for (const state of [conversation, search, model, memory]) state.subscribe(draw);
+for (const state of [conversation, search, model, memory, forms]) state.subscribe(draw);
 
 if (parent === window) {
   applyLook(readLook({ lang: navigator.language }));
 } else {
-  close = connectToHost(location.hash.slice(1), {
+  const wish = connectToHost(host, {
+    filled: (result) => forms.report(result),
     look: applyLook,
     focus() {
       show("chat");
@@ -74,4 +80,6 @@ if (parent === window) {
       return conversation.ask(question, options);
     },
   });
+  close = () => wish({ type: "close" });
+  forms.send = (proposal) => wish({ type: "fill", proposal });
 }

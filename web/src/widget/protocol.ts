@@ -4,6 +4,7 @@
  */
 
 import type { Reply, Turn } from "../api";
+import type { FillResult, Proposal } from "../forms/types";
 import type { Look } from "./look";
 
 export const HELLO = "tabside:hello";
@@ -19,9 +20,13 @@ export interface AskOptions {
 export type ToPanel =
   | { type: "look"; look: Look }
   | { type: "focus" }
+  | { type: "filled"; result: FillResult }
   | { type: "ask"; id: number; question: string; options: AskOptions };
 
+/** What the panel asks of the host page. */
+export type Wish = { type: "close" } | { type: "fill"; proposal: Proposal };
+
 export type ToHost =
-  | { type: "close" }
+  | Wish
   | { type: "reply"; id: number; reply: Reply }
   | { type: "error"; id: number; message: string };

@@ -47,7 +47,9 @@ export class Search extends Observable {
   /** Nothing is sent until the site's privacy setting is known. */
   async ask(request: AskRequest, signal: AbortSignal): Promise<Reply> {
     this.#config ??= await this.api.config(signal);
-    if (this.#config.privacy !== "device") return this.api.ask(request, signal);
+    // The panel reports how the question ended, which the server cannot know yet.
+    const uncounted = { ...request, counted: false };
+    if (this.#config.privacy !== "device") return this.api.ask(uncounted, signal);
     await untilAborted(this.#makeOffer(), signal);
     while (!this.#encoders) await untilAborted(this.nextChange(), signal);
     const encoders = this.#encoders;

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from tabside.errors import TabsideError
 from tabside.evals.commands.calls import judge_calls
 from tabside.evals.commands.scenes import SceneExpectation, judge_scene
-from tabside.evals.rows import RowError, read_rows
+from tabside.evals.rows import read_rows
+from tabside.text.tables import RowError
 from tabside.tools.vocabulary import Vocabulary
 
 

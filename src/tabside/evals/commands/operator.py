@@ -8,6 +8,7 @@ from playwright.sync_api import Error, Page
 from playwright.sync_api import TimeoutError as TimedOut
 
 from tabside.bundle import require_bundle
+from tabside.cloud.setup import find_endpoint
 from tabside.errors import TabsideError
 from tabside.evals.chromium import launch
 from tabside.evals.commands.cases import Command
@@ -16,10 +17,9 @@ from tabside.evals.results import Setup
 from tabside.models import catalogue
 from tabside.models.library import prepare
 from tabside.search.assistant import Assistant
-from tabside.server.endpoint import Endpoint
 from tabside.server.running import in_background
 from tabside.server.state import State
-from tabside.settings import NO_WRITER
+from tabside.settings import NO_WRITER, WRITER_ROLES
 from tabside.store.store import Store
 from tabside.tools.vocabulary import Vocabulary
 
@@ -73,12 +73,14 @@ def operate(
     """Only the model of `setup` is on offer."""
     require_bundle()
     place = "cloud" if setup.tier == "cloud" else "cpu" if setup.cpu else "gpu"
-    writers = {"writer": NO_WRITER, "cpu_writer": NO_WRITER}
+    writers = dict.fromkeys(WRITER_ROLES, NO_WRITER)
     if place != "cloud" and setup.writer:
         writers["cpu_writer" if setup.cpu else "writer"] = setup.writer
         prepare(catalogue.writer(setup.writer), status)
-    cloud = Endpoint.from_environment() if place == "cloud" else None
-    state = State(store, Assistant(store), setup.site, writers=writers, cloud=cloud)
+    cloud = find_endpoint(store) if place == "cloud" else None
+    state = State(
+        store, Assistant(store), setup.site, writers=writers, cloud=cloud, for_visitors=False
+    )
     with in_background(state) as server, launch(options.chromium, options.profile) as browser:
         page = browser.pages[0]
         # Animations would take the processor from the model.

@@ -12,12 +12,12 @@ from tabside.store.sites import Site
 from tabside.store.store import Store
 
 
-def plan_commands(site: Site, tier: Tier, writer: str | None, cpu: bool) -> Setup:
+def plan_commands(store: Store, site: Site, tier: Tier, writer: str | None, cpu: bool) -> Setup:
     return Setup(
         route="command",
         tier=tier,
         browser=True,
-        writer=choose_writer(site, tier, writer, cpu),
+        writer=choose_writer(store, site, tier, writer, cpu),
         cpu=cpu,
         site=site.name,
         embedding="",

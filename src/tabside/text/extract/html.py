@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 from tabside.errors import TabsideError
 from tabside.text.extract import boilerplate, content, dom
 from tabside.text.extract.dom import attribute
+from tabside.text.extract.forms import find_forms
 from tabside.text.extract.page import Page, tidy
 
 _TITLE_SEPARATOR = re.compile(r" (?:[-–—|·•»«‹/]|::) ")
@@ -42,12 +43,13 @@ def extract(html: str, selector: str | None = None) -> Page:
         return Page(skip="nothing matches the selector", links=tuple(links), base=base)
     canonical = attribute(tree.css_first('link[rel~="canonical" i]'), "href")
     chosen = dom.outermost(tree.css(selector)) if selector else []
+    forms = find_forms(tree)
     boilerplate.remove_unseen(tree.body)
     title = _title(tree)
     for root in chosen:
         boilerplate.remove_furniture(root)
     sections = content.read(chosen, title) if chosen else content.sections(tree.body, title)
-    return Page(title, _language(tree), sections, "", tuple(links), base, canonical)
+    return Page(title, _language(tree), sections, "", tuple(links), base, canonical, forms)
 
 
 def extract_fragment(html: str, title: str, lang: str) -> Page:

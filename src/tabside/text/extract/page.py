@@ -3,7 +3,7 @@
 import unicodedata
 from dataclasses import dataclass
 
-from tabside.text.document import Section
+from tabside.text.document import Form, Section
 
 # Soft hyphens, zero-width spaces and stray byte-order marks.
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
@@ -21,6 +21,7 @@ class Page:
     links: tuple[str, ...] = ()
     base: str = ""
     canonical: str = ""
+    forms: tuple[Form, ...] = ()
 
 
 class UnreadableError(Exception):

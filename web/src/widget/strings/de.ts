@@ -34,6 +34,28 @@ export const de: Strings = {
   notFound: "Dazu habe ich auf dieser Website keine Antwort gefunden.",
   nearest: "Ähnliche Seiten",
   contact: "Kontakt",
+  ratings: { up: "Hilfreich", down: "Nicht hilfreich" },
+  gapsKept:
+    "Unbeantwortete Fragen werden ohne Angaben zu Ihnen gespeichert, um die Website zu verbessern.",
+  gapKept: "Diese Frage wurde ohne Angaben zu Ihnen gespeichert, um die Website zu verbessern.",
+  sendGap: "Diese Frage an den Betreiber senden",
+  reference: "Externe Quelle, nicht von dieser Website",
+  referenceFailed: "Diese Seite konnte nicht gelesen werden.",
+  form: {
+    offer: "Ein Formular ausfüllen",
+    terms:
+      "Das sind Ihre eigenen Worte. Gesendet wird erst, wenn Sie das Formular selbst abschicken.",
+    confirm: "Ins Formular eintragen",
+    filled: (fields: string) => `Ausgefüllt: ${fields}.`,
+    kept: (fields: string) => `Unverändert: ${fields}.`,
+    check: "Prüfen Sie das Formular und schicken Sie es selbst ab.",
+    faults: {
+      expired: "Dieser Vorschlag ist abgelaufen. Bitte fragen Sie erneut.",
+      missing: "Das Formular fehlt auf der Seite oder wurde geändert.",
+      language: "Das Formular auf dieser Seite ist in einer anderen Sprache.",
+      withdrawn: "Dieses Formular wird nicht mehr angeboten.",
+    },
+  },
   errors: {
     offline: "Der Assistent ist nicht erreichbar. Prüfen Sie Ihre Verbindung.",
     busy: "Das waren viele Fragen auf einmal. Bitte warten Sie einen Moment.",

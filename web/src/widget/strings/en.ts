@@ -32,6 +32,27 @@ export const en = {
   notFound: "I couldn’t find an answer to that on this site.",
   nearest: "Closest pages",
   contact: "Get in touch",
+  ratings: { up: "Helpful", down: "Not helpful" },
+  gapsKept:
+    "Unanswered questions are kept, without anything that identifies you, to improve this site.",
+  gapKept: "This question was kept, without anything that identifies you, to improve the site.",
+  sendGap: "Send this question to the site’s owner",
+  reference: "Outside reference, not from this site",
+  referenceFailed: "That page couldn’t be read.",
+  form: {
+    offer: "Fill in a form",
+    terms: "These are your own words. Nothing is sent until you send the form yourself.",
+    confirm: "Put these in the form",
+    filled: (fields: string) => `Filled in: ${fields}.`,
+    kept: (fields: string) => `Left as it was: ${fields}.`,
+    check: "Check the form, then send it yourself.",
+    faults: {
+      expired: "This suggestion has expired. Please ask again.",
+      missing: "The form isn’t on the page, or it has changed.",
+      language: "The form on this page is in another language.",
+      withdrawn: "That form is no longer on offer.",
+    },
+  },
   errors: {
     offline: "The assistant can’t be reached. Check your connection.",
     busy: "That’s a lot of questions at once. Wait a moment, then try again.",

@@ -34,6 +34,27 @@ export const es: Strings = {
   notFound: "No he encontrado la respuesta en este sitio.",
   nearest: "Páginas más cercanas",
   contact: "Contacto",
+  ratings: { up: "Útil", down: "No es útil" },
+  gapsKept:
+    "Las preguntas sin respuesta se guardan, sin nada que te identifique, para mejorar este sitio.",
+  gapKept: "Esta pregunta se ha guardado, sin nada que te identifique, para mejorar el sitio.",
+  sendGap: "Enviar esta pregunta al responsable del sitio",
+  reference: "Referencia externa, no es de este sitio",
+  referenceFailed: "No se pudo leer esa página.",
+  form: {
+    offer: "Rellenar un formulario",
+    terms: "Son tus propias palabras. No se envía nada hasta que tú envíes el formulario.",
+    confirm: "Poner esto en el formulario",
+    filled: (fields: string) => `Rellenado: ${fields}.`,
+    kept: (fields: string) => `Sin cambios: ${fields}.`,
+    check: "Revisa el formulario y envíalo tú.",
+    faults: {
+      expired: "Esta sugerencia ha caducado. Vuelve a preguntar.",
+      missing: "El formulario no está en la página o ha cambiado.",
+      language: "El formulario de esta página está en otro idioma.",
+      withdrawn: "Ese formulario ya no está disponible.",
+    },
+  },
   errors: {
     offline: "No se puede contactar con el asistente. Comprueba tu conexión.",
     busy: "Son muchas preguntas seguidas. Espera un momento y vuelve a intentarlo.",

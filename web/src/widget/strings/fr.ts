@@ -34,6 +34,27 @@ export const fr: Strings = {
   notFound: "Je n’ai pas trouvé de réponse sur ce site.",
   nearest: "Pages les plus proches",
   contact: "Nous contacter",
+  ratings: { up: "Utile", down: "Pas utile" },
+  gapsKept:
+    "Les questions sans réponse sont conservées, sans rien qui vous identifie, pour améliorer ce site.",
+  gapKept: "Cette question a été conservée, sans rien qui vous identifie, pour améliorer le site.",
+  sendGap: "Envoyer cette question au responsable du site",
+  reference: "Référence externe, étrangère à ce site",
+  referenceFailed: "Cette page n’a pas pu être lue.",
+  form: {
+    offer: "Remplir un formulaire",
+    terms: "Ce sont vos propres mots. Rien ne part tant que vous n’envoyez pas le formulaire.",
+    confirm: "Reporter dans le formulaire",
+    filled: (fields: string) => `Rempli : ${fields}.`,
+    kept: (fields: string) => `Inchangé : ${fields}.`,
+    check: "Vérifiez le formulaire, puis envoyez-le vous-même.",
+    faults: {
+      expired: "Cette proposition a expiré. Reposez votre question.",
+      missing: "Le formulaire est absent de la page ou a changé.",
+      language: "Le formulaire de cette page est dans une autre langue.",
+      withdrawn: "Ce formulaire n’est plus proposé.",
+    },
+  },
   errors: {
     offline: "L’assistant est injoignable. Vérifiez votre connexion.",
     busy: "Cela fait beaucoup de questions à la fois. Patientez un instant, puis réessayez.",

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Reply, Source } from "../../api";
 import { contactUrl, webUrl } from "../links";
+import type { Reference } from "../reference";
 import { useText } from "../strings";
 import { Icon, IconButton } from "./icon";
 
@@ -45,6 +46,22 @@ function NotFound({ reply: { nearest, contact } }: { reply: Reply }) {
           </p>
         </>
       )}
+    </div>
+  );
+}
+
+export function OutsideReference({ reference }: { reference: Reference }) {
+  const text = useText();
+  return (
+    <div class="reference">
+      <p class="tier">
+        <Icon name="outside" />
+        {text.reference}
+      </p>
+      <Link href={webUrl(reference.url)}>
+        <bdi>{reference.title || reference.url}</bdi>
+      </Link>
+      <p dir="auto">{reference.text ?? text.referenceFailed}</p>
     </div>
   );
 }

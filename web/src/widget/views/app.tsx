@@ -22,7 +22,7 @@ interface Props {
 }
 
 export function focusQuestion(): void {
-  document.querySelector("textarea")?.focus();
+  document.querySelector<HTMLElement>(".composer textarea")?.focus();
 }
 
 export function App({ conversation, services, view, show, close }: Props) {
@@ -36,7 +36,7 @@ export function App({ conversation, services, view, show, close }: Props) {
   // Controls come and go as answers and downloads proceed, and must not take the focus with them.
   useLayoutEffect(() => {
     if (focused.current?.isConnected !== false || !document.hasFocus()) return;
-    document.querySelector<HTMLElement>(chatting ? "textarea" : ".settings")?.focus();
+    document.querySelector<HTMLElement>(chatting ? ".composer textarea" : ".settings")?.focus();
   });
 
   useLayoutEffect(() => {
@@ -86,7 +86,7 @@ export function App({ conversation, services, view, show, close }: Props) {
       </header>
       {!chatting && <Settings services={services} onChosen={toggleSettings} />}
       <div class="chat" hidden={!chatting}>
-        <Thread conversation={conversation} model={model} waiting={Boolean(searchWaits)} />
+        <Thread conversation={conversation} services={services} waiting={Boolean(searchWaits)} />
         {chatting && (searchWaits ? <SearchCard search={search} /> : <ModelCard model={model} />)}
         <Composer conversation={conversation} maxLength={model.config?.max_question_length} />
         <p class="note" dir="auto">

@@ -43,6 +43,7 @@ export function Settings({ services, onChosen }: Props) {
       <p dir="auto">
         {model.config?.privacy === "device" ? text.privacyOnDevice : text.privacyBody}
       </p>
+      {model.config?.gaps && model.config.privacy !== "device" && <p dir="auto">{text.gapsKept}</p>}
     </section>
   );
 }

@@ -42,6 +42,7 @@ export function problemText({ state, error }: Exchange, { errors, stopped }: Str
 function describeExchange(exchange: Exchange, text: Strings): string {
   const { state, reply } = exchange;
   if (!reply) return state === "searching" ? text.searching : problemText(exchange, text);
+  if (exchange.form?.wanted) return `${text.form.offer}: ${exchange.form.form.purpose}`;
   return reply.status === "answered" ? `${text.tier[reply.tier]}: ${reply.text}` : text.notFound;
 }
 

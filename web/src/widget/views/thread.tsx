@@ -1,19 +1,22 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Services } from "../ask";
 import type { Conversation, Exchange } from "../conversation";
-import type { Model } from "../model";
 import { useText } from "../strings";
-import { Answer } from "./answer";
+import { Answer, OutsideReference } from "./answer";
+import { Feedback } from "./feedback";
+import { Filled, FormCard } from "./form-card";
 import { Icon } from "./icon";
 import { problemText, writingText } from "./status";
 
 interface Props {
   conversation: Conversation;
-  model: Model;
+  services: Services;
   /** Whether questions must wait for the search models. */
   waiting: boolean;
 }
 
-export function Thread({ conversation, model, waiting }: Props) {
+export function Thread({ conversation, services, waiting }: Props) {
+  const { model, forms } = services;
   const text = useText();
   const { exchanges } = conversation;
   const last = exchanges.at(-1);
@@ -25,9 +28,13 @@ export function Thread({ conversation, model, waiting }: Props) {
 
   // Show the newest exchange whole if it fits, and otherwise from its start.
   useLayoutEffect(() => {
-    const newest = thread.current?.querySelector<HTMLElement>("article:last-child");
+    const newest = thread.current?.querySelector<HTMLElement>("article:last-of-type");
     if (newest) thread.current?.scrollTo({ top: newest.offsetTop });
   }, [last?.id, last?.state, last?.reply]);
+
+  useLayoutEffect(() => {
+    if (forms.result) thread.current?.scrollTo({ top: thread.current.scrollHeight });
+  }, [forms.result]);
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
@@ -38,7 +45,10 @@ export function Thread({ conversation, model, waiting }: Props) {
             <Icon name="search" />
           </span>
           <h2>{text.welcome}</h2>
-          <p>{text.welcomeBody}</p>
+          <p>{model.config?.welcome || text.welcomeBody}</p>
+          {model.config?.gaps && model.config.privacy !== "device" && (
+            <p class="gap">{text.gapsKept}</p>
+          )}
         </div>
       )}
       {exchanges.map((exchange) => (
@@ -46,28 +56,47 @@ export function Thread({ conversation, model, waiting }: Props) {
           key={exchange.id}
           exchange={exchange}
           doing={doing}
-          retry={() => conversation.retry(exchange)}
+          conversation={conversation}
+          services={services}
         />
       ))}
+      {forms.result && <Filled result={forms.result} />}
     </section>
   );
 }
 
-interface TurnProps {
+interface TurnProps extends Omit<Props, "waiting"> {
   exchange: Exchange;
   doing: Record<"searching" | "writing", string>;
-  retry(): void;
 }
 
-function Turn({ exchange, doing, retry }: TurnProps) {
+function Turn({ exchange, doing, conversation, services }: TurnProps) {
   const text = useText();
-  const { question, state, reply } = exchange;
+  const { question, state, reply, reference, form } = exchange;
+  const servedByForm = form && reply?.status === "not_found";
   return (
     <article data-state={state}>
       <h2 class="question" dir="auto">
         {question}
       </h2>
-      {reply && <Answer reply={reply} />}
+      {reference && <OutsideReference reference={reference} />}
+      {reply && !servedByForm && <Answer reply={reply} />}
+      {reply && !servedByForm && state === "done" && (
+        <Feedback
+          exchange={exchange}
+          reply={reply}
+          conversation={conversation}
+          config={services.model.config}
+        />
+      )}
+      {form && exchange === conversation.exchanges.at(-1) && (
+        <FormCard offer={form} forms={services.forms} />
+      )}
+      {servedByForm && exchange !== conversation.exchanges.at(-1) && (
+        <p class="gap">
+          {text.form.offer}: <bdi>{form.form.purpose}</bdi>
+        </p>
+      )}
       {(state === "writing" || (state === "searching" && !reply)) && (
         <p class="working">
           <span class="spinner" />
@@ -78,7 +107,7 @@ function Turn({ exchange, doing, retry }: TurnProps) {
         <div class={`problem ${state}`}>
           <Icon name="alert" />
           <p dir="auto">{problemText(exchange, text)}</p>
-          <button type="button" class="button" onClick={retry}>
+          <button type="button" class="button" onClick={() => conversation.retry(exchange)}>
             {text.retry}
           </button>
         </div>

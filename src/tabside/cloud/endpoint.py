@@ -3,6 +3,7 @@
 import logging
 import os
 import ssl
+from collections.abc import Callable
 from functools import cache
 from typing import Any, Literal, Self
 
@@ -18,8 +19,8 @@ from pydantic import (
     field_validator,
 )
 
+from tabside.cloud.completions import Completion, Generation, Prompt
 from tabside.errors import TabsideError
-from tabside.server.completions import Completion, Generation, Prompt
 
 _PREFIX = "TABSIDE_CLOUD_"
 _log = logging.getLogger(__name__)
@@ -59,13 +60,18 @@ class Endpoint(BaseModel):
             for name, value in os.environ.items()
             if name.startswith(_PREFIX) and value.strip()
         }
+        return cls.checked(values, lambda name: _PREFIX + name.upper()) if values else None
+
+    @classmethod
+    def checked(cls, values: dict[str, str], spelled: Callable[[str], str]) -> Self:
+        """`spelled` gives a field's name as the owner knows it."""
         try:
-            return cls.model_validate(values) if values else None
+            return cls.model_validate(values)
         except ValidationError as error:
             problem = error.errors()[-1]
             reason = {"missing": "It must be set", "extra_forbidden": "There is no such variable"}
             why = reason.get(problem["type"], problem["msg"].removeprefix("Value error, "))
-            raise TabsideError(f"{_PREFIX}{str(problem['loc'][0]).upper()}: {why}") from None
+            raise TabsideError(f"{spelled(str(problem['loc'][0]))}: {why}") from None
 
     def request(self, prompt: Prompt) -> dict[str, Any]:
         """The body of a chat completion."""

@@ -1,0 +1,1 @@
+"""What an owner does to a site. The admin and the command line both go through here."""

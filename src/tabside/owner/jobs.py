@@ -1,0 +1,67 @@
+"""Runs a site's indexing when it has been asked for, or is due."""
+
+import time
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from tabside.errors import TabsideError
+from tabside.owner.activation import review
+from tabside.owner.desk import Desk
+from tabside.search.indexing import Indexer, Report, Watcher
+from tabside.store.jobs import Job
+from tabside.store.store import BusyError
+
+_PROBLEMS_KEPT = 200
+_REPORT_SECONDS = 0.5
+
+
+def request_if_due(desk: Desk) -> None:
+    job, hours = desk.store.jobs.get(desk.site), desk.site.settings.sync_hours
+    if hours and not job.pending and time.time() >= job.synced + 3600 * hours:
+        desk.store.jobs.request(desk.site, sync=True)
+
+
+def run_job(desk: Desk, watcher: Watcher | None = None) -> dict[str, Any] | None:
+    """The result, or None if there is no work or another process has it."""
+    store, site = desk.store, desk.site
+    if not store.jobs.get(site).pending:
+        return None
+    with suppress(BusyError), store.sole_indexer(site):
+        if not (job := store.jobs.get(site)).pending:
+            return None
+        indexer = Indexer(store, site, job.embedding, watcher or _Reporter(desk, job))
+        try:
+            result = _summary(indexer.work(store.sites.sources(site) if job.wants_sync else []))
+        except TabsideError as error:
+            result = {"error": str(error)}
+        result["notices"] = review(desk)
+        store.jobs.finish(job, result)
+        return result
+    return None
+
+
+def _summary(report: Report) -> dict[str, Any]:
+    summary = asdict(report)
+    for name in ("skipped", "failed"):
+        summary |= {name: summary[name][:_PROBLEMS_KEPT], f"{name}_count": len(summary[name])}
+    return summary
+
+
+class _Reporter(Watcher):
+    def __init__(self, desk: Desk, job: Job) -> None:
+        self._jobs, self._job = desk.store.jobs, job
+        self._reported_at = 0.0
+
+    def status(self, text: str) -> None:
+        self._report({"text": text})
+
+    def embedded(self, done: int, total: int) -> None:
+        self._report(
+            {"text": f"Embedding passage {done:,} of {total:,}", "done": done, "total": total}
+        )
+
+    def _report(self, progress: dict[str, Any]) -> None:
+        if time.monotonic() - self._reported_at > _REPORT_SECONDS:
+            self._reported_at = time.monotonic()
+            self._jobs.report(self._job, progress)

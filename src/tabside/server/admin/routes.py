@@ -1,0 +1,71 @@
+"""What every admin route has: its headers, and errors as pages."""
+
+from collections.abc import Awaitable, Callable
+from urllib.parse import urlencode, urlsplit
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import RedirectResponse
+from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
+
+from tabside.errors import TabsideError
+from tabside.server.templating import templates
+from tabside.server.widget import POLICY
+
+_HEADERS = {
+    "Content-Security-Policy": f"{POLICY}; form-action 'self'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+    # Other windows get no handle on these, and a test may run its model on several threads.
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Embedder-Policy": "require-corp",
+}
+
+
+class _AdminRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Awaitable[Response]]:  # type: ignore[override]
+        handler = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            try:
+                response = await handler(request)
+            except HTTPException as error:
+                response = _refusal(request, error.status_code, error.detail)
+            except RequestValidationError:
+                response = _refusal(request, 404, "There is no such page.")
+            except TabsideError as error:
+                response = await run_in_threadpool(_back_with, request, str(error))
+            response.headers.update(_HEADERS)
+            return response
+
+        return handle
+
+
+def _refusal(request: Request, status: int, message: str) -> Response:
+    if status == 401 and request.method == "GET":
+        return RedirectResponse(f"/admin/login?{urlencode({'next': request.url.path})}", 303)
+    return templates.TemplateResponse(request, "admin/refusal.html", {"message": message}, status)
+
+
+def _back_with(request: Request, error: str) -> Response:
+    """To the page whose button was pressed."""
+    visit, back = (
+        getattr(request.state, "visit", None),
+        urlsplit(request.headers.get("referer", "")),
+    )
+    if not (
+        visit and visit.account and request.method == "POST" and back.path.startswith("/admin")
+    ):
+        return _refusal(request, 422, error)
+    visit.state.store.sessions.set_notice(visit.token, {"error": error})
+    return RedirectResponse(back._replace(scheme="", netloc="").geturl(), 303)
+
+
+def admin_router(prefix: str = "") -> APIRouter:
+    return APIRouter(prefix=f"/admin{prefix}", route_class=_AdminRoute, include_in_schema=False)
+
+
+def site_router() -> APIRouter:
+    return admin_router("/sites/{site}")

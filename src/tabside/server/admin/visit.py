@@ -1,0 +1,160 @@
+"""One request to the admin: who sent it, whether they may, and the page that they get back."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from secrets import compare_digest, token_urlsafe
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import RedirectResponse
+from starlette.datastructures import FormData, UploadFile
+
+from tabside.errors import TabsideError
+from tabside.owner.activation import standings
+from tabside.owner.desk import Desk
+from tabside.server.access import is_loopback
+from tabside.server.state import Shared, State
+from tabside.server.templating import templates
+from tabside.store.accounts import Account
+from tabside.store.secrets import digest
+from tabside.store.sessions import LIFETIME_SECONDS
+
+COOKIE = "tabside_admin"
+MOST_UPLOAD_BYTES = 100_000_000
+
+
+@dataclass
+class Visit:
+    request: Request
+    state: State
+    token: str
+    """The cookie. A stranger has one too, so that signing in is protected like any other form."""
+    account: Account | None
+    notice: dict[str, str] | None
+    form: FormData
+
+    @property
+    def csrf(self) -> str:
+        return digest(f"csrf {self.token}")
+
+    @property
+    def server(self) -> str:
+        return str(self.request.base_url).rstrip("/")
+
+    def text(self, name: str) -> str:
+        return value if isinstance(value := self.form.get(name), str) else ""
+
+    def files(self, name: str) -> list[tuple[str, bytes]]:
+        sent = [file for file in self.form.getlist(name) if isinstance(file, UploadFile)]
+        if not (files := [(file.filename, file.file.read()) for file in sent if file.filename]):
+            raise TabsideError("Choose a file first")
+        return files
+
+    def page(self, template: str, error: object = None, **context: Any) -> Response:
+        """With `error`, a form comes back as it was typed."""
+        if self.notice:
+            self.state.store.sessions.set_notice(self.token, None)
+        notice = {"error": str(error)} if error else self.notice or {}
+        context = {"visit": self, "notice": notice} | context
+        response = templates.TemplateResponse(
+            self.request, f"admin/{template}.html", context, 422 if error else 200
+        )
+        if self.token != self.request.cookies.get(COOKIE):
+            self.set_cookie(response, self.token)
+        return response
+
+    def done(self, url: str, message: str = "", warnings: Sequence[str] = ()) -> Response:
+        notice = {"success": message, "warning": " ".join(warnings)}
+        self.state.store.sessions.set_notice(self.token, notice)
+        return RedirectResponse(url, 303)
+
+    def set_cookie(self, response: Response, token: str) -> None:
+        secure = self.request.url.scheme == "https"
+        response.set_cookie(
+            COOKIE, token, LIFETIME_SECONDS, path="/admin", secure=secure, httponly=True
+        )
+
+
+@dataclass
+class SiteVisit(Visit):
+    desk: Desk
+
+    @property
+    def home(self) -> str:
+        return f"/admin/sites/{self.desk.site.name}"
+
+    def page(self, template: str, error: object = None, **context: Any) -> Response:
+        found = standings(self.desk)
+        withdrawn = [s for s in found if s.model and s.activation and s.activation.withdrawn]
+        shared = {"site": self.desk.site, "home": self.home, "standings": found}
+        return super().page(template, error, withdrawn=withdrawn, **shared, **context)
+
+    def done(self, url: str, message: str = "", warnings: Sequence[str] = ()) -> Response:
+        """`url` is under the site's own."""
+        return super().done(self.home + url, message, warnings)
+
+
+def download(name: str, content: bytes) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type="text/csv")
+
+
+def _identify(request: Request, state: State) -> Visit:
+    token = request.cookies.get(COOKIE) or token_urlsafe()
+    session = state.store.sessions.find(token)
+    account = state.store.accounts.by_id(session.account_id) if session else None
+    return Visit(request, state, token, account, session.notice if session else None, FormData())
+
+
+async def _visit(request: Request, state: Shared) -> AsyncIterator[Visit]:
+    if request.url.scheme != "https" and not is_loopback(request.url.hostname):
+        raise HTTPException(403, "The admin needs https. A proxy must send X-Forwarded-Proto.")
+    visit = request.state.visit = await run_in_threadpool(_identify, request, state)
+    if visit.account:
+        request.state.size_limit = MOST_UPLOAD_BYTES
+    async with request.form(max_files=200) as visit.form:
+        yield visit
+
+
+def _check_csrf(visit: Visit) -> None:
+    request = visit.request
+    # A folder's pages share this origin, and their scripts must not read the admin's.
+    if request.method == "GET" and request.headers.get("sec-fetch-mode", "navigate") == "navigate":
+        return
+    sent = request.headers.get("x-csrf") or visit.text("csrf")
+    if not compare_digest(sent.encode(), visit.csrf.encode()):
+        raise HTTPException(403, "This form is out of date. Go back, reload it and try again.")
+
+
+def _anyone(visit: Annotated[Visit, Depends(_visit)]) -> Visit:
+    _check_csrf(visit)
+    return visit
+
+
+def _member(visit: Annotated[Visit, Depends(_visit)]) -> Visit:
+    if not visit.account:
+        raise HTTPException(401, "You are signed out. Sign in, and then try again.")
+    return _anyone(visit)
+
+
+Anyone = Annotated[Visit, Depends(_anyone)]
+Member = Annotated[Visit, Depends(_member)]
+
+
+def _owner(visit: Member) -> Visit:
+    if not (visit.account and visit.account.owner):
+        raise HTTPException(403, "Only an owner can do this.")
+    return visit
+
+
+def _manager(site: str, visit: Member) -> SiteVisit:
+    found = next((each for each in visit.state.store.sites.all() if each.name == site), None)
+    # Another's site looks the same as none.
+    if not (found and visit.account and visit.account.may_manage(found)):
+        raise HTTPException(404, "You have no such site.")
+    return SiteVisit(**vars(visit), desk=visit.state.desk(found))
+
+
+Owner = Annotated[Visit, Depends(_owner)]
+Manager = Annotated[SiteVisit, Depends(_manager)]

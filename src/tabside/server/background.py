@@ -1,0 +1,89 @@
+"""What a server does between requests: indexing jobs, upkeep, and preparing models."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from tabside.errors import TabsideError
+from tabside.models import catalogue
+from tabside.models.library import prepare, prepared
+from tabside.owner.activation import review
+from tabside.owner.desk import today
+from tabside.owner.gaps import embed_gaps
+from tabside.owner.jobs import request_if_due, run_job
+from tabside.server.state import State
+from tabside.settings import NO_WRITER, WRITER_ROLES
+
+_log = logging.getLogger(__name__)
+
+
+class Background:
+    def __init__(self, state: State, say: Callable[[str], None] = _log.info) -> None:
+        self._state, self._say = state, say
+        self._stopped = threading.Event()
+
+    def start(self) -> list[threading.Thread]:
+        chores = {self._run_jobs: 1, self._prepare_writers: 2, self._keep_up: 30}
+        threads = [
+            threading.Thread(target=self._repeat, args=c, daemon=True) for c in chores.items()
+        ]
+        for thread in threads:
+            thread.start()
+        return threads
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        threads = self.start()
+        try:
+            yield
+        finally:
+            self._stopped.set()
+            for thread in threads:
+                thread.join()
+
+    def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
+        while not self._stopped.is_set():
+            try:
+                chore()
+            except Exception:
+                _log.exception("Background work failed, and will be tried again")
+                self._stopped.wait(10)
+            self._stopped.wait(seconds)
+
+    def _run_jobs(self) -> None:
+        for site in self._state.store.sites.all():
+            request_if_due(desk := self._state.desk(site))
+            for notice in (run_job(desk) or {}).get("notices", ()):
+                self._say(f"{site.name}: {notice}")
+
+    def _keep_up(self) -> None:
+        self._state.store.gaps.expire(today())
+        for site in self._state.store.sites.all():
+            embed_gaps(desk := self._state.desk(site))
+            # An index that is still being written may only seem to have lost an answer.
+            if not self._state.store.jobs.get(site).pending:
+                for notice in review(desk):
+                    self._say(f"{site.name}: {notice}")
+
+    def _prepare_writers(self) -> None:
+        state = self._state
+        sites = state.store.sites.all()
+        names = [getattr(site.settings, role) for role in WRITER_ROLES for site in sites]
+        try:
+            for name in dict.fromkeys(names):
+                if name != NO_WRITER and name not in state.unprepared:
+                    self._prepare(name)
+        finally:
+            state.preparing_writers = False
+
+    def _prepare(self, name: str) -> None:
+        try:
+            if not prepared(profile := catalogue.writer(name)):
+                self._state.preparing_writers = True
+                self._say(f"Preparing {profile.label}. All else works meanwhile.")
+                prepare(profile)
+                self._say(f"{profile.label} is ready.")
+        except TabsideError as error:
+            self._state.unprepared[name] = str(error)
+            self._say(f"{error} Visitors get quotes.")

@@ -1,0 +1,78 @@
+"""An authorised form as the browser is told of it, with the tool that proposes its values."""
+
+import json
+
+from pydantic import BaseModel
+
+from tabside.store.forms import FoundForm
+from tabside.text.document import Field
+from tabside.text.terms import words
+from tabside.tools.declare import from_mcp
+from tabside.tools.vocabulary import Example, Vocabulary
+
+# A model without examples refuses much of what it could do. These are in no real visitor's words.
+_SAMPLES = {"name": "Kim Oakley", "email": "kim@example.org", "tel": "555 0100"}
+_SAYINGS = {"name": "I am {}", "email": "write to {}", "tel": "call me on {}"}
+
+
+class OfferedField(BaseModel):
+    name: str
+    type: str
+    label: str
+    options: list[tuple[str, str]]
+    argument: str
+    """Its name in the tool."""
+    holds: str
+    """One of name, email and tel, if it is plainly that."""
+
+
+class FormOffer(BaseModel):
+    id: int
+    url: str
+    purpose: str
+    lang: str
+    fields: list[OfferedField]
+    vocabulary: dict[str, object]
+
+
+def describe_form(found: FoundForm) -> FormOffer:
+    fields: list[OfferedField] = []
+    for number, field in enumerate(found.form.fields):
+        argument = "_".join(words(field.label))[:40].encode("ascii", "ignore").decode().strip("_")
+        if not argument[:1].isalpha() or argument in (each.argument for each in fields):
+            argument = f"field__{number}"
+        shown = {name: getattr(field, name) for name in ("name", "type", "label", "options")}
+        fields.append(OfferedField(**shown, argument=argument, holds=_holds(field)))
+    assert found.id
+    return FormOffer(
+        id=found.id,
+        url=found.url + (f"#{found.form.anchor}" if found.form.anchor else ""),
+        purpose=found.purpose,
+        lang=found.lang,
+        fields=fields,
+        vocabulary=_vocabulary(found.purpose, fields).manifest(),
+    )
+
+
+def _holds(field: Field) -> str:
+    hints = {field.type, field.autocomplete, field.name.lower().removeprefix("your-")}
+    hints |= {"tel"} if "phone" in hints else set()
+    hints |= {"name"} if hints & {"nombre", "nom", "fullname", "full_name"} else set()
+    return next((kind for kind in _SAMPLES if kind in hints), "")
+
+
+def _vocabulary(purpose: str, fields: list[OfferedField]) -> Vocabulary:
+    properties = {
+        field.argument: {"type": "string", "description": field.label}
+        | ({"enum": [*dict.fromkeys(text for _, text in field.options)]} if field.options else {})
+        for field in fields
+    }
+    schema = {"type": "object", "properties": properties}
+    fill = from_mcp({"name": "fill", "description": f"Fill in: {purpose}", "inputSchema": schema})
+    known = {field.holds: field.argument for field in reversed(fields) if field.holds}
+    examples = [Example("Where is the form?", "nothing()")]
+    if kinds := sorted(known, key=lambda kind: list(properties).index(known[kind])):
+        say = ", ".join(_SAYINGS[kind].format(_SAMPLES[kind]) for kind in kinds)
+        values = ", ".join(f"{known[kind]}={json.dumps(_SAMPLES[kind])}" for kind in kinds)
+        examples.append(Example(say, f"fill({values})"))
+    return Vocabulary([fill], examples)

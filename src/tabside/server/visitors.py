@@ -1,0 +1,77 @@
+"""The panel's other routes: what it reports, forms, and a visitor's link."""
+
+from fastapi import APIRouter, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
+from limits import parse
+from pydantic import BaseModel, ConfigDict, Field
+
+from tabside.owner.desk import today
+from tabside.owner.gaps import keep_gap
+from tabside.search.messages import Language, QuestionText
+from tabside.search.reference import excerpt
+from tabside.server.access import AdmittedSite, limit_rate, within_rate
+from tabside.server.form_offers import FormOffer, describe_form
+from tabside.server.state import Shared, State
+from tabside.sources.reference import RefusedError
+from tabside.store.counters import Event
+from tabside.store.sites import Site
+
+router = APIRouter(prefix="/api/v1/sites/{site}", include_in_schema=False)
+
+_REFERENCES = parse("10/minute")
+_GAPS = parse("60/hour")
+
+
+class Happening(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    event: Event | None = None
+    unanswered: QuestionText | None = None
+    lang: Language = None
+
+
+def record(request: Request, state: State, site: Site, happening: Happening) -> None:
+    if not state.for_visitors:
+        return
+    if happening.event:
+        state.store.counters.add(site, today(), happening.event)
+    # One visitor must not be able to push out everyone else's questions.
+    if happening.unanswered and site.settings.gaps and within_rate(request, state, _GAPS, "gaps"):
+        keep_gap(state.desk(site), happening.unanswered, (happening.lang or "en")[:16])
+
+
+@router.post("/events")
+def events(happening: Happening, found: AdmittedSite, request: Request, state: Shared) -> None:
+    record(request, state, found, happening)
+
+
+@router.get("/forms")
+def forms(found: AdmittedSite, state: Shared) -> list[FormOffer]:
+    return [describe_form(each) for each in state.store.forms.authorised(found)]
+
+
+class ReferenceRequest(BaseModel):
+    url: str = Field(max_length=2000)
+    question: str = Field(max_length=2000)
+    lang: Language = None
+
+
+class Reference(BaseModel):
+    url: str
+    title: str
+    text: str
+
+
+@router.post("/reference")
+async def reference(
+    asked: ReferenceRequest, found: AdmittedSite, request: Request, state: Shared
+) -> Reference:
+    if not found.settings.reads_references:
+        raise HTTPException(404, "This site does not read outside pages")
+    await run_in_threadpool(limit_rate, request, state, _REFERENCES, "links")
+    try:
+        url, page = await state.references.read(asked.url)
+    except RefusedError as error:
+        raise HTTPException(422, str(error)) from None
+    text = await run_in_threadpool(excerpt, page.sections, asked.question, asked.lang or "en")
+    return Reference(url=url, title=page.title[:200], text=text)

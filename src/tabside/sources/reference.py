@@ -1,0 +1,97 @@
+"""Reads one public page at a visitor's request, without letting them reach anything private."""
+
+import ipaddress
+import socket
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+import anyio
+import httpx
+
+from tabside.errors import TabsideError
+from tabside.sources import urls
+from tabside.sources.fetch import AGENT, FetchError, gunzip
+from tabside.text.extract import formats
+from tabside.text.extract.page import Page, UnreadableError
+
+MOST_BYTES = 2_000_000
+_MOST_REDIRECTS = 5
+_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
+_GLOBAL_IPV6 = ipaddress.ip_network("2000::/3")
+# 6to4 and Teredo, which carry an IPv4 address inside.
+_TUNNELS = (ipaddress.ip_network("2002::/16"), ipaddress.ip_network("2001::/32"))
+
+
+class RefusedError(TabsideError):
+    pass
+
+
+def is_public(address: str) -> bool:
+    ip = ipaddress.ip_address(address)
+    if ip.version == 6 and (ip not in _GLOBAL_IPV6 or any(ip in tunnel for tunnel in _TUNNELS)):
+        return False
+    return ip.is_global and not ip.is_multicast
+
+
+async def resolve(host: str) -> list[str]:
+    return [
+        str(info[4][0]) for info in await anyio.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    ]
+
+
+@dataclass(frozen=True)
+class ReferenceReader:
+    resolve: Callable[[str], Awaitable[list[str]]] = resolve
+    transport: Callable[[], httpx.AsyncBaseTransport] = httpx.AsyncHTTPTransport
+    seconds: float = 10
+
+    async def read(self, url: str) -> tuple[str, Page]:
+        """The address that it ended at, and the page there."""
+        try:
+            with anyio.fail_after(self.seconds):
+                url, kind, body = await self._follow(url)
+            return url, await anyio.to_thread.run_sync(formats.extract, body, kind)
+        except TimeoutError:
+            raise RefusedError("The page took too long") from None
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError):
+            raise RefusedError("The page could not be reached") from None
+        except (FetchError, UnreadableError) as error:
+            raise RefusedError(f"The page could not be read: {error}") from None
+
+    async def _follow(self, link: str) -> tuple[str, str, bytes]:
+        base = ""
+        for _ in range(_MOST_REDIRECTS + 1):
+            if not (url := urls.normalise(link, base)):
+                raise RefusedError("Only http and https addresses can be read")
+            # A bare transport follows nothing, keeps no cookies and uses no proxy.
+            async with self.transport() as transport:
+                response = await transport.handle_async_request(await self._request(httpx.URL(url)))
+                if not response.has_redirect_location:
+                    return url, *await _content(response)
+            link, base = response.headers["location"], url
+        raise RefusedError("The page redirects too often")
+
+    async def _request(self, url: httpx.URL) -> httpx.Request:
+        """Aimed at the address that was checked, since a second look-up could give another."""
+        host = url.raw_host.decode()
+        addresses = await self.resolve(host)
+        if not addresses or not all(map(is_public, addresses)):
+            raise RefusedError("That address is not a public one")
+        headers = {"Host": url.netloc.decode(), "User-Agent": AGENT, "Accept-Encoding": "gzip"}
+        checked = url.copy_with(host=addresses[0])
+        return httpx.Request("GET", checked, headers=headers, extensions={"sni_hostname": host})
+
+
+async def _content(response: httpx.Response) -> tuple[str, bytes]:
+    kind = response.headers.get("content-type", "")
+    if response.status_code != 200:
+        raise RefusedError(f"The page answers HTTP {response.status_code}")
+    if formats.media_type(kind) not in _TYPES:
+        raise RefusedError("That address is not a web page")
+    body = bytearray()
+    async for chunk in response.aiter_raw():
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise FetchError("too large")
+    compressed = "gzip" in response.headers.get("content-encoding", "").lower()
+    return kind, gunzip(bytes(body), MOST_BYTES) if compressed else bytes(body)

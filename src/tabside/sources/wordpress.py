@@ -1,0 +1,135 @@
+"""Reads a WordPress site through its REST API.
+
+It never signs in, so drafts, private posts and the text of protected ones are out of its reach.
+"""
+
+import hashlib
+import html
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import replace
+from typing import Any, TypeVar
+from urllib.parse import urlencode, urlsplit
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from tabside.errors import TabsideError
+from tabside.sources import urls
+from tabside.sources.documents import OVER_LIMIT, Documents
+from tabside.sources.fetch import Fetcher, FetchError
+from tabside.sources.patterns import excluded, included
+from tabside.sources.source import Failed, Outcome, Skipped, SourceOptions, Unchanged
+from tabside.text.document import Document
+from tabside.text.extract import formats
+from tabside.text.extract.charset import decode
+from tabside.text.extract.html import extract_fragment
+from tabside.text.extract.page import UnreadableError, tidy
+
+_PER_PAGE = 100
+# Media, menus, and the editor's own blocks, templates and fonts.
+_NOT_CONTENT = re.compile(r"attachment|nav_menu_item|wp_.*")
+T = TypeVar("T")
+
+
+class _Type(BaseModel):
+    rest_base: str
+    rest_namespace: str = "wp/v2"
+
+
+class _Text(BaseModel):
+    rendered: str = ""
+    protected: bool = False
+
+
+class _Post(BaseModel):
+    link: str = ""
+    modified_gmt: str | None = None
+    title: _Text = _Text()
+    content: _Text = _Text()
+
+
+def read_wordpress(
+    home: str, options: SourceOptions, known: Mapping[str, str]
+) -> Iterator[Outcome]:
+    with closing(Fetcher(options.delay)) as fetcher:
+        yield from _Reader(fetcher, home, options, known).run()
+
+
+class _Reader:
+    def __init__(
+        self, fetcher: Fetcher, home: str, options: SourceOptions, known: Mapping[str, str]
+    ) -> None:
+        self._fetcher, self._options, self._known = fetcher, options, known
+        self._home = home.partition("?")[0].rstrip("/") + "/"
+        self._documents = Documents()
+        self._complete = True
+
+    def run(self) -> Iterator[Outcome]:
+        try:
+            types, _ = self._get("/wp/v2/types", dict[str, _Type])
+        except FetchError as error:
+            raise TabsideError(f"Cannot read {self._home} as a WordPress site: {error}.") from None
+        seen: set[str] = set()
+        for name, kind in types.items():
+            if _NOT_CONTENT.fullmatch(name):
+                continue
+            try:
+                for post in self._posts(f"/{kind.rest_namespace}/{kind.rest_base}"):
+                    if (url := urls.normalise(post.link)) and url not in seen:
+                        seen.add(url)
+                        yield self._read(url, post, len(seen))
+            except FetchError as error:
+                self._complete = False
+                yield Failed(f"{self._home} ({name})", str(error))
+        if not self._complete:
+            # A deletion shows only in the whole list.
+            yield from (Failed(url, "list is incomplete") for url in self._known if url not in seen)
+
+    def _posts(self, route: str) -> Iterator[_Post]:
+        query = {"per_page": _PER_PAGE, "orderby": "id", "order": "asc"}
+        query["_fields"] = ",".join(_Post.model_fields)
+        number, last, totals = 0, 1, set()
+        # A short page is not the last: WordPress drops hidden posts after it has counted them.
+        while (number := number + 1) <= last:
+            posts, headers = self._get(route, list[_Post], page=number, **query)
+            pages = headers.get("x-wp-totalpages", "")
+            last = int(pages) if pages.isdecimal() else number + (len(posts) == _PER_PAGE)
+            totals.add(headers.get("x-wp-total"))
+            yield from posts
+        # A post that went meanwhile has moved another onto a page that was already read.
+        self._complete &= len(totals) == 1
+
+    def _get(self, route: str, shape: type[T], **query: Any) -> tuple[T, Mapping[str, str]]:
+        # Unlike /wp-json/, this address works with every kind of permalink.
+        reply = self._fetcher.follow(f"{self._home}?{urlencode({'rest_route': route} | query)}")
+        if reply.status != 200:
+            raise FetchError(f"its REST API answers HTTP {reply.status}")
+        try:
+            return TypeAdapter(shape).validate_json(decode(reply.body)), reply.headers
+        except ValidationError:
+            raise FetchError("no WordPress REST API answers there") from None
+
+    def _read(self, url: str, post: _Post, number: int) -> Outcome:
+        names = urls.Scope(urls.origin(url), urlsplit(self._home).path).names(url)
+        stamp = hashlib.sha256(post.model_dump_json().encode()).hexdigest()
+        if post.content.protected:
+            return Skipped(url, "needs a password")
+        if excluded(self._options, *names) or not included(self._options, *names):
+            return Skipped(url, "excluded by pattern")
+        if self._known.get(url) == stamp:
+            return Unchanged(url)
+        if number > self._options.max_pages:
+            return Failed(url, OVER_LIMIT) if url in self._known else Skipped(url, OVER_LIMIT)
+        try:
+            # Only the public page has the language, the forms and any noindex.
+            reply = self._fetcher.follow(url)
+            if reply.status != 200:
+                return Failed(url, f"HTTP {reply.status}")
+            public = formats.extract(reply.body, reply.headers.get("content-type", "text/html"))
+        except (FetchError, UnreadableError) as error:
+            return Failed(url, str(error))
+        title = tidy(html.unescape(re.sub(r"<[^>]*>", "", post.title.rendered)))
+        page = extract_fragment(post.content.rendered, title, public.lang)
+        made = self._documents.make(url, replace(page, skip=public.skip, forms=public.forms))
+        return replace(made, stamp=stamp) if isinstance(made, Document) else made

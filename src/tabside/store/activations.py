@@ -1,0 +1,56 @@
+"""Which models may write answers on a site, and what they were tested with."""
+
+from pydantic import BaseModel
+from sqlalchemy import delete, insert, select
+
+from tabside.store.database import Database
+from tabside.store.schema import activations
+from tabside.store.sites import Site
+
+
+class Fingerprint(BaseModel, frozen=True):
+    model: str
+    settings: str
+    index: str
+    content: int
+
+
+class TestedQuestion(BaseModel, frozen=True):
+    question: str
+    page: str
+    quote: str
+
+
+class Activation(BaseModel, frozen=True):
+    tested: Fingerprint
+    questions: tuple[TestedQuestion, ...]
+    keep: bool
+    """Whether it outlasts a change of content that loses none of the questions' answers."""
+    time: int
+    withdrawn: str = ""
+    """Why it no longer holds."""
+
+
+class Activations:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self, site: Site) -> dict[str, Activation]:
+        with self._database.reading() as db:
+            rows = db.execute(select(activations).filter_by(site_id=site.id))
+            return {row.role: Activation.model_validate(row.activation) for row in rows}
+
+    def put(
+        self, site: Site, role: str, new: Activation | None, instead_of: Activation | None = None
+    ) -> None:
+        """With `instead_of`, nothing is written if another activation has taken its place."""
+        key = {"site_id": site.id, "role": role}
+        with self._database.writing() as db:
+            stored = db.scalar(select(activations.c.activation).filter_by(**key).with_for_update())
+            if instead_of and stored != instead_of.model_dump(mode="json"):
+                return
+            db.execute(delete(activations).filter_by(**key))
+            if new:
+                db.execute(
+                    insert(activations).values(**key, activation=new.model_dump(mode="json"))
+                )

@@ -1,0 +1,53 @@
+"""Knowledge cards. A published card is also a page, and a draft is not."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, delete, insert, select
+
+from tabside.sources.cards import Card
+from tabside.store import schema
+from tabside.store.copies import Copy, write_copy
+from tabside.store.database import Database
+from tabside.store.indexes import mark_text_changed
+from tabside.store.pages import write_page
+from tabside.store.sites import CARDS, Site, own_source
+
+
+class Cards:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self, site: Site) -> dict[int, Card]:
+        query = select(schema.cards).filter_by(site_id=site.id).order_by("id")
+        with self._database.reading() as db:
+            return {row.id: Card.model_validate(row.card) for row in db.execute(query)}
+
+    def write(
+        self, site: Site, changes: Iterable[tuple[int | None, Card | None]], doing: str
+    ) -> None:
+        """All or none, with a copy of what they replace."""
+        earlier: dict[int, Card | None] = {}
+        written = []
+        with self._database.writing() as db:
+            source = own_source(db, site, CARDS)
+            for wanted, card in changes:
+                key = {"site_id": site.id, "id": wanted}
+                stored = db.scalar(select(schema.cards.c.card).filter_by(**key))
+                db.execute(delete(schema.cards).filter_by(**key))
+                # Its old text goes at once, even if the new must wait to be indexed.
+                db.execute(delete(schema.pages).filter_by(source_id=source, path=str(wanted)))
+                number = _add(db, key, source, card) if card else wanted
+                written.append(card)
+                if number:
+                    earlier[number] = stored and Card.model_validate(stored)
+            write_copy(db, site, Copy(before=doing, cards=earlier))
+            if any(card and card.published for card in [*earlier.values(), *written]):
+                mark_text_changed(db, site.id)
+
+
+def _add(db: Connection, key: dict[str, int | None], source: int, card: Card) -> int:
+    added = insert(schema.cards).values(**key, card=card.model_dump(mode="json"))
+    number: int = db.execute(added.returning(schema.cards.c.id)).scalar_one()
+    if card.published:
+        write_page(db, source, card.document(str(number)), link=card.link or None)
+    return number

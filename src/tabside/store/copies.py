@@ -1,0 +1,45 @@
+"""Settings and cards as they were before a change, to go back to."""
+
+import time
+from typing import Any
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection, delete, insert, select
+
+from tabside.sources.cards import Card
+from tabside.store.database import Database
+from tabside.store.schema import copies
+from tabside.store.sites import Site
+
+MOST_COPIES = 100
+
+
+class Copy(BaseModel, frozen=True):
+    made: int = Field(default_factory=lambda: int(time.time()))
+    before: str
+    """The change that it was made for."""
+    settings: dict[str, Any] = {}
+    cards: dict[int, Card | None] = {}
+    """None for a card that did not exist yet."""
+
+
+class Copies:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self, site: Site) -> dict[int, Copy]:
+        """The newest first."""
+        query = select(copies).filter_by(site_id=site.id).order_by(copies.c.id.desc())
+        with self._database.reading() as db:
+            return {row.id: Copy.model_validate(row.copy) for row in db.execute(query)}
+
+    def add(self, site: Site, copy: Copy) -> None:
+        with self._database.writing() as db:
+            write_copy(db, site, copy)
+
+
+def write_copy(db: Connection, site: Site, copy: Copy) -> None:
+    db.execute(insert(copies).values(site_id=site.id, copy=copy.model_dump(mode="json")))
+    newest_first = select(copies.c.id).filter_by(site_id=site.id).order_by(copies.c.id.desc())
+    surplus = db.scalars(newest_first.offset(MOST_COPIES)).all()
+    db.execute(delete(copies).where(copies.c.id.in_(surplus)))

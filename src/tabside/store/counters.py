@@ -1,0 +1,34 @@
+"""How often each thing happened on a site, by day."""
+
+from collections import Counter, defaultdict
+from datetime import date
+from typing import Literal
+
+from sqlalchemy import insert, select, update
+
+from tabside.store.database import Database
+from tabside.store.schema import counters
+from tabside.store.sites import Site
+
+# The server does not learn how a `private` question ended.
+Event = Literal["quote", "device", "cloud", "not_found", "private", "up", "down"]
+
+
+class Counters:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, site: Site, day: date, event: Event) -> None:
+        key = {"site_id": site.id, "day": day, "name": event}
+        again = update(counters).filter_by(**key).values(total=counters.c.total + 1)
+        with self._database.writing() as db:
+            if not db.execute(again).rowcount:
+                db.execute(insert(counters).values(key | {"total": 1}))
+
+    def since(self, site: Site, first: date) -> defaultdict[date, Counter[str]]:
+        days: defaultdict[date, Counter[str]] = defaultdict(Counter)
+        query = select(counters).filter_by(site_id=site.id).where(counters.c.day >= first)
+        with self._database.reading() as db:
+            for row in db.execute(query):
+                days[row.day][row.name] = row.total
+        return days

@@ -1,0 +1,67 @@
+"""Each site's indexing job. A request stays until it is served, so any server can take it up."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import insert, select, update
+
+from tabside.store.database import Database
+from tabside.store.schema import jobs
+from tabside.store.sites import Site
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    site_id: int
+    asked: int = 0
+    served: int = 0
+    sync: int = 0
+    embedding: str | None = None
+    progress: dict[str, Any] | None = None
+    result: dict[str, Any] | None = None
+    synced: int = 0
+
+    @property
+    def pending(self) -> bool:
+        return self.asked > self.served
+
+    @property
+    def wants_sync(self) -> bool:
+        return self.sync > self.served
+
+
+class Jobs:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self, site: Site) -> Job:
+        with self._database.reading() as db:
+            row = db.execute(select(jobs).filter_by(site_id=site.id)).first()
+        return Job(**row._asdict()) if row else Job(site.id)
+
+    def request(self, site: Site, sync: bool, embedding: str | None = None) -> None:
+        """Requests that arrive before the job starts are served by one run."""
+        with self._database.writing() as db:
+            earlier = db.scalar(select(jobs.c.asked).filter_by(site_id=site.id).with_for_update())
+            if earlier is None:
+                db.execute(
+                    insert(jobs).values(site_id=site.id, asked=0, served=0, sync=0, synced=0)
+                )
+            number = (earlier or 0) + 1
+            values = {"asked": number, "sync": sync and number, "embedding": embedding}
+            wanted = {name: value for name, value in values.items() if value}
+            db.execute(update(jobs).filter_by(site_id=site.id).values(wanted))
+
+    def report(self, job: Job, progress: dict[str, Any]) -> None:
+        with self._database.writing() as db:
+            db.execute(update(jobs).filter_by(site_id=job.site_id).values(progress=progress))
+
+    def finish(self, job: Job, result: dict[str, Any]) -> None:
+        """`job` is as it was when the run began."""
+        now = int(time.time())
+        values = {"served": job.asked, "progress": None, "result": result | {"time": now}}
+        row = update(jobs).filter_by(site_id=job.site_id)
+        with self._database.writing() as db:
+            db.execute(row.values(values | ({"synced": now} if job.wants_sync else {})))
+            db.execute(row.filter_by(embedding=job.embedding).values(embedding=None))
