@@ -115,6 +115,14 @@ const results = await Promise.all([
   build({ ...common, entryPoints: { tabside: "src/widget/loader.ts" }, plugins: [cssAsText] }),
   build({ ...modules, entryPoints: { admin: "src/admin/admin.ts" } }),
   build({ ...modules, entryPoints: { forms: "src/forms/fill.ts" } }),
+  build({ ...modules, entryPoints: { doctor: "src/doctor/doctor.tsx" } }),
+  build({ ...common, entryPoints: { "engines/litert/worker": "src/engines/litert/worker.ts" } }),
+  build({
+    ...common,
+    format: "esm",
+    external: ["module", "url", "perf_hooks", "ws"],
+    entryPoints: { "engines/webllm/worker": "src/engines/webllm/worker.ts" },
+  }),
 ]);
 const [panel, studio, actions, encoders] = results;
 const define = { FILES: JSON.stringify(filesOf(studio).map((path) => `static/${path}`)) };
@@ -122,6 +130,12 @@ results.push(await build({ ...common, entryPoints: ["src/studio/offline.ts"], de
 
 for (const file of results.flatMap((result) => result.outputFiles)) {
   await publish(file.path, file.contents);
+}
+for (const build of ["", "compat_asyncify_"]) {
+  for (const name of ["js", "wasm"].map((type) => `litertlm_wasm_${build}internal.${type}`)) {
+    const contents = await readFile(join(web, "node_modules/@litert-lm/core/wasm", name));
+    await publish(join(outdir, "engines/litert", name), contents);
+  }
 }
 const written = {
   "panel.html": await page("src/widget/panel.html", panel, "/static"),

@@ -10,6 +10,7 @@ from tabside.errors import TabsideError
 
 MAX_QUESTION_LENGTH = 2000
 NO_WRITER = "none"
+BROWSER_WRITER = "gemini-nano"
 WriterRole = Literal["writer", "mobile_writer", "cpu_writer"]
 WRITER_ROLES: tuple[WriterRole, ...] = ("writer", "mobile_writer", "cpu_writer")
 

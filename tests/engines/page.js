@@ -1,6 +1,9 @@
 /** The engines' interface as globals, with what the tests need to watch and disturb it. */
 
 import { fetchFiles, forget, isStored } from "../../web/src/engines/cache";
+import { Api } from "../../web/src/api";
+import { conformance } from "../../web/src/doctor/conformance";
+import { cloudEngine } from "../../web/src/engines/cloud";
 import { checkGpu } from "../../web/src/engines/device";
 import { loadEngine } from "../../web/src/engines/load";
 
@@ -35,6 +38,9 @@ Object.assign(window, {
   isStored,
   loadEngine,
   failure,
+  problems: async (engine) =>
+    (await Array.fromAsync(conformance(engine))).filter(({ problem }) => problem),
+  cloud: async (api = new Api("default")) => cloudEngine(api, (await api.config()).cloud),
   download: (files, signal = never, onProgress = () => {}) =>
     fetchFiles(files, { signal, onProgress }).then((all) => Promise.all(all.map(digest)), failure),
   load: (writer, device = "cpu") =>

@@ -5,9 +5,7 @@ import mimetypes
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-CSP = (
-    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:; connect-src 'self'"
-)
+from tabside.server.widget import POLICY
 
 
 class Stage(ThreadingHTTPServer):
@@ -57,8 +55,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", len(content) - start)
         if start:
             self.send_header("Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}")
-        if self.path == "/frame.html":
-            self.send_header("Content-Security-Policy", CSP)
+        if self.path == "/frame.html" or self.path.endswith("worker.js"):
+            self.send_header("Content-Security-Policy", POLICY)
         self.end_headers()
         with suppress(ConnectionError):
             self.wfile.write(memoryview(content)[start:end])

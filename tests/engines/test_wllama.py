@@ -6,6 +6,8 @@ import string
 import pytest
 from engines.tiny_llama import HEAD_SIZE, tiny_llama
 
+from tabside.models.adopt_gguf import adopt_gguf
+
 pytestmark = pytest.mark.slow
 
 # A stand-in for a hardware GPU: SwiftShader lacks shader-f16, so it is told to read f16 as f32.
@@ -201,3 +203,18 @@ def test_a_lost_gpu_is_reported(profile, tab, writer):
     assert generate(tab, "Hello")["outputTokens"] == 1
     profile.browser.new_browser_cdp_session().send("Browser.crashGpuProcess")
     assert generate(tab, "Again", 200)["error"] == "gpu-lost"
+
+
+def test_a_model_that_was_split_writes_what_the_whole_one_does(stage, tab, tmp_path):
+    def written(files):
+        assert load(tab, stage.writer(b"") | {"files": files}) is None
+        prompt = {"messages": [{"role": "user", "content": "Hello"}], "maxTokens": 8}
+        return tab.evaluate("generate", prompt)
+
+    whole = tiny_llama(tmp_path, layers=4)
+    (folder := tmp_path / "parts").mkdir()
+    adopt_gguf([tmp_path / "model.gguf"], folder, largest_file=len(whole) // 2)
+    parts = [stage.offer(path.read_bytes(), path.name) for path in sorted(folder.iterdir())]
+    assert len(parts) > 2
+    assert max(part["size"] for part in parts) <= len(whole) // 2
+    assert written(parts)["text"] == written([stage.offer(whole, "whole")])["text"]

@@ -95,7 +95,11 @@ export interface ModelFile {
 export interface Writer {
   name: string;
   label: string;
-  engine: "wllama" | "cloud";
+  engine: "wllama" | "litert" | "webllm" | "prompt-api" | "cloud";
+  /** What its output can be held to, if that is known. */
+  follows?: "grammar" | "schema" | null;
+  /** Its build for a GPU that lacks 16-bit floats. */
+  without_f16?: Writer | null;
   languages: string[];
   context: number;
   /** Whether the model is also asked to judge its own draft. */
@@ -105,7 +109,7 @@ export interface Writer {
   gpu: { features: string[]; buffer_size: number };
 }
 
-export type WriterRole = "writer" | "mobile_writer" | "cpu_writer" | "cloud";
+export type WriterRole = "browser_writer" | "writer" | "mobile_writer" | "cpu_writer" | "cloud";
 
 export interface SiteConfig {
   title: string;
@@ -119,6 +123,8 @@ export interface SiteConfig {
   memory: boolean;
   /** Null where the owner has none, or the server is still preparing it. */
   writer: Writer | null;
+  /** The browser's own model, for a browser that has it. */
+  browser_writer: Writer | null;
   mobile_writer: Writer | null;
   cpu_writer: Writer | null;
   /** The owner's own model, which has no files and is reached through the server. */

@@ -45,6 +45,8 @@ def try_out(
     keep: Annotated[bool, typer.Option(help="Stay live through syncs and card edits.")] = True,
 ) -> None:
     """Put questions to a model in a real browser."""
+    if role == "browser_writer":
+        raise TabsideError("An automated browser has no built-in model. Test it in the admin")
     store, site, ticket = desk.store, desk.site, activation.issue_ticket(desk, role)
     setup = plan(
         store,

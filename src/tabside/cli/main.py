@@ -10,6 +10,7 @@ from tabside.cli import (
     accounts,
     ask,
     cards,
+    doctor,
     evaluate,
     index,
     live,
@@ -38,6 +39,7 @@ for command in (
     tools.tools,
     mcp.mcp,
     serve.demo,
+    doctor.doctor,
 ):
     app.command()(command)
 for name, group in {

@@ -43,7 +43,7 @@ def _list_profiles() -> None:
         table.add_row(
             profile.name,
             profile.job,
-            f"{profile.megabytes:,} MB",
+            f"{profile.megabytes:,} MB" if profile.files else "built in",
             profile.licence,
             ", ".join(profile.languages) or "many",
             "[green]yes" if prepared(profile) else "no",

@@ -13,3 +13,7 @@ class BrowserOptions:
     """Seconds to wait for the model to start, and for each reply."""
     log: Callable[[str], None]
     """Is told which model runs where, and the page's errors."""
+    init_script: str = ""
+    """Runs in each page before its own scripts."""
+    isolated: bool = True
+    """Whether Studio keeps the headers that let it use several threads."""

@@ -52,6 +52,7 @@ def visit(
         if on_device:
             prepare(profile, status)
         status("Opening the panel")
+        browser.add_init_script(options.init_script or ";")
         visitor = Visitor(browser.pages[0], options)
         visitor.open(host)
         if setup.settings.get("privacy") == "device":

@@ -21,7 +21,7 @@ _ASK = """async ({question, ...options}) => {
 class Visitor:
     def __init__(self, page: Page, options: BrowserOptions) -> None:
         self.adapter: str | None = None
-        self._page, self._options = page, options
+        self.page, self._options = page, options
         self._frame = page.frame_locator("tabside-widget iframe")
         self._panel = self._frame.locator("[data-model]")
         self._writing = False
@@ -32,9 +32,9 @@ class Visitor:
 
     def open(self, url: str) -> None:
         with self._step("Opening the panel"):
-            self._page.goto(url)
-            self._page.locator("tabside-widget .launcher").click()
-            dialog = self._page.locator("tabside-widget dialog:is(.ready, .failed)")
+            self.page.goto(url)
+            self.page.locator("tabside-widget .launcher").click()
+            dialog = self.page.locator("tabside-widget dialog:is(.ready, .failed)")
             if dialog.get_attribute("class") == "failed":
                 raise self._failure("The panel did not load")
             self._status_after("checking")
@@ -61,7 +61,7 @@ class Visitor:
             if consent.count():
                 consent.click()
             elif self._status_after("checking") in ("loading", "ready"):
-                self._page.keyboard.press("Escape")
+                self.page.keyboard.press("Escape")
             else:
                 reason = self._frame.locator(".mode > p:not(.facts)").last.inner_text()
                 hint = " --cpu runs it on the CPU." if place == "gpu" else ""
@@ -73,7 +73,7 @@ class Visitor:
     def ask(self, case: Case) -> dict[str, Any]:
         with self._step("Answering"):
             # Unlike `evaluate`, this gives up on a promise that never settles.
-            outcome = self._page.wait_for_function(_ASK, arg=case.asked()).json_value()
+            outcome = self.page.wait_for_function(_ASK, arg=case.asked()).json_value()
             # The widget hides a failed model behind a quote, which must not be scored.
             self._check_model()
             if "error" in outcome:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from tabside.errors import TabsideError
-from tabside.models.folders import describe
+from tabside.models.folders import describe, describe_file
 from tabside.models.profiles import EmbedderProfile, Profile, RerankerProfile, WriterProfile
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Profile",
     "RerankerProfile",
     "WriterProfile",
+    "builds",
     "embedder",
     "find",
     "profiles",
@@ -48,6 +49,12 @@ def writer(name: str) -> WriterProfile:
     return _look_up(name, WriterProfile, "writer")
 
 
+def builds(name: str) -> list[WriterProfile]:
+    """A writer, and after it any build for a GPU without 16-bit floats."""
+    profile = writer(name)
+    return [profile, *(builds(profile.without_f16) if profile.without_f16 else ())]
+
+
 def find(name: str) -> Profile:
     """The profile of this name or folder, whatever its job."""
     return _look_up(name, Profile, "model")
@@ -58,9 +65,10 @@ def _look_up(name: str, kind: type[P], noun: str) -> P:
     if name in known:
         return known[name]
     folder = Path(name).expanduser()
-    if not name or not folder.is_dir():
+    profile: Profile | None = describe_file(name)
+    if not profile and not (name and folder.is_dir()):
         raise TabsideError(f"Unknown {noun} {name!r}: use {', '.join(known)} or a model's folder.")
-    profile = describe(folder.resolve(), profiles())
+    profile = profile or describe(folder.resolve(), profiles())
     if not isinstance(profile, kind):
         raise TabsideError(f"{profile.name} is no {noun}: its model's job is to {profile.job}.")
     return profile

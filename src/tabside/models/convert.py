@@ -10,6 +10,7 @@ from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from safetensors import SafetensorError
 
 from tabside.errors import TabsideError
+from tabside.models.adopt_gguf import LARGEST_FILE, adopt_gguf
 from tabside.models.artifact import Artifact, ArtifactFile, Reference
 from tabside.models.export_gguf import export_llama
 from tabside.models.export_onnx import export_encoder
@@ -50,12 +51,24 @@ def convert(
 def _convert_writer(
     profile: WriterProfile, sources: dict[str, Path], folder: Path, report: Callable[[str], None]
 ) -> dict[str, Any]:
+    if profile.engine != "wllama":
+        # Their runtimes split large tensors themselves, and ask the GPU for what they need.
+        for name, source in sources.items():
+            shutil.copyfile(
+                source, folder / ("model.wasm" if name.endswith(".wasm") else Path(name).name)
+            )
+        return {}
+    if "config.json" not in sources:
+        return {"largest_tensor": adopt_gguf(list(sources.values()), folder)}
     largest = export_llama(
         sources,
         profile.quantisation,
         folder / "model.gguf",
         lambda share: report(f"Converting {profile.label}: {share:.0%}"),
     )
+    if (whole := folder / "model.gguf").stat().st_size > LARGEST_FILE:
+        adopt_gguf([whole], folder)
+        whole.unlink()
     return {"largest_tensor": largest}
 
 

@@ -6,13 +6,14 @@ from errno import ENOSPC
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download
+import httpx
+from huggingface_hub import cached_assets_path, hf_hub_download
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils.tqdm import tqdm
 
 from tabside.errors import TabsideError
-from tabside.models.folders import sha256
-from tabside.models.profiles import Profile
+from tabside.models.folders import WEBLLM_TENSORS, sha256, webllm_shards
+from tabside.models.profiles import Profile, WriterProfile
 
 # Its retries and its advice to log in would be printed across the caller's progress display.
 logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
@@ -21,21 +22,13 @@ logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
 def fetch(profile: Profile, report: Callable[[str], None]) -> dict[str, Path]:
     """Where each of the profile's files is on this machine, by name."""
     if profile.repository is None:
-        return {file.name: Path(profile.name, file.name) for file in profile.files}
-    paths = {}
-    for file in profile.files:
-        try:
-            path = hf_hub_download(
-                profile.repository,
-                file.name,
-                revision=profile.revision,
-                tqdm_class=_reporting_bar(f"Downloading {profile.label}", report),
-            )
-        except Exception as error:  # The hub passes on errors of whichever transport it uses.
-            raise TabsideError(
-                f"Cannot download {profile.repository}, as {_reason(error)}: {profile.way_out}."
-            ) from error
-        paths[file.name] = Path(path)
+        folder = place if (place := Path(profile.name)).is_dir() else place.parent
+        return {file.name: folder / file.name for file in profile.files}
+    paths = {file.name: _from_hub(profile, file.name, report) for file in profile.files}
+    if isinstance(profile, WriterProfile) and profile.library:
+        for name in webllm_shards(paths[WEBLLM_TENSORS]):
+            paths[name] = _from_hub(profile, name, report)
+        paths["model.wasm"] = _library(profile.library)
     report(f"Verifying {profile.label}")
     for file in profile.files:
         if file.sha256 and sha256(paths[file.name]) != file.sha256:
@@ -44,6 +37,29 @@ def fetch(profile: Profile, report: Callable[[str], None]) -> dict[str, Path]:
                 f"delete {paths[file.name].resolve()} and try again."
             )
     return paths
+
+
+def _from_hub(profile: Profile, name: str, report: Callable[[str], None]) -> Path:
+    assert profile.repository
+    bar = _reporting_bar(f"Downloading {profile.label}", report)
+    try:
+        return Path(
+            hf_hub_download(profile.repository, name, revision=profile.revision, tqdm_class=bar)
+        )
+    except Exception as error:  # The hub passes on errors of whichever transport it uses.
+        raise TabsideError(
+            f"Cannot download {profile.repository}, as {_reason(error)}: {profile.way_out}."
+        ) from error
+
+
+def _library(url: str) -> Path:
+    try:
+        content = httpx.get(url, follow_redirects=True, timeout=60).raise_for_status().content
+    except httpx.HTTPError as error:
+        raise TabsideError(f"Cannot download {url}: {error}") from None
+    path = cached_assets_path("tabside") / url.rpartition("/")[2]
+    path.write_bytes(content)
+    return path
 
 
 def _reason(error: Exception) -> str:

@@ -1,7 +1,8 @@
-"""Writes the profile of a model that is in a folder, laid out as on Hugging Face."""
+"""Writes the profile of a model that is not in the catalogue."""
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -24,10 +25,16 @@ WEIGHTS = (
     "onnx/model.onnx",
 )
 LARGEST_Q8_SOURCE = 2_000_000_000
+WEBLLM_TENSORS = "tensor-cache.json"
+WEBLLM_SETTINGS = ("mlc-chat-config.json", "tokenizer.json", WEBLLM_TENSORS)
+_ENGINES = {".gguf": "wllama", ".litertlm": "litert"}
+_SHARD = re.compile(r"-\d{5}-of-(\d{5})")
 
 
 def describe(folder: Path, catalogue: Iterable[Profile]) -> Profile:
     """The folder's profile, which takes after the catalogue's if the weights are the same."""
+    if (folder / WEBLLM_TENSORS).is_file():
+        return _describe_webllm(folder)
     for name in SETTINGS:
         if not (folder / name).is_file():
             raise TabsideError(f"{folder} is not a model's folder: it has no {name}.")
@@ -64,6 +71,58 @@ def describe(folder: Path, catalogue: Iterable[Profile]) -> Profile:
         **own,
         query_prefix=prompts.get("query", ""),
         passage_prefix=prompts.get("passage") or prompts.get("document", ""),
+    )
+
+
+def describe_file(name: str) -> WriterProfile | None:
+    """A GGUF or LiteRT-LM file: by its path, or on Hugging Face as OWNER/REPOSITORY/FILE."""
+    path = Path(name).expanduser()
+    if not (engine := _ENGINES.get(path.suffix)):
+        return None
+    own: dict[str, Any] = {"label": _SHARD.sub("", path.stem), "family": None, "engine": engine}
+    own["context"] = 4096 if engine == "litert" else 2048
+    if path.is_file():
+        # Not resolved, since the files in Hugging Face's cache are links to nameless ones.
+        path = path.absolute()
+        files = tuple(
+            _source_file(path.parent, path.with_name(each)) for each in _shards(path.name)
+        )
+        return WriterProfile(name=str(path), files=files, **own)
+    if not (hub := re.fullmatch(r"(\w[\w.-]*/\w[\w.-]*)/(.+)", name)):
+        raise TabsideError(
+            f"There is no file {name}. One on Hugging Face is OWNER/REPOSITORY/FILE."
+        )
+    files = tuple(SourceFile(name=each) for each in _shards(hub[2]))
+    return WriterProfile(name=name, repository=hub[1], files=files, **own)
+
+
+def _shards(name: str) -> list[str]:
+    """All the parts of a file that was published in several."""
+    if not (count := _SHARD.search(name)):
+        return [name]
+    return [_SHARD.sub(f"-{n + 1:05}-of-{count[1]}", name) for n in range(int(count[1]))]
+
+
+def webllm_shards(listing: Path) -> list[str]:
+    names = [str(record.get("dataPath")) for record in read_json(listing).get("records", ())]
+    if not names or not all(re.fullmatch(r"\w+\.bin", name) for name in names):
+        raise TabsideError(f"{listing} does not list a model's weights.")
+    return names
+
+
+def _describe_webllm(folder: Path) -> WriterProfile:
+    libraries = [path.name for path in folder.glob("*.wasm")]
+    if len(libraries) != 1:
+        raise TabsideError(f"{folder} needs the model's library for WebLLM: one .wasm file.")
+    names = [*WEBLLM_SETTINGS, *webllm_shards(folder / WEBLLM_TENSORS), *libraries]
+    return WriterProfile(
+        name=str(folder),
+        label=folder.name,
+        family=None,
+        engine="webllm",
+        context=4096,
+        needs_f16="f16" in read_json(folder / WEBLLM_SETTINGS[0]).get("quantization", "f16"),
+        files=tuple(_source_file(folder, folder / name) for name in names),
     )
 
 

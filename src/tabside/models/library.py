@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 
 from tabside.errors import TabsideError
 from tabside.models.artifact import MANIFEST, Artifact
-from tabside.models.profiles import Profile
+from tabside.models.profiles import Profile, WriterProfile
 
 __all__ = ["Artifact", "cache_folder", "prepare", "prepared", "recipe_key"]
 
@@ -29,6 +29,8 @@ def cache_folder() -> Path:
 def prepared(profile: Profile) -> Artifact | None:
     """The converted model, if the cache has all of it."""
     folder = _folder(profile)
+    if not profile.files:
+        return Artifact(folder=folder, files=())
     try:
         artifact = Artifact(folder=folder, **json.loads((folder / MANIFEST).read_bytes()))
         whole = all((folder / file.name).stat().st_size == file.size for file in artifact.files)
@@ -81,6 +83,8 @@ def _folder(profile: Profile) -> Path:
 def recipe_key(profile: Profile) -> str:
     """By content, so a folder with a catalogue model's files shares its artifact."""
     recipe = profile.model_dump(include=SHAPES_THE_ARTIFACT)
+    if isinstance(profile, WriterProfile) and profile.library:
+        recipe["library"] = profile.library
     recipe["exporter"] = EXPORTER_VERSIONS[profile.job]
     if not all(file.sha256 for file in profile.files):
         recipe["origin"] = [profile.repository, profile.revision]

@@ -1,8 +1,13 @@
 """A prepared model as a browser is told of it."""
 
+from collections.abc import Callable
+from typing import Literal
+
 from pydantic import BaseModel
 
+from tabside.models import catalogue
 from tabside.models.artifact import Artifact
+from tabside.models.library import prepared
 from tabside.models.profiles import WriterProfile
 
 
@@ -26,13 +31,25 @@ class Writer(BaseModel):
     review: bool
     files: list[ModelFile]
     gpu: GpuNeeds
+    follows: Literal["grammar", "schema"] | None = None
+    without_f16: "Writer | None" = None
 
 
 def describe_files(artifact: Artifact, base: str) -> list[ModelFile]:
     return [ModelFile(url=f"{base}/{f.name}", size=f.size, sha256=f.sha256) for f in artifact.files]
 
 
-def describe_writer(profile: WriterProfile, artifact: Artifact, base: str) -> Writer:
+def describe_builds(name: str, address: Callable[[Artifact], str]) -> Writer | None:
+    """A writer with its other build, as far as they are prepared."""
+    described = None
+    for profile in reversed(catalogue.builds(name)):
+        if artifact := prepared(profile):
+            writer = _describe_writer(profile, artifact, address(artifact))
+            described = writer.model_copy(update={"without_f16": described})
+    return described
+
+
+def _describe_writer(profile: WriterProfile, artifact: Artifact, base: str) -> Writer:
     return Writer(
         name=profile.family or artifact.id,
         label=profile.label,
@@ -41,5 +58,8 @@ def describe_writer(profile: WriterProfile, artifact: Artifact, base: str) -> Wr
         context=profile.context,
         review=profile.review,
         files=describe_files(artifact, base),
-        gpu=GpuNeeds(features=["shader-f16"], buffer_size=artifact.largest_tensor),
+        gpu=GpuNeeds(
+            features=["shader-f16"] * profile.needs_f16, buffer_size=artifact.largest_tensor
+        ),
+        follows="grammar" if profile.engine in ("wllama", "webllm") else "schema",
     )

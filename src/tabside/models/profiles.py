@@ -60,7 +60,12 @@ class WriterProfile(Profile):
     job = "write"
     way_out = "pick another with --writer NAME or --writer FOLDER"
 
-    engine: Literal["wllama"] = "wllama"
+    engine: Literal["wllama", "litert", "webllm", "prompt-api"] = "wllama"
+    library: str | None = None
+    """Where WebLLM's compiled code for the model is published."""
+    without_f16: str | None = None
+    """The profile for a GPU that lacks 16-bit floats."""
+    needs_f16: bool = True
     quantisation: Literal["Q8_0", "Q4_0"] = "Q8_0"
     context: int = 2048
     review: bool = True

@@ -15,16 +15,17 @@ from tabside.models import catalogue
 from tabside.models.library import recipe_key
 from tabside.owner.desk import Desk
 from tabside.search.messages import AskRequest, QuestionText, SearchRequest
-from tabside.settings import NO_WRITER
+from tabside.settings import BROWSER_WRITER, NO_WRITER
 from tabside.store.activations import Activation, Fingerprint, TestedQuestion
 from tabside.store.copies import Copy
 
-Role = Literal["writer", "mobile_writer", "cpu_writer", "cloud"]
+Role = Literal["writer", "mobile_writer", "cpu_writer", "browser_writer", "cloud"]
 ROLES: tuple[Role, ...] = get_args(Role)
 AUDIENCES: dict[str, str] = {
     "writer": "Desktops",
     "mobile_writer": "Phones and tablets",
     "cpu_writer": "Devices without a GPU",
+    "browser_writer": "Browsers with a built-in model",
     "cloud": "The cloud model",
 }
 _SHAPE_ANSWERS = {"role", "instructions", "passages", "per_page", "threshold", "privacy"}
@@ -124,7 +125,9 @@ def _model(desk: Desk, role: Role) -> tuple[str, str] | None:
         if not desk.cloud or desk.site.settings.privacy == "device":
             return None
         return desk.cloud.model, desk.cloud.model_dump_json(include={"url", "model", "review"})
-    if (name := getattr(desk.site.settings, role)) != NO_WRITER:
+    settings = desk.site.settings
+    built_in = NO_WRITER if settings.writer == NO_WRITER else BROWSER_WRITER
+    if (name := getattr(settings, role, built_in)) != NO_WRITER:
         with suppress(TabsideError):
             profile = catalogue.writer(name)
             return profile.label, recipe_key(profile)

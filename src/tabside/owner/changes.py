@@ -29,7 +29,7 @@ def configure(desk: Desk, changes: dict[str, Any]) -> list[str]:
     """A model's folder is saved by its full path."""
     site, stored = desk.site, desk.site.settings.model_dump(mode="json")
     changes = changes | {
-        role: catalogue.writer(changes[role]).name
+        role: _writer_for(role, changes[role])
         for role in WRITER_ROLES
         if changes.get(role, NO_WRITER) not in (NO_WRITER, stored[role])
     }
@@ -41,6 +41,17 @@ def configure(desk: Desk, changes: dict[str, Any]) -> list[str]:
     if "languages" in earlier:
         desk.store.jobs.request(site, sync=True)
     return review(desk)
+
+
+def _writer_for(role: str, name: str) -> str:
+    profile = catalogue.writer(name)
+    if not profile.files:
+        raise TabsideError(
+            f"{profile.label} needs no setting: it is offered where a browser has it"
+        )
+    if role == "cpu_writer" and profile.engine != "wllama":
+        raise TabsideError(f"{profile.label} needs a GPU. Only a GGUF model runs on a CPU")
+    return profile.name
 
 
 def write_cards(

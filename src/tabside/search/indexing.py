@@ -20,6 +20,7 @@ from tabside.text.chunk import TooLongError
 from tabside.text.document import Document
 
 _ENGLISH_PROFILE, _MULTILINGUAL_PROFILE = "e5-small-en", "e5-base"
+_MULTILINGUAL_WRITER = "gemma-4-e2b"
 # A few stray pages in other languages do not make a site multilingual.
 _ENGLISH_SHARE = 0.95
 # During a long crawl, what has been read becomes searchable this often.
@@ -152,6 +153,7 @@ class Indexer:
         if "en" in store.pages.languages(self._site):
             encoders.reranker(status)
         self._report.profile = embedder.profile.name
+        self._choose_writer()
         index = store.indexes.ensure(
             self._site.id, embedder.profile.name, embedder.artifact.id, embedder.dimensions, chosen
         )
@@ -168,6 +170,14 @@ class Indexer:
         if not (live and live.vector_revision):
             store.indexes.make_live(index)
         return index
+
+    def _choose_writer(self) -> None:
+        """A new site that is mostly not in English needs a model that has its language."""
+        store, site = self._store, self._store.sites.get(self._site.name)
+        languages = store.pages.languages(site)
+        unchosen = "writer" not in site.settings.model_fields_set and not store.indexes.all(site.id)
+        if unchosen and 2 * languages["en"] < languages.total():
+            store.sites.configure(site, {"writer": _MULTILINGUAL_WRITER})
 
     def _choose_profile(self) -> tuple[str, bool]:
         """The embedding profile, and whether the owner named it."""

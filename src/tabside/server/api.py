@@ -10,7 +10,7 @@ from tabside.owner.activation import ROLES, Role, standings
 from tabside.search.messages import AskRequest, Reply, SearchReply, SearchRequest
 from tabside.server.access import AdmittedSite, is_local, is_loopback
 from tabside.server.cloud import CloudWriter, offered_cloud
-from tabside.server.model_files import offered_writer
+from tabside.server.model_files import browser_writer, offered_writer
 from tabside.server.state import Shared, State
 from tabside.server.visitors import Happening, record
 from tabside.settings import MAX_QUESTION_LENGTH
@@ -29,6 +29,7 @@ class SiteConfig(BaseModel):
     privacy: Literal["standard", "device"]
     memory: bool
     writer: Writer | None
+    browser_writer: Writer | None
     mobile_writer: Writer | None
     cpu_writer: Writer | None
     cloud: CloudWriter | None
@@ -82,6 +83,7 @@ def config(found: AdmittedSite, request: Request, state: Shared, page: str = "")
         privacy=settings.privacy,
         memory=settings.memory,
         writer=offered_writer(state, found, "writer"),
+        browser_writer=browser_writer(state, found),
         mobile_writer=offered_writer(state, found, "mobile_writer"),
         cpu_writer=offered_writer(state, found, "cpu_writer"),
         cloud=offered_cloud(state) if settings.privacy == "standard" else None,

@@ -69,7 +69,11 @@ class Background:
     def _prepare_writers(self) -> None:
         state = self._state
         sites = state.store.sites.all()
-        names = [getattr(site.settings, role) for role in WRITER_ROLES for site in sites]
+        names = [
+            state.writers.get(role, getattr(site.settings, role))
+            for role in WRITER_ROLES
+            for site in sites
+        ]
         try:
             for name in dict.fromkeys(names):
                 if name != NO_WRITER and name not in state.unprepared:
@@ -79,7 +83,7 @@ class Background:
 
     def _prepare(self, name: str) -> None:
         try:
-            if not prepared(profile := catalogue.writer(name)):
+            for profile in (each for each in catalogue.builds(name) if not prepared(each)):
                 self._state.preparing_writers = True
                 self._say(f"Preparing {profile.label}. All else works meanwhile.")
                 prepare(profile)

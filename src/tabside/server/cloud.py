@@ -40,6 +40,7 @@ def offered_cloud(state: State) -> CloudWriter | None:
         review=endpoint.review,
         files=[],
         gpu=GpuNeeds(features=[], buffer_size=0),
+        follows="grammar" if endpoint.kind == "llama.cpp" else None,
         host=endpoint.url.host or "",
     )
 

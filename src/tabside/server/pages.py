@@ -8,6 +8,7 @@ from fastapi.responses import FileResponse, HTMLResponse
 
 from tabside.server.state import Shared
 from tabside.server.templating import templates
+from tabside.server.widget import ISOLATED
 from tabside.store.sites import Site, Source
 from tabside.store.store import Store
 from tabside.text.extract import markdown
@@ -35,6 +36,11 @@ def front_page(request: Request, state: Shared, site: str | None = None) -> Resp
         "others": [other.name for other in store.sites.all() if other != found],
     }
     return templates.TemplateResponse(request, "front.html", context)
+
+
+@router.get("/doctor")
+def doctor_page(request: Request) -> Response:
+    return templates.TemplateResponse(request, "doctor.html", headers=ISOLATED)
 
 
 def _home(store: Store, source: Source) -> str | None:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from tabside.owner.desk import today
 from tabside.server.access import AdmittedSite, limit_rate
 from tabside.server.state import Shared
-from tabside.server.widget import POLICY
+from tabside.server.widget import ISOLATED
 from tabside.studio.page import studio_page
 from tabside.studio.tabs import Tab, TabError
 
@@ -24,13 +24,7 @@ _MOST_REPORT_BYTES = 100_000
 
 @router.get("/studio")
 def page() -> Response:
-    headers = {
-        "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",
-        "Cache-Control": "no-cache",
-        # An isolated page may run a model on several threads.
-        "Cross-Origin-Opener-Policy": "same-origin",
-        "Cross-Origin-Embedder-Policy": "require-corp",
-    }
+    headers = ISOLATED | {"Cache-Control": "no-cache"}
     return HTMLResponse(studio_page(served=True), headers=headers)
 
 

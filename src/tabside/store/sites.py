@@ -113,7 +113,10 @@ class Sites:
         with self._database.writing() as db:
             stored = _site(db.execute(select(schema.sites).filter_by(id=site.id)).one())
             # Only what differs is kept, so that a later release's defaults apply to the rest.
-            values = stored.settings.changed(changes).model_dump(mode="json", exclude_defaults=True)
+            settings = stored.settings.changed(changes)
+            values = settings.model_dump(mode="json", exclude_defaults=True)
+            # But a writer that was named is kept, as its default follows the site's language.
+            values |= settings.model_dump(include={"writer"}, exclude_unset=True)
             db.execute(update(schema.sites).filter_by(id=site.id).values(settings=values))
         return self.get(site.name)
 

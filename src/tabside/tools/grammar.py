@@ -24,6 +24,7 @@ _MOST_ITEMS = 20
 _MOST_CHARACTERS = 1000
 # Patterns that are a run of literals and counted classes, which are already EBNF but for quotes.
 _ATOM = re.compile(r"(\[[\w .,+-]+\](?:\{\d+(?:,\d+)?\})?)|([\w #:/-])")
+_PLAIN = re.compile(r"(?!true$|false$|null$)[^\W\d][\w-]*( [^\W\d][\w-]*)*")
 
 
 def literal(text: str) -> str:
@@ -32,6 +33,42 @@ def literal(text: str) -> str:
 
 def call_rule(name: str, schema: Schema) -> str:
     return f'{literal(name + "(")} {_members(schema, lambda key: key + "=")} ")"'
+
+
+def bare_keys(schema: Schema) -> list[str]:
+    """The arguments whose choices need no name and no quotes, since they cannot be mistaken."""
+    words = {key: _choices(part) for key, part in schema["properties"].items()}
+    # By first word, or "top" and then "left" could be read as "top left".
+    opening = {key: {str(each).split(" ")[0] for each in own} for key, own in words.items()}
+    used = {key: {w for each in own for w in str(each).split(" ")} for key, own in words.items()}
+    return [
+        key
+        for key, own in words.items()
+        if own
+        and all(isinstance(each, str) and _PLAIN.fullmatch(each) for each in own)
+        and not any(opening[key] & used[other] for other in words if other != key)
+    ]
+
+
+def terse_rule(name: str, schema: Schema) -> str:
+    """A call such as `move "line" down pixels=40`, in about half the tokens again."""
+    bare, required = bare_keys(schema), schema["required"]
+
+    def argument(key: str) -> str:
+        part, label = schema["properties"][key], literal(" " if key in required else f" {key}=")
+        if key not in bare:
+            return f"{label} {_value(part)}"
+        others = [each for each in part.get("anyOf", ()) if "enum" not in each]
+        words = [literal(f" {each}") for each in _choices(part)]
+        return _either(words + [f"{label} {_value(each)}" for each in others])
+
+    optional = [argument(key) for key in schema["properties"] if key not in required]
+    more = [f"{_either(optional)}{{0,{len(optional)}}}"] if optional else []
+    return " ".join([literal(name), *map(argument, required), *more])
+
+
+def _choices(schema: Schema) -> list[object]:
+    return [each for part in schema.get("anyOf", [schema]) for each in part.get("enum", ())]
 
 
 def _members(schema: Schema, opening: Callable[[str], str]) -> str:

@@ -76,6 +76,8 @@ class Vocabulary:
                 "common": each.common,
                 "creates": each.creates,
                 "rule": grammar.call_rule(each.name, each.schema),
+                "terse": grammar.terse_rule(each.name, each.schema),
+                "bare": grammar.bare_keys(each.schema),
             }
             for each, listed in zip(self._tools, self.mcp_listing(), strict=True)
         ]

@@ -2,10 +2,12 @@
 
 import { decide } from "./decide";
 import { type AnyApp, Dispatcher, outcome } from "./dispatch";
+import { notationFor } from "./notation";
 import { buildPrompt, type Exchange, type Request } from "./prompt";
 import { replaceReference, type Unclear } from "./references";
 import { Shortlist } from "./shortlist";
 import type { Things } from "./things";
+import { Interpreter } from "./translate";
 import type { App, Assistant, Call, Model, Outcome, Tool } from "./types";
 import { registerTools } from "./webmcp";
 
@@ -19,6 +21,7 @@ export class AppAssistant<Tools> implements Assistant {
   readonly #app: AnyApp;
   readonly #dispatcher: Dispatcher;
   readonly #shortlist = new Shortlist();
+  readonly #interpreter = new Interpreter();
   #history: Exchange[] = [];
   /** The calls that wait for the user to say which thing they meant. */
   #pending?: { calls: Call[]; unclear: Unclear };
@@ -62,12 +65,17 @@ export class AppAssistant<Tools> implements Assistant {
     return this.#app.vocabulary.tools.filter(({ common }) => common || this.full);
   }
 
-  async #say(command: string, signal: AbortSignal): Promise<Outcome> {
+  async #say(typed: string, signal: AbortSignal): Promise<Outcome> {
     signal.throwIfAborted();
-    if (!command) return outcome("nothing", "There was nothing to do.");
-    if (command.length > LONGEST_COMMAND) {
+    if (!typed) return outcome("nothing", "There was nothing to do.");
+    if (typed.length > LONGEST_COMMAND) {
       return outcome("failed", `A command can have at most ${LONGEST_COMMAND} characters.`);
     }
+    const labels = this.#dispatcher.things().all.flatMap(({ label }) => label?.trim() || []);
+    const command =
+      this.#app.translate === false
+        ? typed
+        : await this.#interpreter.inEnglish(typed, labels, signal);
     const settled = this.#settle(command);
     if (settled) return this.#dispatch(settled);
 
@@ -94,7 +102,8 @@ export class AppAssistant<Tools> implements Assistant {
     // Earlier turns only distract a small model, and "it" is in the snapshot.
     const history = model.tier === "cloud" ? this.#history : [];
     const { vocabulary } = this.#app;
-    return { vocabulary, tools, shortlisted: tools !== all, things, history, command };
+    const notation = notationFor(model, vocabulary);
+    return { vocabulary, notation, tools, shortlisted: tools !== all, things, history, command };
   }
 
   #dispatch(calls: Call[]): Promise<Outcome> {

@@ -1,16 +1,18 @@
 /** From a server's configuration to models that an assistant can use. */
 
 import type { Api, ModelFile, SiteConfig, Writer } from "../api";
+import { asModel } from "../engines/as-model";
 import { isStored } from "../engines/cache";
 import { cloudEngine } from "../engines/cloud";
-import { checkGpu } from "../engines/device";
 import type { Engine } from "../engines/engine";
+import { buildForGpu, isTooLarge } from "../engines/fit";
 import { type Device, loadEngine, sizeOf } from "../engines/load";
+import { isReady } from "../engines/prompt-api";
 import type { Encoders } from "../search/encoders";
 import type { SearchModels } from "../search/types";
 import type { Model, Offer } from "./types";
 
-export type Writers = Pick<SiteConfig, "writer" | "cpu_writer" | "cloud">;
+export type Writers = Pick<SiteConfig, "browser_writer" | "writer" | "cpu_writer" | "cloud">;
 
 /** Files are named relative to `base`. */
 export async function offersIn(config: Writers, api: Api, base: string): Promise<Offer[]> {
@@ -31,8 +33,7 @@ export async function offersIn(config: Writers, api: Api, base: string): Promise
       );
     };
     return {
-      tier: engine.tier,
-      generate: (prompt, signal) => engine.generate(prompt, signal),
+      ...asModel(engine),
       async embed(text, as, signal) {
         encoders ??= load().catch((error) => {
           encoders = undefined;
@@ -53,14 +54,18 @@ export async function offersIn(config: Writers, api: Api, base: string): Promise
     where,
     download: (await isStored(writer.files)) ? 0 : sizeOf(writer),
     load: async ({ signal = new AbortController().signal, onProgress = () => {} } = {}) =>
-      withEmbedder(await loadEngine(located(writer), { device, signal, onProgress })),
+      withEmbedder(await loadEngine(located(writer), { device, server: base, signal, onProgress })),
   });
 
-  const { writer, cpu_writer, cloud } = config;
+  const { browser_writer, writer, cpu_writer, cloud } = config;
   const offers: Offer[] = [];
-  const gpu = writer && (await checkGpu(writer.gpu));
-  if (writer && gpu?.ok) offers.push(await onDevice(writer, "gpu", gpu.adapter));
-  if (cpu_writer) offers.push(await onDevice(cpu_writer, "cpu", ""));
+  if (browser_writer && (await isReady(browser_writer))) {
+    offers.push({ ...(await onDevice(browser_writer, "gpu", "")), place: "browser" });
+  }
+  const build = writer && (await buildForGpu(writer));
+  if (build?.gpu.ok) offers.push(await onDevice(build.writer, "gpu", build.gpu.adapter));
+  if (cpu_writer && !(await isTooLarge(cpu_writer)))
+    offers.push(await onDevice(cpu_writer, "cpu", ""));
   if (cloud) {
     const load = async () => withEmbedder(cloudEngine(api, cloud));
     offers.push({ place: "cloud", label: cloud.label, where: cloud.host, download: 0, load });

@@ -1,6 +1,7 @@
 /** Reads a model's output as calls, saving the near misses of one that had no grammar. */
 
 import { isRecord } from "../json";
+import { readTerse } from "./terse";
 import type { Call, Tool } from "./types";
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
@@ -13,11 +14,19 @@ const NAMES = ["name", "tool", "function"];
 /** Throws if the output holds no calls, or one that cannot be made out. */
 export function parseCalls(output: string, tools: Tool[]): Call[] {
   const text = output.replace(/^\s*```\w*|```\s*$/g, "").trim();
+  if (isTerse(text, tools)) {
+    return text.split("\n").map((line) => readTerse(line, tools));
+  }
   const calls = /^(\[\s*)?[{\]]/.test(text)
     ? fromJson(JSON.parse(text), tools)
     : [...text.matchAll(CALL)].map(([, name, list = ""]) => repair(name, fromList(list), tools));
   if (!calls.length) throw new SyntaxError("It holds no call.");
   return calls;
+}
+
+function isTerse(text: string, tools: Tool[]): boolean {
+  const [first] = text.split(/\s/);
+  return first === "nothing" || first === "cannot" || tools.some(({ name }) => name === first);
 }
 
 function fromList(list: string): Record<string, unknown> {

@@ -1,11 +1,14 @@
-/** What the model reads, and the grammar that it must follow. All but the last message is stable. */
+/** What the model reads, and the constraint that it must follow. All but the last message is stable. */
 
+import type { Notation } from "./notation";
 import type { Things } from "./things";
 import type { Message, Schema, Tool, Vocabulary } from "./types";
 
-const INSTRUCTIONS = `You operate an app by calling its tools, one call a line.
+const instructions = ({
+  write,
+}: Notation) => `You operate an app by calling its tools, one call a line.
 Give only the arguments that the user asked for.
-Reply nothing() if the user asks for no action, and cannot() if no tool does what they ask.`;
+Reply ${write("nothing()")} if the user asks for no action, and ${write("cannot()")} if no tool does what they ask.`;
 
 /** Teaches the form of a call to an app that brings no examples. */
 const LESSON: [string, string][] = [
@@ -31,6 +34,7 @@ export interface Exchange {
 
 export interface Request {
   vocabulary: Vocabulary<unknown>;
+  notation: Notation;
   tools: Tool[];
   shortlisted: boolean;
   things: Things;
@@ -38,20 +42,19 @@ export interface Request {
   command: string;
 }
 
-const turn = (user: string, assistant: string): Message[] => [
-  { role: "user", content: user },
-  { role: "assistant", content: assistant },
-];
 const joined = (...parts: string[]) => parts.filter(Boolean).join("\n\n");
 
-/** In the same message as a command, a small model takes the snapshot's lines for more commands. */
-const state = (snapshot: string): Message[] =>
-  snapshot ? turn(`Now showing:\n${snapshot}`, "nothing()") : [];
-
-/** The grammar admits the `allowed` tools alone, and with `insist` no refusal either. */
+/** The constraint admits the `allowed` tools alone, and with `insist` no refusal either. */
 export function buildPrompt(request: Request, allowed = request.tools, insist = false) {
-  const { vocabulary, tools, shortlisted, things, history, command } = request;
-  const { examples, rules } = vocabulary;
+  const { vocabulary, notation, tools, shortlisted, things, history, command } = request;
+  const turn = (user: string, calls: string): Message[] => [
+    { role: "user", content: user },
+    { role: "assistant", content: notation.write(calls) },
+  ];
+  // In the same message as a command, a small model takes the snapshot's lines for more commands.
+  const state = (snapshot: string) =>
+    snapshot ? turn(`Now showing:\n${snapshot}`, "nothing()") : [];
+  const { examples } = vocabulary;
   const { lines, references } = things.shown(command);
   // Examples show how arguments are used, in fewer tokens than their descriptions.
   const list = `Tools:\n${tools.map((tool) => signature(tool, !examples.length)).join("\n")}`;
@@ -60,19 +63,13 @@ export function buildPrompt(request: Request, allowed = request.tools, insist = 
     ? examples.flatMap(({ snapshot, say, calls }) => [...state(snapshot), ...turn(say, calls)])
     : LESSON.flatMap(([user, assistant]) => turn(user, assistant));
   const messages: Message[] = [
-    { role: "system", content: joined(INSTRUCTIONS, listFirst ? list : "") },
+    { role: "system", content: joined(instructions(notation), listFirst ? list : "") },
     ...shown,
     ...history.flatMap((earlier) => turn(earlier.command, earlier.output)),
     ...state(lines.join("\n")),
     { role: "user", content: joined(listFirst ? "" : list, command) },
   ];
-  const grammar = Object.entries({
-    ...rules,
-    ...(insist && { root: String.raw`call ("\n" call){0,2}` }),
-    call: allowed.map(({ rule }) => rule).join(" | "),
-    ref: references.map((name) => JSON.stringify(JSON.stringify(name))).join(" | "),
-  });
-  return { messages, grammar: grammar.map(([name, body]) => `${name} ::= ${body}\n`).join("") };
+  return { messages, ...notation.constraint(allowed, references, insist) };
 }
 
 function signature({ name, description, inputSchema }: Tool, detailed: boolean): string {

@@ -23,6 +23,9 @@ export interface Tool {
   creates: boolean;
   /** The grammar of one call of it. */
   rule: string;
+  /** The grammar of its shortest form, and the arguments whose choices are bare words there. */
+  terse?: string;
+  bare?: string[];
 }
 
 /** As `tabside tools` writes it. `Tools` maps each tool's name to its arguments. */
@@ -69,6 +72,8 @@ export interface App<Tools> {
   transaction?: (work: () => Promise<void>) => Promise<unknown>;
   /** Asks the user about calls that need it. The default is the browser's own dialog. */
   confirm?: (calls: Call[]) => boolean | Promise<boolean>;
+  /** False keeps commands from being translated into English, where the browser could. */
+  translate?: boolean;
 }
 
 export interface Outcome {
@@ -91,9 +96,11 @@ export interface Message {
 
 export interface Model {
   generate(
-    prompt: { messages: Message[]; maxTokens: number; grammar: string },
+    prompt: { messages: Message[]; maxTokens: number; grammar: string; schema?: object },
     signal: AbortSignal,
   ): Promise<{ text: string; finish?: "stop" | "length" }>;
+  /** With `grammar` it gets the shortest notation, and with `schema` JSON and its schema. */
+  readonly follows?: "grammar" | "schema";
   /** A unit vector. Used only to shortlist a large vocabulary. */
   embed?(text: string, as: "query" | "passage", signal: AbortSignal): Promise<ArrayLike<number>>;
   close(): Promise<void>;
@@ -109,7 +116,7 @@ export interface Progress {
 
 /** A model that this browser can use. Nothing is downloaded or sent before `load`. */
 export interface Offer {
-  place: "gpu" | "cpu" | "cloud";
+  place: "browser" | "gpu" | "cpu" | "cloud";
   label: string;
   /** The GPU's name, or the cloud model's host. */
   where: string;

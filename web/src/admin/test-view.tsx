@@ -76,12 +76,16 @@ function Test({ api, wanted, saved }: { api: Api; wanted: WriterRole; saved: str
   return (
     <>
       <section>
-        <h2>{trial?.writer.label ?? "The server is preparing the model…"}</h2>
+        <h2>
+          {trial?.writer.label ??
+            (error ? "It cannot run here" : "The server is preparing the model…")}
+        </h2>
         {trial && (
           <p class="muted">
             It will run {PLACES[trial.place]}.
             {trial.place === "cpu" && " That can take a minute or more for each question."}
-            {trial.place !== "cloud" && ` The download is ${megabytes(sizeOf(trial.writer))}.`}
+            {trial.writer.files.length > 0 &&
+              ` The download is ${megabytes(sizeOf(trial.writer))}.`}
           </p>
         )}
         <form class="stack" onSubmit={start}>

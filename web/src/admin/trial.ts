@@ -3,9 +3,10 @@
 import { hasWork, type Job, write } from "../answers/write";
 import type { Api, Reply, SiteConfig, Source, Writer, WriterRole } from "../api";
 import { cloudEngine } from "../engines/cloud";
-import { checkGpu } from "../engines/device";
 import type { Engine, LoadProgress } from "../engines/engine";
+import { buildForGpu } from "../engines/fit";
 import { type Device, loadEngine } from "../engines/load";
+import { isReady } from "../engines/prompt-api";
 import { Search } from "../widget/search";
 
 export interface Run {
@@ -41,8 +42,14 @@ export class Trial {
     const writer = config[role];
     if (!writer) return undefined;
     if (role === "cloud") return new Trial(api, config, writer, role);
-    const onGpu = role !== "cpu_writer" && (await checkGpu(writer.gpu)).ok;
-    return new Trial(api, config, writer, onGpu ? "gpu" : "cpu");
+    if (role === "browser_writer") {
+      if (await isReady(writer)) return new Trial(api, config, writer, "gpu");
+      throw new Error("This browser has no built-in model. Test in a Chrome that has it.");
+    }
+    const build = role === "cpu_writer" ? undefined : await buildForGpu(writer);
+    if (build?.gpu.ok) return new Trial(api, config, build.writer, "gpu");
+    if (writer.engine === "wllama") return new Trial(api, config, writer, "cpu");
+    throw new Error(`${writer.label} needs a GPU that this device lacks. Test it on another.`);
   }
 
   async load(signal: AbortSignal, onProgress: (progress: LoadProgress) => void): Promise<void> {

@@ -6,7 +6,7 @@ import { draft } from "./draft";
 import { chooseEvidence, narrowed } from "./evidence";
 import { Model } from "./model";
 import { choicesIn, questionsIn } from "./parts";
-import type { Owner } from "./prompts";
+import { draftPrompt, type Owner } from "./prompts";
 import { rewrite } from "./rewrite";
 
 const MAX_SEARCH_LENGTH = 2000;
@@ -36,6 +36,11 @@ export function hasWork(writer: Writer, { question, quote }: Job): boolean {
 export async function write(engine: Engine, job: Job, signal: AbortSignal): Promise<Reply> {
   const model = new Model(engine, signal);
   return { ...(await answer(model, job)), trace: model.trace };
+}
+
+export async function warmUp(engine: Engine, owner: Owner, signal: AbortSignal): Promise<void> {
+  const messages = draftPrompt(owner, { question: "", lang: "en", earlier: [], evidence: [] });
+  await engine.generate({ messages, maxTokens: 2 }, signal);
 }
 
 async function answer(model: Model, job: Job): Promise<Reply> {

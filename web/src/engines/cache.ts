@@ -2,7 +2,7 @@
  * Model files kept in the origin's private file system, for pages and workers alike.
  *
  * Each file has a folder named by its SHA-256. The folder holds the file in numbered parts and,
- * once their hash has been checked, an empty marker.
+ * once their hash has been checked, an empty marker. Another file there names its model.
  */
 
 import type { ModelFile } from "../api";
@@ -10,9 +10,12 @@ import { importOrFail } from "./faults";
 
 const MODELS = "tabside-models";
 export const VERIFIED = "verified";
+export const LABEL = "label";
 
 export interface FetchOptions {
   signal: AbortSignal;
+  /** What to call the files in the list of stored models. */
+  label?: string;
   /** Bytes so far and in all. Not called for files that are already stored. */
   onProgress: (loaded: number, total: number) => void;
 }
@@ -32,11 +35,39 @@ export async function isStored(files: ModelFile[]): Promise<boolean> {
   }
 }
 
-/** Delete every stored model, and any unfinished download. */
-export async function forget(): Promise<void> {
+export interface StoredModel {
+  label: string;
+  size: number;
+  hashes: string[];
+}
+
+/** Unfinished downloads count too, and so do models that the site no longer offers. */
+export async function storedModels(): Promise<StoredModel[]> {
+  const found = new Map<string, StoredModel>();
+  try {
+    for await (const folder of (await openModels()).values()) {
+      if (folder.kind !== "directory") continue;
+      const files: File[] = [];
+      for await (const each of folder.values())
+        if (each.kind === "file") files.push(await each.getFile());
+      const label = (await files.find(({ name }) => name === LABEL)?.text()) ?? "";
+      const model = found.get(label) ?? { label, size: 0, hashes: [] };
+      model.hashes.push(folder.name);
+      for (const { size } of files) model.size += size;
+      found.set(label, model);
+    }
+  } catch {
+    // There is no storage, or another tab is changing it.
+  }
+  return [...found.values()];
+}
+
+/** Delete one stored model, or all of them. */
+export async function forget(only?: StoredModel): Promise<void> {
   const models = await openModels().catch(() => null);
   if (!models) return;
-  await (await navigator.storage.getDirectory()).removeEntry(MODELS, { recursive: true });
+  const parent = only ? models : await navigator.storage.getDirectory();
+  for (const name of only?.hashes ?? [MODELS]) await parent.removeEntry(name, { recursive: true });
 }
 
 /** Rejects where the folder is missing or the browser blocks storage. */

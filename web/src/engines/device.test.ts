@@ -1,5 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import type { Writer } from "../api";
 import { checkGpu } from "./device";
+import { buildForGpu, isTooLarge } from "./fit";
 
 const needs = { features: ["shader-f16"], buffer_size: 200 };
 
@@ -52,4 +54,26 @@ test("an insecure page is told apart from a browser without WebGPU", async () =>
   expect(await checkGpu(needs)).toEqual({ ok: false, reason: "no-webgpu" });
   vi.stubGlobal("isSecureContext", false);
   expect(await checkGpu(needs)).toEqual({ ok: false, reason: "insecure" });
+});
+
+const writer = (size: number, features: string[] = [], without_f16?: Writer) =>
+  ({ files: [{ size }], gpu: { features, buffer_size: 1 }, without_f16 }) as Writer;
+
+test("a GPU without 16-bit floats gets the other build", async () => {
+  const requestAdapter = async () => ({ ...card, features: new Set() });
+  vi.stubGlobal("navigator", { userAgent: "Chrome", gpu: { requestAdapter } });
+  const plain = writer(2);
+  const { writer: chosen, gpu } = await buildForGpu(writer(1, ["shader-f16"], plain));
+  expect([chosen, gpu.ok]).toEqual([plain, true]);
+});
+
+test.each([
+  [{ deviceMemory: 8 }, 2000e6, false],
+  [{ deviceMemory: 4 }, 1000e6, true],
+  [{ deviceMemory: 4 }, 390e6, false],
+  [{ connection: { saveData: true } }, 390e6, true],
+  [{ connection: { saveData: true } }, 150e6, false],
+])("on %o, %i bytes are too many: %s", async (device, size, tooLarge) => {
+  vi.stubGlobal("navigator", device);
+  expect(await isTooLarge(writer(size))).toBe(tooLarge);
 });

@@ -6,7 +6,7 @@ export type GpuCheck =
   | { ok: true; adapter: string }
   | {
       ok: false;
-      reason: "insecure" | "no-webgpu" | "no-adapter" | "software" | "features" | "limits";
+      reason: "insecure" | "no-webgpu" | "no-adapter" | "software" | "features" | "limits" | "size";
     };
 
 /** Some software renderers do not declare themselves as fallbacks. */

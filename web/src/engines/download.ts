@@ -13,7 +13,7 @@ const SLICE_SIZE = 2 ** 20;
 type Report = (loaded: number) => void;
 
 export async function obtainAll(files: ModelFile[], options: FetchOptions): Promise<Blob[]> {
-  const { signal, onProgress } = options;
+  const { signal, label = "", onProgress } = options;
   const total = files.reduce((sum, file) => sum + file.size, 0);
   const blobs: Blob[] = [];
   let done = 0;
@@ -22,6 +22,7 @@ export async function obtainAll(files: ModelFile[], options: FetchOptions): Prom
     const parts = await Parts.open(file);
     await parts.exclusively(signal, async () => {
       if (await isStored([file])) return;
+      await parts.label(label);
       await complete(file, parts, signal, (loaded) => onProgress(done + loaded, total));
     });
     blobs.push(parts.blob);

@@ -24,7 +24,7 @@ export interface Generation {
   outputTokens?: number;
 }
 
-/** A loaded model. It decodes greedily, and calls run one after another. */
+/** A loaded model. It decodes greedily where it can, and calls run one after another. */
 export interface Engine {
   readonly writer: Writer;
   /** Set when the model is not on the visitor's device. */
@@ -53,3 +53,9 @@ export interface LoadProgress {
   loaded: number;
   total: number;
 }
+
+/** For an engine whose tokenizer is out of reach. Few texts have shorter tokens than this. */
+const BYTES_PER_TOKEN = 3;
+
+export const roughTokens = async (messages: Message[]): Promise<number> =>
+  Math.ceil(new Blob(messages.map(({ content }) => content)).size / BYTES_PER_TOKEN);

@@ -4,26 +4,49 @@ import type { Writer } from "../api";
 import { fetchFiles } from "./cache";
 import type { Engine, LoadProgress } from "./engine";
 import { importOrFail } from "./faults";
+import { RestingEngine } from "./resting";
 
 export type Device = "gpu" | "cpu";
 
 export interface LoadOptions {
   device: Device;
+  /** The address under which the server has `static/`, if it is not this origin's root. */
+  server?: string;
   signal: AbortSignal;
   onProgress: (progress: LoadProgress) => void;
 }
 
 /** Rejects with the signal's reason when aborted, and otherwise with an `EngineError`. */
 export async function loadEngine(writer: Writer, options: LoadOptions): Promise<Engine> {
-  const { device, signal, onProgress } = options;
-  const { start } = await importOrFail(import("./wllama"));
+  const { signal, onProgress } = options;
   const blobs = await fetchFiles(writer.files, {
     signal,
+    label: writer.label,
     onProgress: (loaded, total) => onProgress({ stage: "downloading", loaded, total }),
   });
-  const total = blobs.reduce((sum, blob) => sum + blob.size, 0);
+  const total = sizeOf(writer);
   onProgress({ stage: "starting", loaded: total, total });
-  return start(writer, blobs, device, signal);
+  const wake = (signal: AbortSignal) => start(writer, blobs, { ...options, signal });
+  return new RestingEngine(await wake(signal), wake);
+}
+
+async function start(writer: Writer, blobs: Blob[], options: LoadOptions) {
+  const { device, signal, server = location.origin } = options;
+  if (writer.engine === "prompt-api") {
+    return (await importOrFail(import("./prompt-api"))).start(writer, signal);
+  }
+  if (writer.engine === "wllama") {
+    return (await importOrFail(import("./wllama/start"))).start(writer, blobs, device, signal);
+  }
+  const { startInWorker } = await importOrFail(import("./worker-engine"));
+  const folder = new URL(`static/engines/${writer.engine}/`, server).href;
+  return startInWorker(
+    writer.engine === "litert" ? "classic" : "module",
+    folder,
+    writer,
+    blobs,
+    signal,
+  );
 }
 
 export function sizeOf(writer: Writer): number {

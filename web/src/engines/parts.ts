@@ -1,7 +1,7 @@
 /** One model file as a row of parts: on disk where the browser allows, otherwise in memory. */
 
 import type { ModelFile } from "../api";
-import { openFolder, VERIFIED } from "./cache";
+import { LABEL, openFolder, VERIFIED } from "./cache";
 
 /** The most that an interrupted download loses, and that a download holds in memory. */
 export const PART_SIZE = 8 * 2 ** 20;
@@ -45,6 +45,10 @@ export class Parts {
     const kept = (await this.#write(String(this.#blobs.length), part)) ?? part;
     this.#add(kept);
     return kept;
+  }
+
+  async label(text: string): Promise<void> {
+    await this.#write(LABEL, new Blob([text]));
   }
 
   async markVerified(): Promise<void> {

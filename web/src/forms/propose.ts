@@ -44,7 +44,11 @@ export async function propose(
       if (value) values[field.name] = value;
     }
   };
-  const assistant = new AppAssistant({ vocabulary: form.vocabulary, handlers: { fill } } as never);
+  const assistant = new AppAssistant({
+    vocabulary: form.vocabulary,
+    handlers: { fill },
+    translate: false,
+  } as never);
   assistant.model = model;
   if (model) await assistant.say(said.join("\n").slice(-1000), { signal });
 

@@ -2,18 +2,11 @@
 
 import { EngineError } from "../engines/engine";
 import { untilAborted } from "../engines/faults";
+import { spawn } from "../engines/spawn";
 import type { Call, Outcome } from "./protocol";
 
-/** A worker's script must be of the page's origin, but may import one that is not. */
-function startWorker(): Worker {
-  const { href, origin } = new URL("../encoders.worker.js", import.meta.url);
-  const importer = new Blob([`import ${JSON.stringify(href)}`], { type: "text/javascript" });
-  const script = origin === location.origin ? href : URL.createObjectURL(importer);
-  return new Worker(script, { type: "module" });
-}
-
 export class Link {
-  readonly #worker = startWorker();
+  readonly #worker = spawn(new URL("../encoders.worker.js", import.meta.url), "module");
   readonly #end = new AbortController();
   /** Aborts, with an `EngineError`, when the worker fails or is closed. */
   readonly ended = this.#end.signal;

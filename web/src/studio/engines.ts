@@ -49,7 +49,7 @@ export class Engines extends Observable {
 
   choose(place: Offer["place"]): void {
     this.stop();
-    if (place !== "cloud") this.#close(place === "gpu" ? "cpu" : "gpu");
+    if (place !== "cloud") this.#closeOnDevice(place);
     this.#place = place;
     this.assistant.model = this.#models.get(place);
     this.problem = "";
@@ -91,8 +91,7 @@ export class Engines extends Observable {
 
   async erase(): Promise<void> {
     this.stop();
-    this.#close("gpu");
-    this.#close("cpu");
+    this.#closeOnDevice();
     await forget();
     await this.#refresh();
   }
@@ -123,6 +122,11 @@ export class Engines extends Observable {
       if (!signal.aborted) this.#loading = undefined;
       show(undefined);
     }
+  }
+
+  #closeOnDevice(except?: Offer["place"]): void {
+    for (const place of this.#models.keys())
+      if (place !== "cloud" && place !== except) this.#close(place);
   }
 
   #close(place: Offer["place"]): void {

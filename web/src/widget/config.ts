@@ -9,7 +9,12 @@ export function forVisitor(config: SiteConfig): SiteConfig {
   const live = <Role extends WriterRole>(role: Role) =>
     config.live.includes(role) ? config[role] : null;
   const writer = live(isHandheld(navigator) ? "mobile_writer" : "writer");
-  return { ...config, writer, cpu_writer: live("cpu_writer"), cloud: live("cloud") };
+  const others = {
+    browser_writer: live("browser_writer"),
+    cpu_writer: live("cpu_writer"),
+    cloud: live("cloud"),
+  };
+  return { ...config, writer, ...others };
 }
 
 /**

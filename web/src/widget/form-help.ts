@@ -1,6 +1,7 @@
 /** The panel's part in filling a form: the offer, and the visitor's confirmation. No DOM. */
 
 import type { Api, Reply } from "../api";
+import { asModel } from "../engines/as-model";
 import type { FillResult, Form, Proposal, Values } from "../forms/types";
 import type { Model } from "./model";
 import { Observable } from "./observable";
@@ -49,7 +50,7 @@ export class FormHelp extends Observable {
     const byModel =
       wanted && this.model.wanted
         ? await this.model.run(signal, async ({ engine }, signal) =>
-            propose(form, said, await engine, signal),
+            propose(form, said, asModel(await engine), signal),
           )
         : undefined;
     const values = byModel ?? (await propose(form, said, undefined, signal));

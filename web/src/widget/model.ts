@@ -1,20 +1,28 @@
 /** The writer's life: whether it can be offered, consent, loading, use and failure. */
 
 import type { Api, SiteConfig, Writer } from "../api";
-import { forget, isStored } from "../engines/cache";
+import { forget, isStored, type StoredModel } from "../engines/cache";
 import { cloudEngine } from "../engines/cloud";
-import { checkGpu, type GpuCheck } from "../engines/device";
+import type { GpuCheck } from "../engines/device";
 import { type Engine, EngineError, type EngineFault, type LoadProgress } from "../engines/engine";
 import { untilAborted } from "../engines/faults";
+import { buildForGpu, isTooLarge } from "../engines/fit";
 import { type Device, loadEngine, sizeOf } from "../engines/load";
+import { isReady } from "../engines/prompt-api";
 import { forVisitor, watchConfig } from "./config";
 import { Observable } from "./observable";
 import { recall, save } from "./saved";
 
 /** Where a model can run. */
-export type Place = Device | "cloud";
+export type Place = Device | "browser" | "cloud";
 
-const CHOICES = ["gpu", "cpu", "cloud", "off"] as const;
+const ROLES = {
+  browser: "browser_writer",
+  gpu: "writer",
+  cpu: "cpu_writer",
+  cloud: "cloud",
+} as const;
+const CHOICES = ["browser", "gpu", "cpu", "cloud", "off"] as const;
 type Choice = (typeof CHOICES)[number] | undefined;
 
 export type Status =
@@ -30,7 +38,6 @@ export interface Session {
 
 export class Model extends Observable {
   config?: SiteConfig;
-  gpu?: GpuCheck;
   /** The places whose model needs no download. */
   stored: Place[] = [];
   session?: Session;
@@ -38,6 +45,7 @@ export class Model extends Observable {
   progress?: LoadProgress;
   fault?: EngineFault;
   onGpuLost = () => {};
+  #build?: { of: string; writer: Writer; gpu: GpuCheck };
   #choice: Choice;
   #lang = "en";
   #checked: Promise<void>;
@@ -64,6 +72,10 @@ export class Model extends Observable {
     this.#checked = fetched.then((config) => this.#configure(config)).catch(() => {});
   }
 
+  get gpu(): GpuCheck | undefined {
+    return this.#build?.gpu;
+  }
+
   get status(): Status {
     if (this.session) return this.progress ? "loading" : "ready";
     if (this.fault) return "failed";
@@ -86,12 +98,15 @@ export class Model extends Observable {
   get place(): Place {
     const withdrawn = this.config && !this.config.preparing && !this.config.cpu_writer;
     if (this.#choice === "cpu" && !withdrawn) return "cpu";
+    const chosenElse =
+      (this.#choice === "gpu" || this.#choice === "cloud") && this.writerOn(this.#choice);
+    if (this.writerOn("browser") && !chosenElse) return "browser";
     const cloud = this.#choice === "cloud" || !this.writerOn("gpu");
     return cloud && this.config?.cloud ? "cloud" : "gpu";
   }
 
   offeredByOwner(place: Place): Writer | null | undefined {
-    return this.config?.[({ gpu: "writer", cpu: "cpu_writer", cloud: "cloud" } as const)[place]];
+    return this.config?.[ROLES[place]];
   }
 
   /** The model that could answer this visitor in that place. */
@@ -125,7 +140,11 @@ export class Model extends Observable {
     const engine =
       place === "cloud"
         ? Promise.resolve(cloudEngine(this.api, writer))
-        : loadEngine(writer, { device: place, signal: closer.signal, onProgress: report });
+        : loadEngine(writer, {
+            device: place === "cpu" ? place : "gpu",
+            signal: closer.signal,
+            onProgress: report,
+          });
     const session = { place, writer, engine, closer };
     this.session = session;
     const stage = this.stored.includes(place) ? "starting" : "downloading";
@@ -135,7 +154,10 @@ export class Model extends Observable {
         this.stored = await findStored(config);
       })
       .then(
-        () => report(undefined),
+        (ready) => {
+          report(undefined);
+          if (place === "gpu") warmUp(ready, config, closer.signal);
+        },
         (error) => this.#fail(session, error),
       );
   }
@@ -154,10 +176,11 @@ export class Model extends Observable {
     if (this.session?.place === "gpu") this.#end(this.#choice, "gpu-lost");
   }
 
-  async erase(): Promise<void> {
-    this.#end(this.wanted ? undefined : this.#choice);
-    await forget();
-    this.stored = this.stored.filter((place) => place === "cloud");
+  async erase(stored: StoredModel): Promise<void> {
+    const inUse = this.session?.writer.files.some(({ sha256 }) => stored.hashes.includes(sha256));
+    if (inUse || !this.session) this.#end(this.wanted ? undefined : this.#choice);
+    await forget(stored);
+    this.stored = this.config ? await findStored(this.config) : [];
     this.changed();
   }
 
@@ -183,7 +206,13 @@ export class Model extends Observable {
   async #configure(sent: SiteConfig): Promise<void> {
     const config = forVisitor(sent);
     this.onConfig(config);
-    if (config.writer) this.gpu ??= await checkGpu(config.writer.gpu);
+    const { writer, cpu_writer, browser_writer } = config;
+    if (writer && this.#build?.of !== writer.name)
+      this.#build = { of: writer.name, ...(await buildForGpu(writer)) };
+    config.writer = writer && (this.#build?.writer ?? null);
+    if (cpu_writer && (await isTooLarge(cpu_writer))) config.cpu_writer = null;
+    if (browser_writer && !this.config?.browser_writer && !(await isReady(browser_writer)))
+      config.browser_writer = null;
     this.stored = await findStored(config);
     this.config = config;
     const { session } = this;
@@ -221,8 +250,21 @@ export class Model extends Observable {
   }
 }
 
-async function findStored({ writer, cpu_writer, cloud }: SiteConfig): Promise<Place[]> {
+/** The model reads its instructions while the visitor types. A fault shows at the first question. */
+function warmUp(engine: Engine, config: SiteConfig, signal: AbortSignal): void {
+  import("../answers/write")
+    .then((answers) => answers.warmUp(engine, config, signal))
+    .catch(() => {});
+}
+
+async function findStored({
+  browser_writer,
+  writer,
+  cpu_writer,
+  cloud,
+}: SiteConfig): Promise<Place[]> {
   const stored: Place[] = cloud ? ["cloud"] : [];
+  if (browser_writer) stored.push("browser");
   if (writer && (await isStored(writer.files))) stored.push("gpu");
   if (cpu_writer && (await isStored(cpu_writer.files))) stored.push("cpu");
   return stored;

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from playwright.sync_api import Error, Page
+from playwright.sync_api import Error, Page, Route
 from playwright.sync_api import TimeoutError as TimedOut
 
 from tabside.bundle import require_bundle
@@ -42,7 +42,7 @@ _WITH_TOOLS = """async ({vocabulary, say}) => {
 
 class Operator:
     def __init__(self, page: Page, site: str, place: str) -> None:
-        self._page = page
+        self.page = page
         self._in_studio = False
         if not (offers := page.evaluate(_OFFERS, site)):
             raise TabsideError("This browser has no GPU for the model. --cpu runs it on the CPU")
@@ -53,17 +53,21 @@ class Operator:
             manifest = Vocabulary.from_mcp(command.tools).manifest()
             return self._run(_WITH_TOOLS, vocabulary=manifest, say=command.say)
         if not self._in_studio:
-            self._page.get_by_role("tab", name="Assistant").click()
-            self._page.locator("[data-action=start]").click()
+            self.page.get_by_role("tab", name="Assistant").click()
+            self.page.locator("[data-action=start]").click()
             # The same tools whoever runs the model, so that figures can be compared.
-            self._page.get_by_label("All tools").uncheck()
+            self.page.get_by_label("All tools").uncheck()
             self._in_studio = True
         return self._run(_IN_STUDIO, scene=command.scene, say=command.say)
 
     def _run(self, script: str, **arguments: Any) -> dict[str, Any]:
         # Unlike `evaluate`, this gives up on a promise that never settles.
-        reply: dict[str, Any] = self._page.wait_for_function(script, arg=arguments).json_value()
+        reply: dict[str, Any] = self.page.wait_for_function(script, arg=arguments).json_value()
         return reply
+
+
+def _without_isolation(route: Route) -> None:
+    route.fulfill(response=route.fetch(), headers={"Content-Type": "text/html"})
 
 
 @contextmanager
@@ -86,6 +90,9 @@ def operate(
         # Animations would take the processor from the model.
         page.emulate_media(reduced_motion="reduce")
         page.set_default_timeout(options.timeout * 1000)
+        page.add_init_script(options.init_script or ";")
+        if not options.isolated:
+            page.route("**/studio?*", _without_isolation, times=1)
         try:
             page.goto(f"{server}/studio?site={setup.site}")
             yield Operator(page, setup.site, place)

@@ -12,16 +12,9 @@ from starlette.exceptions import HTTPException
 
 from tabside.errors import TabsideError
 from tabside.server.templating import templates
-from tabside.server.widget import POLICY
+from tabside.server.widget import ISOLATED
 
-_HEADERS = {
-    "Content-Security-Policy": f"{POLICY}; form-action 'self'; frame-ancestors 'none'",
-    "Cache-Control": "no-store",
-    "Referrer-Policy": "same-origin",
-    # Other windows get no handle on these, and a test may run its model on several threads.
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Cross-Origin-Embedder-Policy": "require-corp",
-}
+_HEADERS = ISOLATED | {"Cache-Control": "no-store", "Referrer-Policy": "same-origin"}
 
 
 class _AdminRoute(APIRoute):

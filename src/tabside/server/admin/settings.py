@@ -33,8 +33,9 @@ def _writers(visit: SiteVisit) -> dict[str, str]:
     own = [getattr(visit.desk.site.settings, role) for role in WRITER_ROLES]
     listed = {
         profile.name: f"{profile.label}, {profile.megabytes:,} MB"
+        + ("" if profile.tested else " (untried)")
         for profile in catalogue.profiles()
-        if isinstance(profile, catalogue.WriterProfile)
+        if isinstance(profile, catalogue.WriterProfile) and profile.files
     }
     return (
         {NO_WRITER: "None: quotes only"}

@@ -157,7 +157,9 @@ export function AssistantTab({ chat, engines, notices, api, shown }: Parts & { s
             Erase log
           </Button>
         )}
-        {offers.some(({ place, download }) => place !== "cloud" && !download) && (
+        {offers.some(
+          ({ place, download }) => (place === "gpu" || place === "cpu") && !download,
+        ) && (
           <Button class="link" onClick={deleteModels}>
             Delete model
           </Button>

@@ -5,6 +5,7 @@ import type { Engines } from "../engines";
 import { Button } from "./parts";
 
 const PLACES = {
+  browser: "in your browser",
   gpu: "on your GPU",
   cpu: "on your CPU",
   cloud: "in the cloud",
@@ -21,6 +22,7 @@ const size = (bytes: number) =>
 function terms({ place, where }: Offer): string {
   if (place === "cloud")
     return `Your commands and a list of what is on the canvas are sent to ${where}.`;
+  if (place === "browser") return "Your browser has it already, and it runs on your device.";
   if (place === "gpu") return "It runs in this tab, so your commands stay on your device.";
   return (
     "It runs in this tab, but slowly without a graphics processor: a few minutes to start, " +

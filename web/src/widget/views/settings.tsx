@@ -1,16 +1,14 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import { sizeOf } from "../../engines/load";
 import type { Services } from "../ask";
-import type { Model, Place } from "../model";
+import type { Place } from "../model";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 import { MemorySettings } from "./memory";
 import { whyQuotes } from "./status";
+import { Storage } from "./storage";
 
-const NEGLIGIBLE_BYTES = 5e6;
-
-const ACTIONS = { gpu: "accept", cpu: "allow-cpu", cloud: "allow-cloud" };
+const ACTIONS = { browser: "allow-browser", gpu: "accept", cpu: "allow-cpu", cloud: "allow-cloud" };
 
 interface Props {
   services: Services;
@@ -33,7 +31,7 @@ export function Settings({ services, onChosen }: Props) {
           </button>
         )}
       </Mode>
-      {(["gpu", "cpu", "cloud"] as const).map((place) => (
+      {(["browser", "gpu", "cpu", "cloud"] as const).map((place) => (
         <WrittenMode key={place} place={place} services={services} onChosen={onChosen} />
       ))}
       {model.config?.preparing && <p dir="auto">{text.notes.preparing}</p>}
@@ -91,7 +89,7 @@ function WrittenMode({ place, services: { model }, onChosen }: Props & { place: 
       <p dir="auto">{usable ? body : obstacle}</p>
       <p class="facts">
         <bdi>{writer.label}</bdi>
-        {place !== "cloud" && <bdi>{size}</bdi>}
+        {writer.files.length > 0 && <bdi>{size}</bdi>}
         {onGpu && model.gpu?.ok && model.gpu.adapter && <bdi data-adapter>{model.gpu.adapter}</bdi>}
       </p>
       {usable && !active && (
@@ -100,35 +98,5 @@ function WrittenMode({ place, services: { model }, onChosen }: Props & { place: 
         </button>
       )}
     </Mode>
-  );
-}
-
-function Storage({ model }: { model: Model }) {
-  const text = useText();
-  const [failed, setFailed] = useState(false);
-  const [used, setUsed] = useState(0);
-
-  // The browser's own count includes unfinished downloads and models that are no longer offered.
-  useEffect(() => {
-    navigator.storage?.estimate().then(
-      ({ usage }) => setUsed(usage ?? 0),
-      () => setUsed(0),
-    );
-  }, [model.stored]);
-
-  if (used < NEGLIGIBLE_BYTES && model.stored.every((place) => place === "cloud")) return null;
-  return (
-    <>
-      <h2>{text.storage}</h2>
-      <p dir="auto">{text.storedBody(formatSize(used, text))}</p>
-      {failed && <p role="alert">{text.eraseFailed}</p>}
-      <button
-        type="button"
-        class="button danger"
-        onClick={() => model.erase().catch(() => setFailed(true))}
-      >
-        {text.erase}
-      </button>
-    </>
   );
 }

@@ -12,6 +12,7 @@ const GPU_NOTES = {
   software: "noGpu",
   features: "weakGpu",
   limits: "weakGpu",
+  size: "tooLarge",
 } as const;
 
 /** Why there is no model on offer. */

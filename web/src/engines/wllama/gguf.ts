@@ -3,6 +3,7 @@
 const MAGIC = 0x46554747;
 /** Room for the largest vocabularies in use, with their merges. */
 const HEADER_LIMIT = 32 * 2 ** 20;
+const PAUSE_BYTES = 100_000;
 const STRING = 8;
 const ARRAY = 9;
 /** In bytes, by the number of the type. */
@@ -37,7 +38,13 @@ export async function readMetadata(file: Blob, wanted: string[]): Promise<unknow
   if (integer(4) !== MAGIC) throw new Error("it is not a GGUF file");
   take(4 + 8); // The version and the number of tensors.
   const found = new Map<string, unknown>();
-  for (let left = integer(8); left > 0; left--) {
+  let pausedAt = 0;
+  for (let left = integer(8); left > 0 && !wanted.every((key) => found.has(key)); left--) {
+    // The page gets its turn between values, of which a vocabulary is the longest.
+    if (offset > pausedAt + PAUSE_BYTES) {
+      pausedAt = offset;
+      await new Promise((resolve) => setTimeout(resolve));
+    }
     const key = value(STRING, true) as string;
     found.set(key, value(integer(4), wanted.includes(key)));
   }

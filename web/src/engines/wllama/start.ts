@@ -1,12 +1,12 @@
 /** GGUF models through wllama, which is llama.cpp in a worker. */
 
 import type { ChatCompletionChunk, ChatCompletionParams } from "@wllama/wllama";
-import type { Writer } from "../api";
-import { type Engine, EngineError, type Generation, type Message, type Prompt } from "./engine";
-import { describe, untilAborted } from "./faults";
-import type { Device } from "./load";
+import type { Writer } from "../../api";
+import { type Engine, EngineError, type Generation, type Message, type Prompt } from "../engine";
+import { describe, untilAborted } from "../faults";
+import type { Device } from "../load";
+import { Runtime } from "./runtime";
 import { Vocabulary } from "./vocabulary";
-import { Runtime } from "./wllama-runtime";
 
 export async function start(
   writer: Writer,
@@ -121,6 +121,7 @@ const SETTINGS = {
   temperature: 0,
   top_k: 1,
   cache_prompt: true,
+  chat_template_kwargs: { enable_thinking: false },
   return_progress: true,
   stream_options: { include_usage: true },
 };

@@ -1,10 +1,10 @@
 /** One wllama worker with a model in it, watched so that no failure leaves a caller waiting. */
 
 import { type LoadModelParams, Wllama, WllamaAbortError, WllamaError } from "@wllama/wllama";
-import { EngineError } from "./engine";
-import { describe, importOrFail, untilAborted } from "./faults";
-import type { Device } from "./load";
-import { patched } from "./wllama-patch";
+import { EngineError } from "../engine";
+import { describe, importOrFail, untilAborted } from "../faults";
+import type { Device } from "../load";
+import { patched } from "./patch";
 
 /** A batch is the step between chances to stop, and the CPU reads only a few tokens a second. */
 const PARAMS: Record<Device, LoadModelParams> = {
@@ -32,7 +32,7 @@ export class Runtime {
     // This only asks which build the browser needs: the resources are replaced below.
     this.#wllama.setCompat({ wasm: ".", worker: "." }, "firefox_safari");
     const { compat } = this.#wllama.getWorkerResources();
-    const build = compat ? import("./wllama-build-compat") : import("./wllama-build");
+    const build = compat ? import("./build-compat") : import("./build");
     const { wasm, glue } = (await importOrFail(build)).default;
     const resources = {
       wasmPath: wasm,

@@ -1,0 +1,162 @@
+"""Times Tabside and the plain recipe on the same model and cases, in one browser.
+
+python benchmarks/speed/run.py questions.jsonl --data DIR
+python benchmarks/speed/run.py commands.jsonl --data DIR
+"""
+
+import json
+import subprocess
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import typer
+
+from tabside.evals.cases import read_cases, sample
+from tabside.evals.commands.cases import holds_commands, read_commands
+from tabside.evals.commands.operator import operate
+from tabside.evals.commands.run import plan_commands
+from tabside.evals.options import BrowserOptions
+from tabside.evals.run import plan
+from tabside.evals.visit import visit
+from tabside.search import encoders
+from tabside.store.store import Store
+
+HERE = Path(__file__).parent
+BUILT = HERE / "built"
+WATCH = """window.longTasks = [];
+new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration)))
+    .observe({ type: "longtask", buffered: true })"""
+
+
+def build():
+    esbuild = HERE.parents[1] / "web/node_modules/.bin/esbuild"
+    options = [
+        "--bundle",
+        "--splitting",
+        "--format=esm",
+        "--loader:.wasm=file",
+        "--log-level=error",
+    ]
+    subprocess.run([esbuild, HERE / "plain.js", *options, f"--outdir={BUILT}"], check=True)
+
+
+def timed(work, *arguments):
+    started = time.perf_counter()
+    return work(*arguments), time.perf_counter() - started
+
+
+def plain_search(store, site):
+    """Windows of 400 tokens with 40 of overlap, found by their vectors alone."""
+    embedder = encoders.embedder_of(store.indexes.live(site.id))
+    windows = []
+    for page in store.pages.find(site):
+        sections = store.pages.document(page.version).sections
+        text = "\n".join(line for s in sections for block in s.blocks for line in block.lines)
+        spans = embedder.token_spans(text)
+        windows += [
+            text[spans[at][0] : spans[at : at + 400][-1][1]] for at in range(0, len(spans), 360)
+        ]
+    vectors = embedder.embed_passages(windows)
+
+    def search(question):
+        cosines = vectors @ embedder.embed_queries([question])[0]
+        return [windows[at] for at in np.argsort(-cosines)[:4] if cosines[at] >= 0.75]
+
+    return search
+
+
+def compare(frame, site, cpu, name, ours, inputs):
+    """`ours` has Tabside's seconds for the cases that `inputs` makes for the plain recipe."""
+    print(f"Tabside: median {median(ours):.3f} s over {len(ours)} cases")
+    print("Main-thread tasks over 50 ms:", [round(ms) for ms in frame.evaluate("longTasks")])
+    print("Cross-origin isolated:", frame.evaluate("crossOriginIsolated"))
+    frame.page.context.route(
+        "**/plain/*", lambda route: route.fulfill(path=BUILT / route.request.url.rpartition("/")[2])
+    )
+    role = "cpu_writer" if cpu else "writer"
+    frame.evaluate(
+        "async (a) => (window.plain = await import('/plain/plain.js')).load(...a)", [site, role]
+    )
+    frame.page.context.unroute("**/plain/*")
+
+    def run(make):
+        return frame.evaluate(f"given => plain.{name}(given)", make())
+
+    # As for Tabside, the first case fills the prompt cache and is not counted.
+    run(inputs[-1])
+    theirs = []
+    for make in inputs:
+        calls, seconds = timed(run, make)
+        theirs.append(seconds)
+        tokens = [(call["promptTokens"], call["outputTokens"]) for call in calls]
+        ratio = median(theirs) / median(ours[: len(theirs)])
+        print(
+            f"  {len(theirs)}: plain {seconds:.2f} s {tokens}, ratio of medians so far {ratio:.2f}"
+        )
+    print(f"Plain recipe: median {median(theirs):.3f} s, which is {ratio:.2f} times as long")
+    if not cpu:
+        print("Engine:", json.dumps(frame.evaluate("plain.speed()")))
+
+
+def answers(file, store, site, writer, cpu, cases, options):
+    setup = plan(store, site, search=False, tier="device", browser=True, writer=writer, cpu=cpu)
+    search = plain_search(store, site)
+    first, *questions = sample([c for c in read_cases(file) if c.kind == "answerable"], 2 * cases)
+    with visit(store, site, setup, options, lambda _: None) as visitor:
+        visitor.ask(first)
+        reached = []
+        for case in questions:
+            reply, seconds = timed(visitor.ask, case)
+            if steps := reply.get("trace"):
+                reached.append((case, seconds))
+                calls = [(s["promptTokens"], s["outputTokens"], s["ms"]) for s in steps]
+                print(f"  {reply['tier']} {seconds:.2f} s {calls}")
+            if len(reached) == cases:
+                break
+        inputs = [
+            lambda asked=case.question: {"question": asked, "passages": search(asked)}
+            for case, _ in reached
+        ]
+        compare(visitor.page.frames[1], site.name, cpu, "answer", [s for _, s in reached], inputs)
+
+
+def commands(file, store, site, writer, cpu, cases, options, score_all):
+    everything = read_commands(file)
+    chosen = sample(everything, cases)
+    with operate(
+        store, plan_commands(store, site, "device", writer, cpu), options, print
+    ) as operator:
+        operator.give(everything[-1])
+        results = {c.line: timed(operator.give, c) for c in (everything if score_all else chosen)}
+        wrong = [c.id for c in everything if c.line in results and c.faults(results[c.line][0])]
+        print(f"Tabside is right on {len(results) - len(wrong)} of {len(results)}. Wrong: {wrong}")
+        inputs = [lambda c=c: {"say": c.say, "scene": c.scene} for c in chosen]
+        ours = [results[c.line][1] for c in chosen]
+        compare(operator.page.main_frame, site.name, cpu, "command", ours, inputs)
+
+
+def main(
+    file: Path,
+    data: Path = Path(".tabside"),
+    writer: str | None = None,
+    cpu: bool = False,
+    cases: int = 30,
+    chromium: Path | None = None,
+    score_all: bool = False,
+    rebuild: bool = True,
+):
+    if rebuild:
+        build()
+    store = Store(data)
+    options = BrowserOptions(chromium, None, 900, print, init_script=WATCH, isolated=False)
+    arguments = file, store, store.sites.ensure("default"), writer, cpu, cases, options
+    if holds_commands(file):
+        commands(*arguments, score_all)
+    else:
+        answers(*arguments)
+
+
+if __name__ == "__main__":
+    typer.run(main)

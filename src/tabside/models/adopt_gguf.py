@@ -1,0 +1,50 @@
+"""Checks a published GGUF model, and cuts it into files that a browser can hold."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import gguf
+
+# A browser reads a file into one buffer, which holds at most 2 GB.
+LARGEST_FILE = 2_000_000_000
+
+
+def adopt_gguf(sources: Sequence[Path], folder: Path, largest_file: int = LARGEST_FILE) -> int:
+    """Returns the size of the largest tensor. `sources` are one model's parts, in order."""
+    readers = [gguf.GGUFReader(source) for source in sources]
+    fields = {n: f for n, f in readers[0].fields.items() if not n.startswith(("GGUF.", "split."))}
+    _check({name: field.contents() for name, field in fields.items() if len(field.types) == 1})
+    tensors = [tensor for reader in readers for tensor in reader.tensors]
+    if len(sources) == 1 and sources[0].stat().st_size <= largest_file:
+        shutil.copyfile(sources[0], folder / "model.gguf")
+    else:
+        architecture = fields.pop("general.architecture").contents()
+        # Half the limit leaves room for the header, and for the tensor that ends a part.
+        writer = gguf.GGUFWriter(
+            folder / "part.gguf", architecture, split_max_size=largest_file // 2
+        )
+        with closing(writer):
+            # The parts are written with the default alignment.
+            fields.pop("general.alignment", None)
+            for name, field in fields.items():
+                writer.add_key_value(name, field.contents(), field.types[0], field.types[-1])
+            for tensor in tensors:
+                writer.add_tensor(tensor.name, tensor.data, raw_dtype=tensor.tensor_type)
+            writer.write_header_to_file()
+            writer.write_kv_data_to_file()
+            writer.write_tensors_to_file()
+    return max(int(tensor.n_bytes) for tensor in tensors)
+
+
+def _check(metadata: dict[str, Any]) -> None:
+    if "tokenizer.chat_template" not in metadata:
+        raise ValueError("it has no chat template, so it is not a chat model")
+    # Converted as a plain Llama, this model loads and writes nonsense.
+    architecture = metadata["general.architecture"]
+    named = re.search(r"nanbeige\W*4[._]2", str(metadata.get("general.name")), re.I)
+    if (named or architecture == "nanbeige") and metadata.get("nanbeige.num_loops", 1) < 2:
+        raise ValueError("Nanbeige 4.2 runs its layers twice, and this file would run them once")

@@ -1,0 +1,94 @@
+/** The ways in which a model can write calls. Each engine gets the shortest that it can be held to. */
+
+import { parseCalls } from "./parse";
+import { choices } from "./terse";
+import type { Call, Model, Schema, Tool, Vocabulary } from "./types";
+
+const MOST_CALLS = 6;
+const NO_CALL = ["nothing", "cannot"];
+
+export interface Notation {
+  /** Rewrites calls that are given as `name(key="value")`. */
+  write(calls: string): string;
+  constraint(
+    allowed: Tool[],
+    references: string[],
+    insist: boolean,
+  ): { grammar: string; schema?: object };
+}
+
+export function notationFor(
+  model: Pick<Model, "follows">,
+  vocabulary: Vocabulary<unknown>,
+): Notation {
+  const { tools, rules, examples } = vocabulary;
+  // Only examples can teach a notation that is not the model's own.
+  const terse =
+    model.follows === "grammar" && examples.length > 0 && tools.every((tool) => tool.terse);
+  const rewrite = (text: string, as: (calls: Call[]) => string) => {
+    try {
+      return as(parseCalls(text, tools));
+    } catch {
+      // A model's earlier turn may hold no call.
+      return text;
+    }
+  };
+  return {
+    write(text) {
+      if (model.follows === "schema") return rewrite(text, (calls) => JSON.stringify({ calls }));
+      return terse
+        ? rewrite(text, (calls) => calls.map((call) => tersely(call, tools)).join("\n"))
+        : text;
+    },
+    constraint(allowed, references, insist) {
+      const refusals = NO_CALL.map((name) => JSON.stringify(terse ? name : `${name}()`));
+      const grammar = Object.entries({
+        ...rules,
+        root: [
+          ...(insist ? [] : refusals),
+          String.raw`call ("\n" call){0,${insist ? 2 : MOST_CALLS - 1}}`,
+        ].join(" | "),
+        call: allowed.map((tool) => (terse ? tool.terse : tool.rule)).join(" | "),
+        ref: references.map((name) => JSON.stringify(JSON.stringify(name))).join(" | "),
+      });
+      return {
+        grammar: grammar.map(([name, body]) => `${name} ::= ${body}\n`).join(""),
+        schema: model.follows === "schema" ? schemaOf(allowed, references, insist) : undefined,
+      };
+    },
+  };
+}
+
+function tersely({ name, arguments: given }: Call, tools: Tool[]): string {
+  const tool = tools.find((each) => each.name === name);
+  if (!tool) return name;
+  const { required = [], properties = {} } = tool.inputSchema;
+  const keys = [...new Set([...required, ...Object.keys(given)])];
+  const parts = keys.map((key) => {
+    const value = given[key];
+    if (tool.bare?.includes(key) && choices(properties[key]).includes(value)) return value;
+    return required.includes(key) ? JSON.stringify(value) : `${key}=${JSON.stringify(value)}`;
+  });
+  return [name, ...parts].join(" ");
+}
+
+const closed = (properties: Record<string, object>) => ({
+  type: "object",
+  properties,
+  required: Object.keys(properties),
+  additionalProperties: false,
+});
+
+function schemaOf(allowed: Tool[], references: string[], insist: boolean): object {
+  const live = (_: string, part: Schema) =>
+    part?.["x-ref"] ? { type: "string", enum: references } : part;
+  const call = (name: string, args: object) =>
+    closed({ name: { type: "string", enum: [name] }, arguments: args });
+  const anyOf = [
+    ...allowed.map(({ name, inputSchema }) =>
+      call(name, JSON.parse(JSON.stringify(inputSchema, live))),
+    ),
+    ...(insist ? [] : NO_CALL.map((name) => call(name, closed({})))),
+  ];
+  return closed({ calls: { type: "array", items: { anyOf }, minItems: 1, maxItems: MOST_CALLS } });
+}

@@ -1,0 +1,47 @@
+/**
+ * Reads a call such as `move "line" down pixels=40`, whose grammar tools/grammar.py writes. Required
+ * arguments come first and unnamed, and a choice that belongs to one argument alone is a bare word.
+ */
+
+import type { Call, Schema, Tool } from "./types";
+
+const VALUE =
+  /^(?:"(?:[^"\\]|\\.)*"|[[{](?:"(?:[^"\\]|\\.)*"|[^"=])*[\]}]|-?\d[\d.e-]*|true|false|null)(?= |$)/;
+const KEY = /^([\p{L}\p{N}_.-]+)=/u;
+
+export const choices = (schema: Schema = {}): unknown[] =>
+  schema.anyOf?.flatMap((each) => choices(each)) ?? schema.enum ?? [];
+
+/** Throws if the line is no such call. */
+export function readTerse(line: string, tools: Tool[]): Call {
+  const [name = "", ...words] = line.trim().split(" ");
+  const tool = tools.find((each) => each.name === name);
+  const call: Call = { name, arguments: {} };
+  if (!tool) {
+    if (/^(nothing|cannot)$/.test(name)) return call;
+    throw new SyntaxError("It holds no call.");
+  }
+  const { properties = {}, required = [] } = tool.inputSchema;
+  const unnamed = [...required];
+  let rest = words.join(" ");
+  while (rest) {
+    const [label = "", named] = KEY.exec(rest) ?? [];
+    const key = named ?? unnamed.shift();
+    rest = rest.slice(label.length);
+    const candidates = (tool.bare ?? []).filter((each) =>
+      key ? each === key : !required.includes(each),
+    );
+    const [word] = candidates
+      .flatMap((owner) =>
+        choices(properties[owner]).map((choice) => ({ owner, text: String(choice) })),
+      )
+      .filter(({ text }) => `${rest} `.startsWith(`${text} `))
+      .sort((a, b) => b.text.length - a.text.length);
+    const text = word?.text ?? VALUE.exec(rest)?.[0];
+    const owner = word?.owner ?? key;
+    if (!text || !owner) throw new SyntaxError(`It has a value that ${name} does not take.`);
+    call.arguments[owner] = word ? text : JSON.parse(text);
+    rest = rest.slice(text.length + 1);
+  }
+  return call;
+}

@@ -1,0 +1,33 @@
+/** What this browser offers a model. */
+
+import { checkGpu } from "../engines/device";
+import { isHandheld } from "../engines/device-class";
+
+export const megabytes = (bytes = 0) => `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
+const yes = (value: unknown) => (value ? "yes" : "no");
+
+export async function deviceFacts(): Promise<[string, string][]> {
+  const usable = await checkGpu({ features: [], buffer_size: 0 });
+  const adapter = await navigator.gpu?.requestAdapter();
+  const { vendor, architecture, description } = adapter?.info ?? {};
+  const name = [vendor, architecture, description].filter(Boolean).join(" ") || "none";
+  const { quota, usage } = (await navigator.storage?.estimate().catch(() => undefined)) ?? {};
+  const { deviceMemory } = navigator as { deviceMemory?: number };
+  const builtIn = ["LanguageModel", "LanguageDetector", "Translator"].filter(
+    (api) => api in globalThis,
+  );
+  return [
+    [
+      "Device",
+      `${isHandheld(navigator) ? "phone or tablet" : "desktop"}, ${navigator.hardwareConcurrency} cores`,
+    ],
+    ["Memory", deviceMemory ? `about ${deviceMemory} GB` : "not reported"],
+    ["Adapter", usable.ok ? name : `${name} (not used: ${usable.reason})`],
+    ["16-bit floats", yes(adapter?.features.has("shader-f16"))],
+    ["Largest buffer", megabytes(adapter?.limits.maxBufferSize)],
+    ["Largest binding", megabytes(adapter?.limits.maxStorageBufferBindingSize)],
+    ["Storage", quota ? `${megabytes(usage)} used of ${megabytes(quota)}` : "blocked"],
+    ["Threads", yes(crossOriginIsolated)],
+    ["Built-in AI", builtIn.join(", ") || "none"],
+  ];
+}

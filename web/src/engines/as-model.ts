@@ -1,0 +1,10 @@
+import type { Model } from "../actions/types";
+import type { Engine } from "./engine";
+
+/** An engine as Actions uses one. */
+export const asModel = (engine: Engine): Model => ({
+  tier: engine.tier,
+  follows: engine.writer.follows ?? undefined,
+  generate: (prompt, signal) => engine.generate(prompt, signal),
+  close: () => engine.close(),
+});
