@@ -22,7 +22,7 @@ def owner(admin):
 
 def live(admin, page="https://shop.example", **headers):
     url = f"{admin.state.url}/api/v1/sites/default/config"
-    return httpx.get(url, params={"page": page}, headers=headers).json()["live"]
+    return httpx.get(url, headers={"Tabside-Page": page, **headers}).json()["live"]
 
 
 def ticket_for(admin, role="writer"):

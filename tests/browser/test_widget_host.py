@@ -54,7 +54,10 @@ def test_styles_and_keys_stay_on_their_own_side(page, visit, example_server):
 def test_calls_before_the_panel_loads_are_answered_in_order(page, visit, example_server):
     widget = visit(example_server)
     sent = []
-    page.on("request", lambda request: request.post_data and sent.append(request.post_data_json))
+    page.on(
+        "request",
+        lambda request: request.url.endswith("/ask") and sent.append(request.post_data_json),
+    )
     questions = [HOURS, "Who won the 1998 World Cup?"]
     first, second = page.evaluate("all => Promise.all(all.map(q => Tabside.ask(q)))", questions)
     assert (first["status"], first["tier"], second["status"]) == ("answered", "quote", "not_found")

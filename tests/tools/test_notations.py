@@ -1,7 +1,7 @@
 """The three notations of a call, through the browser's own code and the real XGrammar."""
 
 import json
-import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -23,8 +23,10 @@ def browser_code(tmp_path_factory):
     script = tmp_path_factory.mktemp("notations") / "script.cjs"
     source = Path(__file__).with_name("notations.js")
     options = ["--bundle", "--platform=node", "--log-level=error", f"--outfile={script}"]
-    environment = os.environ | {"NODE_PATH": str(MODULES)}
-    subprocess.run([MODULES / ".bin/esbuild", source, *options], env=environment, check=True)
+    # It is published as CommonJS under a name that says otherwise.
+    copy = shutil.copy(MODULES / "@mlc-ai/web-xgrammar/lib/index.js", script.with_name("x.cjs"))
+    options.append(f"--alias:@mlc-ai/web-xgrammar={copy}")
+    subprocess.run([MODULES / ".bin/esbuild", source, *options], check=True)
 
     def run(texts, follows="grammar", vocabulary=STUDIO):
         manifest = vocabulary.manifest() | {"examples": [{}]}

@@ -170,7 +170,8 @@ export class Api {
   }
 
   config(signal?: AbortSignal): Promise<SiteConfig> {
-    return this.get(this.page ? `config?page=${encodeURIComponent(this.page)}` : "config", signal);
+    const headers: HeadersInit = this.page ? { "Tabside-Page": this.page } : {};
+    return request(`${this.#base}/config`, { signal, headers });
   }
 
   get<T>(route: string, signal?: AbortSignal): Promise<T> {

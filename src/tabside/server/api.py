@@ -68,7 +68,12 @@ def sync(found: AdmittedSite, state: Shared, authorization: Annotated[str, Heade
 
 
 @router.get("/config")
-def config(found: AdmittedSite, request: Request, state: Shared, page: str = "") -> SiteConfig:
+def config(
+    found: AdmittedSite,
+    request: Request,
+    state: Shared,
+    page: Annotated[str, Header(alias="Tabside-Page")] = "",
+) -> SiteConfig:
     """What the panel needs to know about a site. `page` is the origin that shows it."""
     settings = found.settings
     # Read first: a model that becomes ready in between is then still waited for.

@@ -122,7 +122,7 @@ class Fetcher:
         return max(min(asked, _LONGEST_WAIT), 0 if local else _DEFAULT_DELAY)
 
 
-def gunzip(data: bytes, limit: int = MAX_BYTES) -> bytes:
+def gunzip(data: bytes, limit: int) -> bytes:
     """Decompress no further than the size limit, so that a small reply cannot fill memory."""
     try:
         body = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, limit + 1)
@@ -145,7 +145,7 @@ def _body(response: httpx.Response) -> bytes:
         if time.monotonic() > deadline:
             raise FetchError("timed out")
     compressed = "gzip" in response.headers.get("content-encoding", "").lower()
-    return gunzip(bytes(body)) if compressed else bytes(body)
+    return gunzip(bytes(body), MAX_BYTES) if compressed else bytes(body)
 
 
 def _retry_after(reply: Reply) -> float:

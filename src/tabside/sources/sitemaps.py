@@ -34,7 +34,7 @@ def listed_pages(fetcher: Fetcher, scope: urls.Scope) -> Iterator[str | Failed]:
             if reply.status >= 500 or reply.status in (408, 429):
                 raise FetchError
             body = reply.body if reply.status == 200 else b""
-            text = decode(gunzip(body) if body.startswith(b"\x1f\x8b") else body)
+            text = decode(gunzip(body, MAX_BYTES) if body.startswith(b"\x1f\x8b") else body)
         except FetchError:
             yield Failed(url, "sitemap cannot be read")
             continue
