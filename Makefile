@@ -1,19 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
-WEB_SOURCES := $(shell find web/src -type f) web/build.mjs $(wildcard src/tabside/*/*.json)
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile
+WEB_SOURCES := $(shell find web/src -type f) web/build.mjs $(wildcard src/tabside/*/*.json src/tabside/*/*/*.json)
 
-.PHONY: demo test quick lint bundle browser llama wordpress
+.PHONY: demo test quick lint bundle browser llama mariadb wordpress
 
 demo: .venv/.product bundle
 	$(BIN)/tabside demo $(if $(PORT),--port $(PORT))
 
 test: lint bundle browser llama .venv/.reference
 	npm --prefix web test
-	$(BIN)/pytest
+	$(PYTEST)
+	$(MAKE) mariadb
 
 quick: lint bundle
 	npm --prefix web test
-	$(BIN)/pytest -m "not slow and not wordpress"
+	$(PYTEST) -m "not slow and not mariadb and not wordpress"
+
+# The store, search and fault tests again, on MariaDB, and those that need it or Galera.
+mariadb: .venv/.dev .venv/mariadb/bin/nginx bundle
+	TEST_DATABASE=mariadb $(PYTEST) -m "" tests/faults/test_cluster.py tests/faults/test_indexing.py \
+		tests/store tests/search tests/admin/test_content.py tests/admin/test_gaps.py
+
+.venv/mariadb/bin/nginx: .ci/mariadb | $(BIN)/python
+	.ci/mariadb .venv/mariadb
 
 wordpress: .venv/.dev
 	@[ -d /usr/share/wordpress ] || apt-get install -y -qq --no-install-recommends wordpress php-cli php-mysql mariadb-server

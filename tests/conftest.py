@@ -15,6 +15,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from databases import database_url, open_store
 from mcp import Client, StdioServerParameters
 
 import tabside
@@ -48,7 +49,15 @@ class Served:
         """The official client. The legacy protocol keeps sessions, and the newest does not."""
         if transport != "stdio":
             return Client(f"{self.url}/mcp", mode="legacy" if "legacy" in transport else "auto")
-        arguments = ["-m", "tabside", "mcp", "--data", str(self.data), "--server", self.url]
+        arguments = [
+            "-m",
+            "tabside",
+            "mcp",
+            "--database",
+            database_url(self.data),
+            "--server",
+            self.url,
+        ]
         return Client(StdioServerParameters(command=sys.executable, args=arguments, env=os.environ))
 
     def ask(self, question, **more):
@@ -71,7 +80,7 @@ def served(folder, data, embedding=None, cloud=None, **settings):
     settings = dict.fromkeys(WRITER_ROLES, "none") | settings
     for name in {settings[role] for role in WRITER_ROLES} - {"none"}:
         prepare(catalogue.writer(name))
-    store = Store(data)
+    store = open_store(data)
     site = store.sites.configure(store.sites.ensure("default"), settings)
     Indexer(store, site, embedding).run([Source(str(folder))])
     state = State(store, Assistant(store), "default", cloud=cloud)

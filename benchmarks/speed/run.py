@@ -25,9 +25,10 @@ from tabside.store.store import Store
 
 HERE = Path(__file__).parent
 BUILT = HERE / "built"
+# From when the page is up, which is before any model loads.
 WATCH = """window.longTasks = [];
-new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration)))
-    .observe({ type: "longtask", buffered: true })"""
+const note = (list) => longTasks.push(...list.getEntries().map((task) => task.duration));
+onload = () => setTimeout(() => new PerformanceObserver(note).observe({ type: "longtask" }))"""
 
 
 def build():

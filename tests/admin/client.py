@@ -1,18 +1,18 @@
 """A server with its background work, and the admin as a browser's forms reach it."""
 
 import re
-import time
 from contextlib import contextmanager
 from html import unescape
 
 import httpx
+from databases import open_store
+from faults.processes import until
 
 from tabside.search.assistant import Assistant
 from tabside.server.background import Background
 from tabside.server.running import in_background
 from tabside.server.state import State
 from tabside.settings import WRITER_ROLES
-from tabside.store.store import Store
 
 PASSWORD = "a long enough password"
 NO_MODELS = dict.fromkeys(WRITER_ROLES, "none")
@@ -21,20 +21,13 @@ HOME = "/admin/sites/default"
 
 @contextmanager
 def running(data, **options):
-    store = Store(data)
+    store = open_store(data)
     store.sites.configure(store.sites.ensure("default"), NO_MODELS)
     state = State(store, Assistant(store), "default", **options)
     with in_background(state) as url, Background(state).running():
         state.url = url
         yield state
     store.database.close()
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 class Admin:

@@ -1,11 +1,10 @@
-import sqlite3
-
 import anyio
 import httpx
 import numpy as np
 import pytest
-from admin.client import said, until
+from admin.client import said
 from admin.conftest import FORM
+from faults.processes import until
 from mcp import Client
 
 from tabside.search.indexing import Indexer, Watcher
@@ -127,11 +126,11 @@ def test_the_webhook_needs_its_token(admin, write):
     assert admin.settle()["added"] == 1
 
 
-def test_a_schedule_syncs_when_it_is_due(admin, write, tmp_path):
+def test_a_schedule_syncs_when_it_is_due(admin, write):
     admin.post("/schedule", sync_hours=1)
     write({"cake.md": "# Cake\n\nA lemon cake costs 20 euros."})
-    with sqlite3.connect(tmp_path / "data/tabside.db") as db:
-        db.execute("UPDATE jobs SET synced = synced - 3600")
+    with admin.store.database.writing() as db:
+        db.exec_driver_sql("UPDATE jobs SET synced = synced - 3600")
     until(lambda: admin.store.pages.find(admin.site, "cake"))
     admin.settle()
     assert "20 euros" in admin.ask("How much is a lemon cake?")["text"]

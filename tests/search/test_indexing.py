@@ -1,13 +1,13 @@
 import shutil
 
 import pytest
+from databases import open_store
 
 from tabside import TabsideError
 from tabside.search.assistant import Assistant
 from tabside.search.indexing import Indexer, Watcher
 from tabside.search.messages import SearchRequest
 from tabside.store.sites import Source
-from tabside.store.store import Store
 
 PAGES = {
     "hours.md": "# Hours\n\n## Weekdays\n\nWe open at nine.\n\n## Sundays\n\nWe are closed.",
@@ -46,7 +46,7 @@ class Interrupt(Watcher):
 
 @pytest.fixture
 def shop(tmp_path, write):
-    return Shop(Store(tmp_path / "data"), write(PAGES))
+    return Shop(open_store(tmp_path / "data"), write(PAGES))
 
 
 def test_a_second_run_embeds_nothing(shop):

@@ -1,9 +1,8 @@
-import sqlite3
-
 import numpy as np
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from databases import ON_MARIADB, open_store
 
 from tabside import TabsideError
 from tabside.store.schema import metadata
@@ -12,19 +11,20 @@ from tabside.store.store import Store
 
 @pytest.fixture
 def store(tmp_path):
-    return Store(tmp_path)
+    return open_store(tmp_path)
 
 
+@pytest.mark.skipif(ON_MARIADB, reason="its first schema is made from the declared one")
 def test_the_migrations_build_the_declared_schema(store):
     with store.database.reading() as db:
         assert compare_metadata(MigrationContext.configure(db), metadata) == []
 
 
 def test_a_store_from_a_later_release_is_refused(store, tmp_path):
-    with sqlite3.connect(tmp_path / "tabside.db") as db:
-        db.execute("UPDATE alembic_version SET version_num = '9999'")
+    with store.database.writing() as db:
+        db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(TabsideError, match="newer Tabside"):
-        Store(tmp_path)
+        open_store(tmp_path)
 
 
 def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
@@ -37,7 +37,7 @@ def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
 def test_settings_belong_to_one_site_and_last(store, tmp_path):
     store.sites.configure(store.sites.ensure("shop"), {"origins": ["HTTPS://Shop.Example:443/a"]})
     store.sites.ensure("blog")
-    blog, shop = Store(tmp_path).sites.all()
+    blog, shop = open_store(tmp_path).sites.all()
     assert shop.settings.origins == ("https://shop.example",)
     assert blog.settings.origins == ()
 

@@ -6,15 +6,15 @@ import { notationFor } from "../../web/src/actions/notation";
 import { parseCalls } from "../../web/src/actions/parse";
 import { forXGrammar } from "../../web/src/engines/webllm/grammar";
 
-const { vocabulary, follows, texts } = JSON.parse(readFileSync(0, "utf8"));
+const { vocabulary, follows, texts, judge } = JSON.parse(readFileSync(0, "utf8"));
 const notation = notationFor({ follows }, vocabulary);
 const { grammar, schema } = notation.constraint(vocabulary.tools, ["it", 'the "Sale"'], false);
 
 async function main() {
-  const compiled = await Grammar.fromEBNF(forXGrammar(grammar));
+  const compiled = judge && await Grammar.fromEBNF(forXGrammar(grammar));
   const results = [];
   for (const text of texts) {
-    const result = { accepted: await Testings.isGrammarAcceptString(compiled, text) };
+    const result = { accepted: judge && await Testings.isGrammarAcceptString(compiled, text) };
     try {
       Object.assign(result, { calls: parseCalls(text, vocabulary.tools), written: notation.write(text) });
     } catch {}

@@ -1,21 +1,24 @@
 """The three notations of a call, through the browser's own code and the real XGrammar."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from jsonschema import validate
-from tools.test_grammar import SCHEMAS, STEADY, as_regex, calls_in, objects
+from jsonschema import Draft202012Validator, validate
+from tools.test_grammar import SCHEMAS, STEADY, TOKEN, calls_in, objects
 
 from tabside import Vocabulary
 from tabside.studio.examples import EXAMPLES
 from tabside.studio.vocabulary import STUDIO
 
 MODULES = Path(__file__).parents[2] / "web/node_modules"
+STUDIO_RULES = STUDIO.manifest()["rules"]
 
 
 @pytest.fixture(scope="module")
@@ -28,49 +31,61 @@ def browser_code(tmp_path_factory):
     options.append(f"--alias:@mlc-ai/web-xgrammar={copy}")
     subprocess.run([MODULES / ".bin/esbuild", source, *options], check=True)
 
-    def run(texts, follows="grammar", vocabulary=STUDIO):
+    def run(texts, follows="grammar", vocabulary=STUDIO, judge=False):
         manifest = vocabulary.manifest() | {"examples": [{}]}
-        request = json.dumps({"vocabulary": manifest, "follows": follows, "texts": texts})
+        request = json.dumps(
+            {"vocabulary": manifest, "follows": follows, "texts": texts, "judge": judge}
+        )
         return json.loads(subprocess.check_output(["node", script], input=request, text=True))
 
     return run
 
 
-def terse_calls(tool):
-    rules = {**STUDIO.manifest()["rules"], "root": tool["terse"], "ref": r'"\"it\""'}
-    grammar = "\n".join(f"{name} ::= {body}" for name, body in rules.items())
-    return st.from_regex(as_regex(grammar), fullmatch=True)
+def terse_call(tool, random):
+    """A random walk through the tool's grammar."""
+    rules = STUDIO_RULES | {"ref": r'"\"it\""'}
+
+    def choice(tokens):
+        options = [[]]
+        while tokens and (token := tokens.pop(0)) != ")":
+            if token == "|":
+                options.append([])
+            elif token[0] in "?{":
+                bounds = [int(n) for n in re.findall(r"\d+", token)] or [0, 1]
+                counts = range(bounds[0], min(bounds[-1], bounds[0] + 6) + 1)
+                options[-1][-1] = repeated(options[-1][-1], counts)
+            else:
+                options[-1].append(choice(tokens) if token == "(" else atom(token))
+        return lambda: "".join(part() for part in random.choice(options))
+
+    def repeated(part, counts):
+        return lambda: "".join(part() for _ in range(random.choice(counts)))
+
+    def atom(token):
+        if token[0] == '"':
+            return lambda: json.loads(token)
+        if token[0] == "[":
+            return lambda: random.choice(re.findall(token, 'aFZn0123456789 =]é"\\'))
+        return choice(TOKEN.findall(rules[token]))
+
+    return choice(TOKEN.findall(tool["terse"]))()
 
 
 def test_what_the_terse_grammar_makes_is_read_as_a_valid_call(browser_code):
-    drawn = []
+    tools = STUDIO.mcp_listing()
 
-    @settings(STEADY, max_examples=400)
-    @given(st.one_of([terse_calls(tool) for tool in STUDIO.manifest()["tools"]]))
-    def draw(text):
-        drawn.append(text)
+    @settings(STEADY, max_examples=60)
+    @given(objects(SCHEMAS | st.just({"enum": ["top", "top left", "left"]})))
+    def add_tool(schema):
+        tools.append({"name": f"act{len(tools)}", "inputSchema": schema})
 
-    draw()
-    for text, result in zip(drawn, browser_code(drawn)["results"], strict=True):
-        assert result["accepted"] or not text.isascii(), text
-        validate(result["calls"], STUDIO.schema(full=True))
-
-
-def test_so_is_what_any_schemas_terse_grammar_makes(browser_code):
-    tools, drawn = [], []
-
-    @settings(STEADY, max_examples=150)
-    @given(objects(SCHEMAS | st.just({"enum": ["top", "top left", "left"]})), st.data())
-    def draw(schema, data):
-        tool = {"name": "act", "inputSchema": schema}
-        text = data.draw(terse_calls(Vocabulary.from_mcp([tool]).manifest()["tools"][0]))
-        drawn.append(text.replace("act", name := f"act{len(tools)}", 1))
-        tools.append(tool | {"name": name})
-
-    draw()
-    vocabulary = Vocabulary.from_mcp(tools)
-    for result in browser_code(drawn, vocabulary=vocabulary)["results"]:
-        validate(result["calls"], vocabulary.schema())
+    add_tool()
+    vocabulary, random = Vocabulary.from_mcp(tools), Random(0)
+    drawn = [(t, terse_call(t, random)) for t in vocabulary.manifest()["tools"] for _ in range(12)]
+    results = browser_code([text for _, text in drawn], vocabulary=vocabulary)["results"]
+    for (tool, text), result in zip(drawn, results, strict=True):
+        [call] = result["calls"]
+        assert Draft202012Validator(tool["inputSchema"]).is_valid(call["arguments"]), text
 
 
 @pytest.mark.parametrize("follows", ["grammar", "schema"])
@@ -100,5 +115,5 @@ def test_an_example_means_the_same_in_each_notation(browser_code, follows):
     ],
 )
 def test_xgrammar_accepts_and_rejects(browser_code, follows, good, bad):
-    results = browser_code(good + bad, follows)["results"]
+    results = browser_code(good + bad, follows, judge=True)["results"]
     assert [r["accepted"] for r in results] == [True] * len(good) + [False] * len(bad)

@@ -10,6 +10,7 @@ from tabside.cli import (
     accounts,
     ask,
     cards,
+    copy,
     doctor,
     evaluate,
     index,
@@ -40,6 +41,7 @@ for command in (
     mcp.mcp,
     serve.demo,
     doctor.doctor,
+    copy.copy,
 ):
     app.command()(command)
 for name, group in {

@@ -1,6 +1,8 @@
 """`tabside serve` and `tabside demo`."""
 
 import os
+import re
+import signal
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -23,6 +25,7 @@ from tabside.search.assistant import Assistant
 from tabside.search.indexing import Indexer, Report
 from tabside.server.admin.sign_in import SETUP
 from tabside.server.background import Background
+from tabside.server.monitoring import log_as_json
 from tabside.server.running import address, listen, web_server
 from tabside.server.state import State
 from tabside.settings import NO_WRITER, WRITER_ROLES
@@ -32,6 +35,9 @@ from tabside.store.store import Store
 
 EXAMPLE = Path(__file__).parents[1] / "example"
 _EXAMPLE_SETTINGS = {"title": "Wrenwheel Cycles", "contact": "hello@wrenwheel.example"}
+
+# Time for an indexing job to let go of its site, so that another server can go on with it.
+_HANDOVER_SECONDS = 5
 
 Port = Annotated[int, typer.Option(metavar="N", envvar="TABSIDE_PORT", help="0 picks a free one.")]
 WriterName = Annotated[
@@ -62,10 +68,22 @@ def serve(
             resolve_path=True,
         ),
     ] = None,
+    cdn: Annotated[
+        str, typer.Option(metavar="URL", envvar="TABSIDE_CDN", help="A cache in front of /models.")
+    ] = "",
+    json_logs: Annotated[
+        bool, typer.Option("--json-logs", envvar="TABSIDE_JSON_LOGS", help="Log each request.")
+    ] = False,
 ) -> None:
     """Serve the widget, the API and the admin for every site in the store."""
-    changes = writer_change(writer)
-    run_server(data, database, site, host, port, changes, source, embedding, roots=root or ())
+    if cdn and not re.fullmatch(r"https?://[\w.:/-]+", cdn):
+        raise TabsideError(f"--cdn takes an address such as https://cdn.example.com, not {cdn!r}")
+    if json_logs:
+        log_as_json()
+    changes, cdn = writer_change(writer), cdn.rstrip("/")
+    run_server(
+        data, database, site, host, port, changes, source, embedding, roots=root or (), cdn=cdn
+    )
 
 
 def run_server(
@@ -79,6 +97,7 @@ def run_server(
     embedding: str | None = None,
     page: str = "",
     roots: Sequence[Path] = (),
+    cdn: str = "",
 ) -> None:
     require_bundle()
     location = locate(source) if source is not None else None
@@ -98,6 +117,7 @@ def run_server(
             preparing_writers=True,
             cloud=cloud,
             roots=(*roots,),
+            cdn=cdn,
         )
         server = web_server(state)
 
@@ -115,8 +135,12 @@ def run_server(
             out.print(f"The cloud model is {cloud.model}, for {cloud.daily_tokens:,} tokens a day.")
         with behind.shown():
             threading.Thread(target=behind.run, daemon=True).start()
+            # Uvicorn raises the signal again once it has drained.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
             with suppress(KeyboardInterrupt):
                 server.run([listener])
+            for chore in behind.chores[:1]:
+                chore.join(_HANDOVER_SECONDS)
     if behind.fatal:
         raise behind.fatal
     # A model may be at work in the other thread, which the interpreter cannot shut down around.
@@ -155,11 +179,13 @@ class _Behind(TerminalWatcher):
         self._state, self._site, self._sources = state, site, sources
         self._embedding, self._give_up = embedding, give_up
         self.fatal: Exception | None = None
+        self.chores: list[threading.Thread] = []
+        """The first runs the indexing jobs."""
 
     def run(self) -> None:
         try:
             self._index()
-            Background(self._state, lambda line: err.print(printable(line))).start()
+            self.chores = Background(self._state, lambda line: err.print(printable(line))).start()
         except Exception as error:
             self.fatal = error
             self._give_up()

@@ -33,7 +33,7 @@ class Client:
 
     call_site: Callable[[str, Json], Json]
     call_tab: Callable[[str, Json], Awaitable[Json]]
-    code: str | None
+    code: Callable[[], str | None]
     remember_code: Callable[[str], None]
 
 
@@ -71,11 +71,11 @@ async def _call(client: Client, name: str, arguments: Json) -> Json:
         return await to_thread.run_sync(client.call_site, name, arguments)
     if name == "pair_studio":
         result = await _in_tab(client, arguments["code"], "read_scene", {})
-        client.remember_code(arguments["code"])
+        await to_thread.run_sync(client.remember_code, arguments["code"])
         return result
-    if not client.code:
+    if not (code := await to_thread.run_sync(client.code)):
         raise TabsideError(f"No Studio tab is paired. {HOW_TO_PAIR}")
-    return await _in_tab(client, client.code, name, arguments)
+    return await _in_tab(client, code, name, arguments)
 
 
 async def _in_tab(client: Client, code: str, name: str, arguments: Json) -> Json:

@@ -39,7 +39,7 @@ async def serve_stdio(open_store: Callable[[], Store], site: str, url: str) -> N
 
     codes: list[str] = []
     server = create_server(
-        lambda _context: Client(on_site, on_tab, codes[-1] if codes else None, codes.append)
+        lambda _context: Client(on_site, on_tab, lambda: codes[-1] if codes else None, codes.append)
     )
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

@@ -3,14 +3,15 @@
 import time
 from contextlib import suppress
 from dataclasses import asdict
+from threading import Event
 from typing import Any
 
 from tabside.errors import TabsideError
 from tabside.owner.activation import review
 from tabside.owner.desk import Desk
 from tabside.search.indexing import Indexer, Report, Watcher
+from tabside.store.database import BusyError, StoreError
 from tabside.store.jobs import Job
-from tabside.store.store import BusyError
 
 _PROBLEMS_KEPT = 200
 _REPORT_SECONDS = 0.5
@@ -22,17 +23,24 @@ def request_if_due(desk: Desk) -> None:
         desk.store.jobs.request(desk.site, sync=True)
 
 
-def run_job(desk: Desk, watcher: Watcher | None = None) -> dict[str, Any] | None:
+def run_job(
+    desk: Desk, watcher: Watcher | None = None, stop: Event | None = None
+) -> dict[str, Any] | None:
     """The result, or None if there is no work or another process has it."""
     store, site = desk.store, desk.site
     if not store.jobs.get(site).pending:
         return None
-    with suppress(BusyError), store.sole_indexer(site):
+    with suppress(BusyError, _StoppedError), store.sole_indexer(site):
         if not (job := store.jobs.get(site)).pending:
             return None
-        indexer = Indexer(store, site, job.embedding, watcher or _Reporter(desk, job))
+        indexer = Indexer(
+            store, site, job.embedding, watcher or _Reporter(desk, job, stop or Event())
+        )
         try:
             result = _summary(indexer.work(store.sites.sources(site) if job.wants_sync else []))
+        except (BusyError, StoreError):
+            # The job is still asked for, and is taken up again.
+            raise
         except TabsideError as error:
             result = {"error": str(error)}
         result["notices"] = review(desk)
@@ -48,9 +56,13 @@ def _summary(report: Report) -> dict[str, Any]:
     return summary
 
 
+class _StoppedError(Exception):
+    pass
+
+
 class _Reporter(Watcher):
-    def __init__(self, desk: Desk, job: Job) -> None:
-        self._jobs, self._job = desk.store.jobs, job
+    def __init__(self, desk: Desk, job: Job, stop: Event) -> None:
+        self._jobs, self._job, self._stop = desk.store.jobs, job, stop
         self._reported_at = 0.0
 
     def status(self, text: str) -> None:
@@ -62,6 +74,8 @@ class _Reporter(Watcher):
         )
 
     def _report(self, progress: dict[str, Any]) -> None:
+        if self._stop.is_set():
+            raise _StoppedError
         if time.monotonic() - self._reported_at > _REPORT_SECONDS:
             self._reported_at = time.monotonic()
             self._jobs.report(self._job, progress)

@@ -47,7 +47,9 @@ class Assistant:
         corpus, settings = self.corpus(site), site.settings
         inquiry = Inquiry(self._store, corpus, _query(request, corpus))
         hits = inquiry.search(
-            request.limit or settings.passages, request.per_page or settings.per_page
+            request.limit or settings.passages,
+            request.per_page or settings.per_page,
+            request.rerank,
         )
         return SearchReply(passages=[replies.found_passage(*each) for each in hits])
 

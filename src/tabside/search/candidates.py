@@ -66,9 +66,9 @@ def find_candidates(store: Store, corpus: Corpus, request: CandidatesRequest) ->
             lang=hit.located.lang,
             lines=hit.located.passage.lines,
             form=hit.located.form,
-            similarities=[round(float(corpus.vectors[hit.row] @ v), 4) for v in vectors],
+            similarities=[round(float(own @ v), 4) for v in vectors],
         )
-        for hit in hits
+        for hit, own in zip(hits, corpus.vectors.of([hit.row for hit in hits]), strict=True)
     ]
     statistics = {lang: _statistics(corpus, lang, candidates) for lang in languages}
     return CandidatesReply(candidates=candidates, languages=statistics)

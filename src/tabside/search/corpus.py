@@ -5,15 +5,14 @@ import time
 from collections import defaultdict
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tabside.search.keywords import KeywordIndex
+from tabside.search.nearest import InDatabase, InMemory, Rows, best
+from tabside.store.database import retried
 from tabside.store.indexes import Index
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
 from tabside.text.terms import terms
-
-Rows = NDArray[np.intp]
 
 # While pages pour in, a large corpus is rebuilt for at most a fifth of the time.
 _REST_PER_BUILD = 4
@@ -29,31 +28,15 @@ class Corpus:
         self.page_ids: list[int] = []
         self.hashes: list[str] = []
         by_language = defaultdict(list)
-        self._rows_by_hash = defaultdict(list)
         for row, entry in enumerate(store.passages.entries(index)):
             self.ids.append(entry.id)
             self.page_ids.append(entry.page_id)
             self.hashes.append(entry.hash)
-            self._rows_by_hash[entry.hash].append(row)
             by_language[entry.lang].append((row, entry.terms))
         largest_first = sorted(by_language.items(), key=lambda item: -len(item[1]))
         self.keywords = {lang: KeywordIndex(passages) for lang, passages in largest_first}
-
-        self.vectors = np.zeros((len(self.ids), index.dimensions), dtype=np.float32)
-        self.embedded = np.zeros(len(self.ids), dtype=bool)
-        self._last_vector = 0
-        self._vector_revision = -1
-
-    def load_vectors(self, store: Store, index: Index) -> None:
-        """Take in the vectors that were added since the last call."""
-        if index.vector_revision == self._vector_revision:
-            return
-        for number, hash, vector in store.vectors.after(index, self._last_vector):
-            for row in self._rows_by_hash.get(hash, ()):
-                self.vectors[row] = vector
-                self.embedded[row] = True
-            self._last_vector = number
-        self._vector_revision = index.vector_revision
+        kind = InDatabase if store.database.searches_vectors else InMemory
+        self.vectors = kind(store, index, self.hashes)
 
     def languages_for(self, lang: str) -> list[str]:
         """The visitor's language, or all the site's if it has no page in that one."""
@@ -63,17 +46,12 @@ class Corpus:
         scores = np.zeros(len(self.ids), dtype=np.float32)
         for lang in languages:
             self.keywords[lang].add_scores(terms(text, lang), scores)
-        return _best(np.flatnonzero(scores), scores, depth)
+        return best(np.flatnonzero(scores), scores, depth)
 
     def by_vector(self, vector: Vector, languages: list[str], depth: int) -> Rows:
         rows = np.concatenate([self.keywords[lang].rows for lang in languages]).astype(np.intp)
-        return _best(rows[self.embedded[rows]], self.vectors @ vector, depth)
-
-
-def _best(rows: Rows, scores: NDArray[np.float32], depth: int) -> Rows:
-    if len(rows) > depth:
-        rows = np.sort(rows[np.argpartition(-scores[rows], depth)[:depth]])
-    return rows[np.argsort(-scores[rows], kind="stable")]
+        filtered = languages if len(languages) < len(self.keywords) else None
+        return self.vectors.nearest(vector, rows, filtered, depth)
 
 
 class Corpora:
@@ -96,9 +74,9 @@ class Corpora:
                 )
             ):
                 started = time.monotonic()
-                corpus = Corpus(self._store, index)
+                corpus = retried(Corpus)(self._store, index)
                 took = time.monotonic() - started
                 rest = _REST_PER_BUILD * took if took > _SLOW_BUILD_SECONDS else 0
                 self._loaded[index.site_id] = corpus, time.monotonic() + rest
-            corpus.load_vectors(self._store, index)
+            retried(corpus.vectors.catch_up)(index.vector_revision)
             return corpus

@@ -50,12 +50,12 @@ class Inquiry:
     def vector(self) -> Vector:
         return self._embed(self._query.question)
 
-    def search(self, count: int, per_page: int) -> list[tuple[Hit, float]]:
+    def search(self, count: int, per_page: int, rerank: bool) -> list[tuple[Hit, float]]:
         """Passages with falling scores: above 1 for those that were reranked."""
         query = self._query
         hits = self._hits(bool(query.in_full), max(count, SHORTLIST), per_page)
         ranked = [(hit, hit.fused) for hit in hits]
-        if self._reranks:
+        if self._reranks and rerank:
             shortlist = self._shortlist(hits, self._scorer(query.leans), query.value(query.leans))
             ranked[:SHORTLIST] = [(hit, 1 + _squash(merit)) for hit, _, merit in shortlist]
         return ranked[:count]

@@ -40,6 +40,7 @@ class Question(BaseModel):
 class SearchRequest(Question):
     limit: int | None = Field(default=None, ge=1, le=50)
     per_page: int | None = Field(default=None, ge=1, le=50)
+    rerank: bool = Field(default=True, description="False is quicker, and a little less exact")
 
 
 class AskRequest(Question):

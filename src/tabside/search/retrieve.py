@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tabside.models.encoders import Embedder
-from tabside.search.corpus import Corpus, Rows
+from tabside.search.corpus import Corpus
+from tabside.search.nearest import Rows
 from tabside.store.passages import Located
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
@@ -43,7 +44,7 @@ def _with_unembedded(by_vector: Rows, by_keywords: Rows, corpus: Corpus) -> list
     """Give a passage that still waits for its vector its keyword rank, so it is not held back."""
     ranking: list[int] = by_vector.tolist()
     for rank, row in enumerate(by_keywords.tolist()):
-        if not corpus.embedded[row]:
+        if not corpus.vectors.embedded[row]:
             ranking.insert(rank, row)
     return ranking
 

@@ -39,8 +39,8 @@ class EmbeddingScorer:
         self._embedder, self._corpus = embedder, corpus
 
     def passages(self, hits: Sequence[Hit]) -> list[float]:
-        vectors = self._corpus.vectors[[hit.row for hit in hits]]
-        waiting = [i for i, hit in enumerate(hits) if not self._corpus.embedded[hit.row]]
+        vectors = self._corpus.vectors.of([hit.row for hit in hits])
+        waiting = [i for i, hit in enumerate(hits) if not self._corpus.vectors.embedded[hit.row]]
         texts = [hits[i].located.passage.with_context for i in waiting]
         vectors[waiting] = self._embedder.embed_passages(texts)
         return list(map(float, vectors @ self._question))

@@ -1,19 +1,19 @@
 """Who may call a site's API, and how often."""
 
 import ipaddress
-import math
-import time
 from typing import Annotated
 from urllib.parse import urlsplit
 
 from fastapi import Depends, HTTPException, Request
-from limits import RateLimitItem, parse
 
 from tabside.server.state import Shared, State
+from tabside.store.database import StoreError
+from tabside.store.limits import Rate
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
-_RATE = parse("120/minute")
+MINUTE, HOUR, DAY = 60, 3600, 86_400
+_RATE = Rate(120, MINUTE)
 LOOPBACK_ORIGINS = [
     f"{scheme}://{host}:*" for scheme in ("http", "https") for host in ("localhost", "127.0.0.1")
 ]
@@ -49,16 +49,23 @@ def caller(request: Request) -> str:
     return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
-def within_rate(request: Request, state: State, rate: RateLimitItem, what: str) -> bool:
-    """Count one of `what` against the caller. Loopback is not limited."""
-    return is_loopback(client_address(request)) or state.limiter.hit(rate, what, caller(request))
+def wait_for(request: Request, state: State, rate: Rate, what: str) -> int:
+    """Count one of `what` against the caller, and give the seconds that they must wait."""
+    if is_loopback(client_address(request)):
+        return 0
+    try:
+        return state.store.limits.hit(rate, what, caller(request))
+    except StoreError:
+        # A full disk must not stop the answers.
+        return 0
 
 
-def limit_rate(request: Request, state: State, rate: RateLimitItem, what: str) -> None:
-    if not within_rate(request, state, rate, what):
-        wait = state.limiter.get_window_stats(rate, what, caller(request)).reset_time - time.time()
-        retry = {"Retry-After": str(max(1, math.ceil(wait)))}
-        raise HTTPException(429, f"More than {rate.amount} {what} a {rate.GRANULARITY.name}", retry)
+def limit_rate(request: Request, state: State, rate: Rate, what: str) -> None:
+    if wait := wait_for(request, state, rate, what):
+        period = {MINUTE: "a minute", HOUR: "an hour", DAY: "a day"}[rate.seconds]
+        raise HTTPException(
+            429, f"More than {rate.amount} {what} {period}", {"Retry-After": str(wait)}
+        )
 
 
 def is_local(request: Request) -> bool:

@@ -1,5 +1,6 @@
 """The public API."""
 
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, HTTPException, Request, Response
@@ -10,10 +11,12 @@ from tabside.owner.activation import ROLES, Role, standings
 from tabside.search.messages import AskRequest, Reply, SearchReply, SearchRequest
 from tabside.server.access import AdmittedSite, is_local, is_loopback
 from tabside.server.cloud import CloudWriter, offered_cloud
+from tabside.server.load import TURN
 from tabside.server.model_files import browser_writer, offered_writer
 from tabside.server.state import Shared, State
 from tabside.server.visitors import Happening, record
 from tabside.settings import MAX_QUESTION_LENGTH
+from tabside.store.database import StoreError
 from tabside.store.sites import Site
 
 router = APIRouter(prefix="/api/v1/sites/{site}")
@@ -40,19 +43,21 @@ class SiteConfig(BaseModel):
     references: bool
 
 
-@router.post("/search")
+@router.post("/search", dependencies=[TURN])
 def search(request: SearchRequest, found: AdmittedSite, state: Shared) -> SearchReply:
     """The passages that best match a question."""
     return state.assistant.search(found, request)
 
 
-@router.post("/ask")
+@router.post("/ask", dependencies=[TURN])
 def ask(asked: AskRequest, found: AdmittedSite, request: Request, state: Shared) -> Reply:
     """The site's own words in answer to a question, or `not_found`."""
     reply = state.assistant.ask(found, asked)
     if asked.counted:
         missed = Happening(event="not_found", unanswered=asked.question, lang=reply.lang)
-        record(request, state, found, Happening(event="quote") if reply.sources else missed)
+        # The answer matters more than its count.
+        with suppress(StoreError):
+            record(request, state, found, Happening(event="quote") if reply.sources else missed)
     return reply
 
 

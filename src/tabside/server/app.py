@@ -9,8 +9,19 @@ from starlette.routing import Route
 
 from tabside.errors import TabsideError
 from tabside.search.messages import describe_problem
-from tabside.server import api, candidates, cloud, model_files, pages, studio, visitors, widget
+from tabside.server import (
+    api,
+    candidates,
+    cloud,
+    model_files,
+    monitoring,
+    pages,
+    studio,
+    visitors,
+    widget,
+)
 from tabside.server.admin.all import ROUTERS as ADMIN
+from tabside.server.load import Gate
 from tabside.server.middleware import Guard
 from tabside.server.state import Shared, State
 from tabside.store.sites import UnknownSiteError
@@ -30,9 +41,21 @@ def create_app(state: State) -> FastAPI:
     )
     app.router.routes.append(Route("/mcp", mcp))
     app.state.tabside = state
-    app.add_middleware(Guard)
+    app.state.gate = Gate()
+    app.add_middleware(Guard, state.cdn)
+    app.add_middleware(monitoring.Recorder)
     app.get("/healthz")(health)
-    for module in (api, candidates, cloud, visitors, widget, model_files, studio, pages):
+    for module in (
+        api,
+        candidates,
+        cloud,
+        visitors,
+        widget,
+        model_files,
+        monitoring,
+        studio,
+        pages,
+    ):
         app.include_router(module.router)
     for router in ADMIN:
         app.include_router(router)

@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 class Background:
     def __init__(self, state: State, say: Callable[[str], None] = _log.info) -> None:
         self._state, self._say = state, say
-        self._stopped = threading.Event()
+        self._stopped = state.stopping
 
     def start(self) -> list[threading.Thread]:
         chores = {self._run_jobs: 1, self._prepare_writers: 2, self._keep_up: 30}
@@ -46,6 +46,9 @@ class Background:
         while not self._stopped.is_set():
             try:
                 chore()
+            except TabsideError as error:
+                _log.warning("%s", error)
+                self._stopped.wait(2)
             except Exception:
                 _log.exception("Background work failed, and will be tried again")
                 self._stopped.wait(10)
@@ -54,7 +57,7 @@ class Background:
     def _run_jobs(self) -> None:
         for site in self._state.store.sites.all():
             request_if_due(desk := self._state.desk(site))
-            for notice in (run_job(desk) or {}).get("notices", ()):
+            for notice in (run_job(desk, stop=self._stopped) or {}).get("notices", ()):
                 self._say(f"{site.name}: {notice}")
 
     def _keep_up(self) -> None:

@@ -1,5 +1,7 @@
 """The encoders that run in the browser, and the candidates for `privacy = device`."""
 
+from contextlib import suppress
+
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel
 
@@ -11,8 +13,10 @@ from tabside.search import calibration, encoders
 from tabside.search.calibration import DEFAULT_THRESHOLD, Calibration
 from tabside.search.candidates import CandidatesReply, CandidatesRequest, find_candidates
 from tabside.server.access import AdmittedSite
+from tabside.server.load import TURN
 from tabside.server.model_files import TOOL_EMBEDDER, Role, address
-from tabside.server.state import Shared
+from tabside.server.state import Shared, State
+from tabside.store.database import StoreError
 from tabside.store.sites import Site
 from tabside.store.vectors import BadVectorError, WrongProfileError
 
@@ -48,22 +52,22 @@ def search_models(found: AdmittedSite, state: Shared) -> SearchModels:
     return SearchModels(
         profile=corpus.index.weights,
         threshold=DEFAULT_THRESHOLD if threshold is None else threshold,
-        embedder=_embedder(found, "embedder", encoders.embedder_of(corpus.index)),
-        reranker=_reranker(found) if "en" in corpus.keywords else None,
+        embedder=_embedder(state, found, "embedder", encoders.embedder_of(corpus.index)),
+        reranker=_reranker(state, found) if "en" in corpus.keywords else None,
     )
 
 
 @router.get("/tool-embedder")
-def tool_embedder(found: AdmittedSite) -> SearchModels:
+def tool_embedder(found: AdmittedSite, state: Shared) -> SearchModels:
     """The model with which Actions shortlists an app's many tools."""
-    embedder = _embedder(found, "tool_embedder", encoders.embedder(TOOL_EMBEDDER))
+    embedder = _embedder(state, found, "tool_embedder", encoders.embedder(TOOL_EMBEDDER))
     return SearchModels(profile=TOOL_EMBEDDER, threshold=0, embedder=embedder, reranker=None)
 
 
-def _embedder(site: Site, role: Role, model: models.Embedder) -> Embedder:
+def _embedder(state: State, site: Site, role: Role, model: models.Embedder) -> Embedder:
     profile, artifact = model.profile, model.artifact
     return Embedder(
-        files=describe_files(artifact, address(site, role, artifact)),
+        files=describe_files(artifact, address(state, site, role, artifact)),
         max_tokens=profile.max_tokens,
         calibration=calibration.for_embedder(profile),
         query_prefix=profile.query_prefix,
@@ -73,16 +77,18 @@ def _embedder(site: Site, role: Role, model: models.Embedder) -> Embedder:
     )
 
 
-def _reranker(site: Site) -> Encoder:
+def _reranker(state: State, site: Site) -> Encoder:
     reranker = encoders.reranker()
     return Encoder(
-        files=describe_files(reranker.artifact, address(site, "reranker", reranker.artifact)),
+        files=describe_files(
+            reranker.artifact, address(state, site, "reranker", reranker.artifact)
+        ),
         max_tokens=reranker.profile.max_tokens,
         calibration=calibration.for_reranker(),
     )
 
 
-@router.post("/candidates")
+@router.post("/candidates", dependencies=[TURN])
 def candidates(request: CandidatesRequest, found: AdmittedSite, state: Shared) -> CandidatesReply:
     """The passages nearest to one or two vectors."""
     try:
@@ -92,5 +98,6 @@ def candidates(request: CandidatesRequest, found: AdmittedSite, state: Shared) -
             409 if isinstance(error, WrongProfileError) else 422, str(error)
         ) from None
     if request.counted and state.for_visitors:
-        state.store.counters.add(found, today(), "private")
+        with suppress(StoreError):
+            state.store.counters.add(found, today(), "private")
     return reply

@@ -4,14 +4,22 @@ import json
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
-from limits import parse_many
 
 from tabside.cloud.completions import Generation, Prompt
 from tabside.cloud.endpoint import Endpoint, EndpointError
 from tabside.models.offers import GpuNeeds, Writer
 from tabside.owner.desk import today
-from tabside.server.access import AdmittedSite, check_host, client_address, is_loopback, limit_rate
+from tabside.server.access import (
+    DAY,
+    MINUTE,
+    AdmittedSite,
+    check_host,
+    client_address,
+    is_loopback,
+    limit_rate,
+)
 from tabside.server.state import Shared, State
+from tabside.store.limits import Rate
 
 router = APIRouter(prefix="/api/v1/sites/{site}")
 
@@ -19,7 +27,7 @@ router = APIRouter(prefix="/api/v1/sites/{site}")
 _CONTEXT = 8192
 MAX_TEXT_BYTES = 3 * _CONTEXT
 MAX_CONSTRAINT_BYTES = 32_768
-_RATES = parse_many("20/minute; 200/day")
+_RATES = (Rate(20, MINUTE), Rate(200, DAY))
 # What a chat template may add to a prompt, such as a default system message.
 _TEMPLATE_TOKENS = 128
 

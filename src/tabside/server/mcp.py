@@ -1,12 +1,14 @@
 """MCP over streamable HTTP, at /mcp."""
 
+from secrets import token_hex
 from typing import Any
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 from mcp.server import ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from starlette.types import Receive, Scope, Send
+from starlette.datastructures import MutableHeaders
+from starlette.types import Message, Receive, Scope, Send
 
 from tabside.errors import TabsideError
 from tabside.mcp.server import Client, Json, create_server
@@ -14,21 +16,29 @@ from tabside.mcp.site import call_site
 from tabside.server.access import admit, check_host, client_address, is_loopback
 from tabside.server.state import State
 from tabside.store.sites import Site
+from tabside.studio.tabs import call_tab, plain_code
 
-_MOST_PAIRINGS = 1000
+_SESSION = "mcp-session-id"
 
 
 class McpEndpoint:
     def __init__(self, state: State) -> None:
         self._state = state
-        self._codes: dict[str, str] = {}
         self.sessions = StreamableHTTPSessionManager(
-            create_server(self._client), json_response=True
+            create_server(self._client), json_response=True, stateless=True
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await run_in_threadpool(self._admit, Request(scope))
-        await self.sessions.asgi_app(scope, receive, send)
+
+        # The SDK would keep a session in this process. This one is only a name to pair under.
+        async def send_with_session(message: Message) -> None:
+            if message["type"] == "http.response.start" and is_new:
+                MutableHeaders(scope=message)[_SESSION] = token_hex(16)
+            await send(message)
+
+        is_new = not {_SESSION, "mcp-protocol-version"} & set(Request(scope).headers)
+        await self.sessions.asgi_app(scope, receive, send_with_session)
 
     def _admit(self, request: Request) -> None:
         site = self._site(request)
@@ -45,20 +55,20 @@ class McpEndpoint:
         assert isinstance(request, Request)
         # The newest protocol has no sessions. On loopback every client is the one user's.
         local = "loopback" if is_loopback(client_address(request)) else ""
-        key = request.headers.get("mcp-session-id", local)
+        key = request.headers.get(_SESSION, local)
 
         def on_site(name: str, arguments: Json) -> Json:
             return call_site(state.store, state.assistant, self._site(request), name, arguments)
 
         async def on_tab(code: str, call: Json) -> Json:
-            return await state.tabs.get(code).call(call)
+            return await call_tab(state.store.tabs, code, call)
 
         def remember(code: str) -> None:
             if not key:
                 raise TabsideError("This client keeps no session. Add ?studio=CODE to the MCP URL")
-            self._codes[key] = code
-            if len(self._codes) > _MOST_PAIRINGS:
-                del self._codes[next(iter(self._codes))]
+            state.store.tabs.pair(key, plain_code(code))
 
-        code = request.query_params.get("studio") or self._codes.get(key)
+        def code() -> str | None:
+            return request.query_params.get("studio") or state.store.tabs.paired(key)
+
         return Client(on_site, on_tab, code, remember)

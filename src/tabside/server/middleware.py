@@ -8,8 +8,8 @@ MAX_REQUEST_BYTES = 1 << 20
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, cdn: str) -> None:
+        self._app, self._cdn = app, cdn
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         received = 0
@@ -28,9 +28,13 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 headers["X-Content-Type-Options"] = "nosniff"
                 # Set here, so that the host page can read an error as well as an answer.
-                if origin := scope.get("state", {}).get("allowed_origin"):
+                origin = scope.get("state", {}).get("allowed_origin")
+                if origin and "Access-Control-Allow-Origin" not in headers:
                     headers["Access-Control-Allow-Origin"] = origin
                     headers.add_vary_header("Origin")
+                if self._cdn and (policy := headers.get("Content-Security-Policy")):
+                    allowed = f"connect-src {self._cdn}/"
+                    headers["Content-Security-Policy"] = policy.replace("connect-src", allowed)
             await send(message)
 
         await self._app(scope, receive_within_limit, send_with_headers)

@@ -17,12 +17,14 @@ from tabside.store.sites import Site
 router = APIRouter(include_in_schema=False)
 
 IMMUTABLE = {"Cache-Control": "public, max-age=31536000, immutable"}
+# A CDN keeps one reply for every origin.
+_FOR_ANYONE = {"Access-Control-Allow-Origin": "*"}
 TOOL_EMBEDDER = "e5-small-en"
 Role = Literal[WriterRole, "embedder", "reranker", "tool_embedder"]
 
 
-def address(site: Site, role: Role, artifact: Artifact) -> str:
-    return f"/models/{site.name}/{role}/{artifact.id}"
+def address(state: State, site: Site, role: Role, artifact: Artifact) -> str:
+    return f"{state.cdn}/models/{site.name}/{role}/{artifact.id}"
 
 
 def _writer_name(state: State, site: Site, role: WriterRole) -> str:
@@ -33,7 +35,7 @@ def offered_writer(state: State, site: Site, role: WriterRole) -> Writer | None:
     """The site's writer, once it has been prepared."""
     if (name := _writer_name(state, site, role)) == NO_WRITER:
         return None
-    return describe_builds(name, lambda artifact: address(site, role, artifact))
+    return describe_builds(name, lambda artifact: address(state, site, role, artifact))
 
 
 def browser_writer(state: State, site: Site) -> Writer | None:
@@ -63,7 +65,9 @@ def model_file(
     if not artifact or name not in (f.name for f in artifact.files):
         raise HTTPException(404, "The site does not offer this model")
     response = FileResponse(
-        artifact.folder / name, headers=IMMUTABLE, media_type="application/octet-stream"
+        artifact.folder / name,
+        headers=IMMUTABLE | (_FOR_ANYONE if state.cdn else {}),
+        media_type="application/octet-stream",
     )
     response.chunk_size = 1 << 20
     return response

@@ -12,6 +12,8 @@ from tabside.errors import TabsideError
 from tabside.server.app import create_app
 from tabside.server.state import State
 
+_DRAIN_SECONDS = 25
+
 
 def listen(host: str, port: int) -> socket.socket:
     """Take the port now, so that a busy one is reported before any work is done."""
@@ -39,10 +41,15 @@ def address(listener: socket.socket) -> str:
 def web_server(state: State) -> uvicorn.Server:
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            state.tabs.wake_all()
+            state.stopping.set()
             await super().shutdown(sockets)
 
-    config = uvicorn.Config(create_app(state), log_level="warning", timeout_graceful_shutdown=5)
+    config = uvicorn.Config(
+        create_app(state),
+        log_config=None,
+        access_log=False,
+        timeout_graceful_shutdown=_DRAIN_SECONDS,
+    )
     return Server(config)
 
 

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Event
 from typing import Annotated
 
 from fastapi import Depends, Request
-from limits.storage import MemoryStorage
-from limits.strategies import SlidingWindowCounterRateLimiter
 
 from tabside.cloud.endpoint import Endpoint
 from tabside.cloud.setup import stored_endpoint
@@ -16,7 +15,6 @@ from tabside.settings import WriterRole
 from tabside.sources.reference import ReferenceReader
 from tabside.store.sites import Site
 from tabside.store.store import Store
-from tabside.studio.tabs import Tabs
 
 
 @dataclass
@@ -39,10 +37,9 @@ class State:
     # Off in an evaluation, which has no visitors and needs no activation.
     for_visitors: bool = True
     references: ReferenceReader = field(default_factory=ReferenceReader)
-    tabs: Tabs = field(default_factory=Tabs)
-    limiter: SlidingWindowCounterRateLimiter = field(
-        default_factory=lambda: SlidingWindowCounterRateLimiter(MemoryStorage())
-    )
+    # Where visitors fetch model files from, if not from this server.
+    cdn: str = ""
+    stopping: Event = field(default_factory=Event)
 
     @property
     def endpoint(self) -> Endpoint | None:

@@ -5,20 +5,21 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
-from limits import parse
 from pydantic import BaseModel, ConfigDict, Field
 
 from tabside.owner.desk import today
-from tabside.server.access import AdmittedSite, limit_rate
+from tabside.server.access import HOUR, AdmittedSite, limit_rate
 from tabside.server.state import Shared
 from tabside.server.widget import ISOLATED
+from tabside.store.limits import Rate
+from tabside.store.secrets import digest
+from tabside.studio import tabs
 from tabside.studio.page import studio_page
-from tabside.studio.tabs import Tab, TabError
 
 router = APIRouter(include_in_schema=False)
 
 _API = "/api/v1/sites/{site}/studio"
-_HOURLY = parse("30/hour")
+_HOURLY = Rate(30, HOUR)
 _MOST_REPORT_BYTES = 100_000
 
 
@@ -34,54 +35,52 @@ def page_with_slash() -> Response:
 
 
 @router.post(f"{_API}/tabs")
-async def open_tab(_found: AdmittedSite, request: Request, state: Shared) -> dict[str, str]:
+def open_tab(_found: AdmittedSite, request: Request, state: Shared) -> dict[str, str]:
     limit_rate(request, state, _HOURLY, "connections")
-    code, tab = state.tabs.open()
-    return {"code": code, "secret": tab.secret}
+    return tabs.open_tab(state.store.tabs)
 
 
-async def _tab(code: str, state: Shared) -> Tab:
-    try:
-        return state.tabs.get(code)
-    except TabError as error:
-        raise HTTPException(404, str(error)) from None
+def _secret_digest(code: str, state: Shared) -> str:
+    if not (found := state.store.tabs.secret_digest(tabs.plain_code(code))):
+        raise HTTPException(404, tabs.NO_SUCH_TAB)
+    return found
 
 
-async def _own_tab(tab: Annotated[Tab, Depends(_tab)], secret: Annotated[str, Header()]) -> Tab:
-    if not secrets.compare_digest(secret.encode(), tab.secret.encode()):
+def _own_code(code: str, secret: Annotated[str, Header()], state: Shared) -> str:
+    if not secrets.compare_digest(digest(secret), _secret_digest(code, state)):
         raise HTTPException(403, "This is another tab's code")
-    return tab
+    return tabs.plain_code(code)
 
 
-OwnTab = Annotated[Tab, Depends(_own_tab)]
+OwnCode = Annotated[str, Depends(_own_code)]
 
 
 @router.post(_API + "/tabs/{code}/wait")
-async def wait(tab: OwnTab) -> None:
-    await tab.wait_for_call()
+async def wait(own: OwnCode, state: Shared) -> None:
+    await tabs.wait_for_call(state.store.tabs, own, state.stopping.is_set)
 
 
 @router.post(_API + "/tabs/{code}/claim")
-async def claim(tab: OwnTab) -> dict[str, Any]:
-    return tab.claim()
+def claim(own: OwnCode, state: Shared) -> dict[str, Any]:
+    return state.store.tabs.claim(own)
 
 
 @router.post(_API + "/tabs/{code}/results/{id}")
-async def result(id: str, outcome: dict[str, Any], tab: OwnTab) -> None:
-    tab.answer(id, outcome)
+def result(id: str, outcome: dict[str, Any], own: OwnCode, state: Shared) -> None:
+    state.store.tabs.answer(own, id, outcome)
 
 
 @router.post(_API + "/tabs/{code}/close")
-async def close(code: str, _tab: OwnTab, state: Shared) -> None:
-    state.tabs.close(code)
+def close(own: OwnCode, state: Shared) -> None:
+    state.store.tabs.close(own)
 
 
-@router.post(_API + "/tabs/{code}/calls")
+@router.post(_API + "/tabs/{code}/calls", dependencies=[Depends(_secret_digest)])
 async def call(
-    call: dict[str, Any], _found: AdmittedSite, tab: Annotated[Tab, Depends(_tab)]
+    code: str, call: dict[str, Any], _found: AdmittedSite, state: Shared
 ) -> dict[str, Any]:
     """How `tabside mcp`, which is another process, reaches a tab."""
-    return await tab.call(call)
+    return await tabs.call_tab(state.store.tabs, code, call)
 
 
 class Report(BaseModel):

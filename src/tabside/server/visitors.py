@@ -2,24 +2,24 @@
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
-from limits import parse
 from pydantic import BaseModel, ConfigDict, Field
 
 from tabside.owner.desk import today
 from tabside.owner.gaps import keep_gap
 from tabside.search.messages import Language, QuestionText
 from tabside.search.reference import excerpt
-from tabside.server.access import AdmittedSite, limit_rate, within_rate
+from tabside.server.access import HOUR, MINUTE, AdmittedSite, limit_rate, wait_for
 from tabside.server.form_offers import FormOffer, describe_form
 from tabside.server.state import Shared, State
 from tabside.sources.reference import RefusedError
 from tabside.store.counters import Event
+from tabside.store.limits import Rate
 from tabside.store.sites import Site
 
 router = APIRouter(prefix="/api/v1/sites/{site}", include_in_schema=False)
 
-_REFERENCES = parse("10/minute")
-_GAPS = parse("60/hour")
+_REFERENCES = Rate(10, MINUTE)
+_GAPS = Rate(60, HOUR)
 
 
 class Happening(BaseModel):
@@ -36,7 +36,7 @@ def record(request: Request, state: State, site: Site, happening: Happening) -> 
     if happening.event:
         state.store.counters.add(site, today(), happening.event)
     # One visitor must not be able to push out everyone else's questions.
-    if happening.unanswered and site.settings.gaps and within_rate(request, state, _GAPS, "gaps"):
+    if happening.unanswered and site.settings.gaps and not wait_for(request, state, _GAPS, "gaps"):
         keep_gap(state.desk(site), happening.unanswered, (happening.lang or "en")[:16])
 
 

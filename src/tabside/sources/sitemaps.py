@@ -9,6 +9,7 @@ from tabside.sources import urls
 from tabside.sources.fetch import Fetcher, FetchError, gunzip
 from tabside.sources.source import Failed
 from tabside.text.extract.charset import decode
+from tabside.text.extract.formats import MAX_BYTES
 
 _MAX_SITEMAPS = 500
 # Real sitemaps have bare ampersands, stray prefixes and PHP warnings, which XML parsers refuse.

@@ -11,7 +11,7 @@ from argon2.exceptions import VerificationError
 from sqlalchemy import ColumnElement, delete, insert, select, true, update
 
 from tabside.errors import TabsideError
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.schema import accounts, grants, sessions
 from tabside.store.sites import Site
 
@@ -34,10 +34,7 @@ def plain_name(name: str) -> str:
     return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
-class Accounts:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Accounts(Repository):
     def all(self) -> list[Account]:
         return self._read(true())
 
@@ -49,8 +46,10 @@ class Accounts:
             raise TabsideError(f"There is no account {name!r}")
         return found[0]
 
-    def add(self, name: str, password: str, sites: Collection[Site] | None) -> Account:
-        """Without `sites` it is an owner."""
+    def add(
+        self, name: str, password: str, sites: Collection[Site] | None, first: bool = False
+    ) -> Account:
+        """Without `sites` it is an owner. With `first`, there must be no other yet."""
         name = plain_name(name)
         if not (0 < len(name) <= 120 and name.isprintable()):
             raise TabsideError("A name needs from 1 to 120 characters")
@@ -58,6 +57,8 @@ class Accounts:
         with self._database.writing() as db:
             if db.scalar(select(accounts.c.id).filter_by(name=name)):
                 raise TabsideError(f"There is already an account {name!r}")
+            if first and db.scalar(select(accounts.c.id)):
+                raise TabsideError("The admin has been set up already")
             number = db.scalar(insert(accounts).values(values).returning(accounts.c.id))
             for site in sites or ():
                 db.execute(insert(grants).values(account_id=number, site_id=site.id))

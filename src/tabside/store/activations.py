@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 from sqlalchemy import delete, insert, select
 
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.schema import activations
 from tabside.store.sites import Site
 
@@ -31,10 +31,7 @@ class Activation(BaseModel, frozen=True):
     """Why it no longer holds."""
 
 
-class Activations:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Activations(Repository):
     def all(self, site: Site) -> dict[str, Activation]:
         with self._database.reading() as db:
             rows = db.execute(select(activations).filter_by(site_id=site.id))
@@ -46,7 +43,7 @@ class Activations:
         """With `instead_of`, nothing is written if another activation has taken its place."""
         key = {"site_id": site.id, "role": role}
         with self._database.writing() as db:
-            stored = db.scalar(select(activations.c.activation).filter_by(**key).with_for_update())
+            stored = db.scalar(select(activations.c.activation).filter_by(**key))
             if instead_of and stored != instead_of.model_dump(mode="json"):
                 return
             db.execute(delete(activations).filter_by(**key))

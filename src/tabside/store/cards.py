@@ -7,16 +7,13 @@ from sqlalchemy import Connection, delete, insert, select
 from tabside.sources.cards import Card
 from tabside.store import schema
 from tabside.store.copies import Copy, write_copy
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.indexes import mark_text_changed
 from tabside.store.pages import write_page
 from tabside.store.sites import CARDS, Site, own_source
 
 
-class Cards:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Cards(Repository):
     def all(self, site: Site) -> dict[int, Card]:
         query = select(schema.cards).filter_by(site_id=site.id).order_by("id")
         with self._database.reading() as db:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, delete, insert, select
 
 from tabside.sources.cards import Card
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.schema import copies
 from tabside.store.sites import Site
 
@@ -23,10 +23,7 @@ class Copy(BaseModel, frozen=True):
     """None for a card that did not exist yet."""
 
 
-class Copies:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Copies(Repository):
     def all(self, site: Site) -> dict[int, Copy]:
         """The newest first."""
         query = select(copies).filter_by(site_id=site.id).order_by(copies.c.id.desc())

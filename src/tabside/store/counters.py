@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import insert, select, update
 
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.schema import counters
 from tabside.store.sites import Site
 
@@ -14,10 +14,7 @@ from tabside.store.sites import Site
 Event = Literal["quote", "device", "cloud", "not_found", "private", "up", "down"]
 
 
-class Counters:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Counters(Repository):
     def add(self, site: Site, day: date, event: Event) -> None:
         key = {"site_id": site.id, "day": day, "name": event}
         again = update(counters).filter_by(**key).values(total=counters.c.total + 1)

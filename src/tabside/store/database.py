@@ -1,88 +1,140 @@
-"""Opens the database and brings its schema up to date."""
+"""What the store needs of a database, whichever kind it is."""
 
 import json
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial, wraps
+from inspect import isfunction
 from pathlib import Path
+from random import random
+from typing import Any, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError
+from sqlalchemy import URL, Connection, create_engine, inspect, text
+from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from tabside.errors import TabsideError
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
+_RETRY_SECONDS = 20
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class StoreError(TabsideError):
     """The database could not be read or written."""
 
 
-class Database:
-    def __init__(self, url: str | URL) -> None:
-        try:
-            self.url = make_url(url)
-        except ArgumentError:
-            raise TabsideError("--database takes a URL such as sqlite:///tabside.db") from None
-        if self.url.drivername != "sqlite" or not self.url.database:
-            raise TabsideError("--database must name a SQLite file, as in sqlite:///tabside.db")
+class PassingError(StoreError):
+    """The transaction did not happen, and may well succeed if it is tried again."""
+
+
+class BusyError(TabsideError):
+    pass
+
+
+class Database(ABC):
+    searches_vectors = False
+
+    def __init__(self, url: URL, name: str, **options: Any) -> None:
+        self.name = name
         self._engine = create_engine(
-            self.url,
-            connect_args={"timeout": 30, "isolation_level": None},
+            url,
             json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
             max_overflow=-1,
+            # A visitor's question must not reach a log through an error.
+            hide_parameters=True,
+            **options,
         )
-        event.listen(self._engine, "connect", _configure_sqlite)
-        self._migrate()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """A consistent view, which writers neither block nor change."""
-        with self._transaction("BEGIN") as connection:
+        with self._transaction(self._begin_reading) as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        # Taking the write lock first makes a second writer wait instead of fail.
-        with self._transaction("BEGIN IMMEDIATE") as connection:
+        """Writers take turns, so what one has read still holds when it writes."""
+        with self._transaction(self._begin_writing) as connection:
             yield connection
+
+    @abstractmethod
+    def sole_indexer(self, site_id: int, name: str) -> AbstractContextManager[None]:
+        """Keep other processes from indexing a site. The claim does not outlive this one."""
 
     def close(self) -> None:
         self._engine.dispose()
 
+    @abstractmethod
+    def _begin_reading(self, connection: Connection) -> None: ...
+
+    @abstractmethod
+    def _begin_writing(self, connection: Connection) -> None: ...
+
+    def _passes(self, error: DBAPIError, committing: bool) -> bool:
+        return False
+
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
+    def _transaction(self, begin: Callable[[Connection], None]) -> Iterator[Connection]:
+        committing = False
         try:
             with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
+                begin(connection)
                 yield connection
+                committing = True
         except IntegrityError:
             raise
-        except DatabaseError as error:
-            raise StoreError(f"Cannot use the database {self.url.database}: {error.orig}") from None
+        except DBAPIError as error:
+            kind = PassingError if self._passes(error, committing) else StoreError
+            cause = (error.orig.args if error.orig else ("",))[-1]
+            raise kind(f"Cannot use the database {self.name}: {cause}") from None
 
-    def _migrate(self) -> None:
-        known = sorted(file.name.split("_")[0] for file in _MIGRATIONS.glob("versions/*.py"))
+    def _version(self) -> str | None:
         with self.reading() as connection:
-            versioned = inspect(connection).has_table("alembic_version")
-            query = text("SELECT version_num FROM alembic_version")
-            current = connection.scalar(query) if versioned else None
-        if current == known[-1]:
-            return
-        if current and current not in known:
-            raise StoreError(
-                f"{self.url.database} was written by a newer Tabside; upgrade this one"
-            )
+            if not inspect(connection).has_table("alembic_version"):
+                return None
+            current: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+        if current and current not in versions():
+            raise StoreError(f"{self.name} was written by a newer Tabside; upgrade this one")
+        return current
 
+    def _alembic(self, verb: str, connection: Connection) -> None:
         from alembic import command, config  # slow to import, and seldom needed
 
-        with self.writing() as connection:
-            settings = config.Config(attributes={"connection": connection})
-            settings.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-            command.upgrade(settings, "head")
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+        getattr(command, verb)(settings, "head")
 
 
-def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
-        connection.execute(f"PRAGMA {pragma}")
+def versions() -> list[str]:
+    return sorted(file.name.split("_")[0] for file in _MIGRATIONS.glob("versions/*.py"))
+
+
+def retried(work: Callable[P, T]) -> Callable[P, T]:
+    @wraps(work)
+    def retry(*arguments: P.args, **named: P.kwargs) -> T:
+        deadline, pause = time.monotonic() + _RETRY_SECONDS, 0.01
+        while True:
+            try:
+                return work(*arguments, **named)
+            except PassingError:
+                if time.monotonic() > deadline:
+                    raise
+            time.sleep(pause * random())
+            pause = min(2 * pause, 1)
+
+    return retry
+
+
+class Repository:
+    """A part of the store. A public method writes at most once, so it can be tried again."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def __init_subclass__(cls) -> None:
+        for name, member in list(vars(cls).items()):
+            if isfunction(member) and not name.startswith("_"):
+                setattr(cls, name, retried(member))

@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 
 from tabside.store import schema
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.indexes import mark_text_changed
 from tabside.store.sites import Site, page_url
 from tabside.text.document import Form
@@ -32,10 +32,7 @@ class FoundForm:
         return f"{self.page_id}-{self.form.hash[:8]}"
 
 
-class Forms:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Forms(Repository):
     def found(self, site: Site) -> list[FoundForm]:
         """Each distinct form once, although a footer may repeat it on every page."""
         distinct: dict[tuple[str, str], FoundForm] = {}

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 import numpy as np
 from sqlalchemy import delete, insert, select, update
 
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.schema import gaps
 from tabside.store.sites import Site
 from tabside.store.vectors import Vector
@@ -30,10 +30,7 @@ class Gap:
     vector: Vector
 
 
-class Gaps:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Gaps(Repository):
     def add(self, site: Site, question: str, lang: str, day: date) -> None:
         wording = hashlib.sha256(" ".join(words(question)).encode()).hexdigest()
         key = {"site_id": site.id, "hash": wording}

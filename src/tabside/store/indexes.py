@@ -6,7 +6,8 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from tabside.errors import TabsideError
 from tabside.store import schema
-from tabside.store.database import Database
+from tabside.store.columns import MARIADB_DIMENSIONS
+from tabside.store.database import Database, Repository
 
 
 class StaleBatchError(TabsideError):
@@ -26,10 +27,7 @@ class Index:
     vector_revision: int
 
 
-class Indexes:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Indexes(Repository):
     def live(self, site_id: int) -> Index | None:
         """The index that answers questions."""
         return next((index for index in self.all(site_id) if index.live), None)
@@ -42,6 +40,7 @@ class Indexes:
         self, site_id: int, profile: str, weights: str, dimensions: int, chosen: bool
     ) -> Index:
         """The site's index for these weights. Any other unfinished index is dropped."""
+        check_dimensions(self._database, profile, dimensions)
         key = {"site_id": site_id, "weights": weights}
         values = {"profile": profile, "chosen": chosen, "dimensions": dimensions}
         unfinished = delete(schema.indexes).filter_by(site_id=site_id, live=False)
@@ -68,6 +67,13 @@ class Indexes:
             return [Index(**row._asdict()) for row in rows]
 
 
+def check_dimensions(database: Database, profile: str, dimensions: int) -> None:
+    if database.searches_vectors and dimensions > MARIADB_DIMENSIONS:
+        raise TabsideError(
+            f"{profile} has {dimensions} dimensions, and MariaDB holds {MARIADB_DIMENSIONS}"
+        )
+
+
 def mark_text_changed(db: Connection, site_id: int, index_id: int | None = None) -> None:
     """In all the site's indexes, or in one."""
     key = {"id": index_id} if index_id else {"site_id": site_id}
@@ -76,5 +82,5 @@ def mark_text_changed(db: Connection, site_id: int, index_id: int | None = None)
 
 
 def require_current(db: Connection, index: Index) -> None:
-    if not db.scalar(select(schema.indexes.c.id).filter_by(id=index.id).with_for_update()):
+    if not db.scalar(select(schema.indexes.c.id).filter_by(id=index.id)):
         raise StaleBatchError(f"The site is no longer being indexed with {index.profile}")

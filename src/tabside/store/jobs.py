@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import insert, select, update
 
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.schema import jobs
 from tabside.store.sites import Site
 
@@ -31,10 +31,7 @@ class Job:
         return self.sync > self.served
 
 
-class Jobs:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Jobs(Repository):
     def get(self, site: Site) -> Job:
         with self._database.reading() as db:
             row = db.execute(select(jobs).filter_by(site_id=site.id)).first()
@@ -43,7 +40,7 @@ class Jobs:
     def request(self, site: Site, sync: bool, embedding: str | None = None) -> None:
         """Requests that arrive before the job starts are served by one run."""
         with self._database.writing() as db:
-            earlier = db.scalar(select(jobs.c.asked).filter_by(site_id=site.id).with_for_update())
+            earlier = db.scalar(select(jobs.c.asked).filter_by(site_id=site.id))
             if earlier is None:
                 db.execute(
                     insert(jobs).values(site_id=site.id, asked=0, served=0, sync=0, synced=0)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, update
 
 from tabside.store import schema
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.forms import FORMS, revoke_changed
 from tabside.store.indexes import mark_text_changed
 from tabside.store.sites import CARDS, Site, Source, page_url
@@ -64,10 +64,7 @@ def _values(document: Document) -> dict[str, Any]:
     }
 
 
-class Pages:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Pages(Repository):
     def versions(self, site: Site, location: str) -> dict[str, PageVersion]:
         """A source's pages, by path."""
         query = select(_page.path, _page.id, _page.hash, _page.published).join(schema.sources)

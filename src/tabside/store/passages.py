@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row, delete, exists, func, insert, select
 
 from tabside.store import schema
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.indexes import Index, StaleBatchError, mark_text_changed, require_current
 from tabside.store.pages import PageVersion
 from tabside.store.sites import page_url
@@ -40,10 +40,7 @@ class Entry(NamedTuple):
     terms: str
 
 
-class Passages:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Passages(Repository):
     def stale_pages(self, index: Index) -> list[PageVersion]:
         """The pages whose current text is not in the index."""
         current = exists().where(

@@ -6,17 +6,14 @@ from typing import Any
 from sqlalchemy import func, insert, select
 
 from tabside.errors import TabsideError
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.schema import reports
 from tabside.store.sites import Site
 
 _MOST_REPORTS = 5000
 
 
-class Reports:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Reports(Repository):
     def add(self, site: Site, day: date, report: dict[str, Any]) -> None:
         count = select(func.count()).where(reports.c.site_id == site.id)
         with self._database.writing() as db:

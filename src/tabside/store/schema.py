@@ -18,6 +18,8 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
+from tabside.store.columns import VectorColumn
+
 metadata = MetaData(
     naming_convention={
         "ix": "ix_%(column_0_label)s",
@@ -120,8 +122,7 @@ vectors = Table(
     Column("id", Integer, primary_key=True),
     _parent("index_id", "indexes"),
     Column("hash", String(64), nullable=False),
-    # Little-endian 32-bit floats.
-    Column("vector", LargeBinary, nullable=False),
+    Column("vector", VectorColumn, nullable=False),
     UniqueConstraint("index_id", "hash"),
     sqlite_autoincrement=True,
 )
@@ -262,3 +263,60 @@ secrets = Table(
     Column("name", String(100), primary_key=True),
     Column("value", Text, nullable=False),
 )
+
+# The rest is what running servers share. A copy of the store leaves it out.
+
+# MariaDB's writers take turns at this one row, and an indexer there holds a claim.
+turns = Table(
+    "turns",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("number", BigInteger, nullable=False),
+)
+
+claims = Table(
+    "claims",
+    metadata,
+    _key("site_id", "sites"),
+    Column("holder", String(32), nullable=False),
+    Column("expires", BigInteger, nullable=False),
+)
+
+limits = Table(
+    "limits",
+    metadata,
+    # A keyed hash of what is limited and for whom, so that no address is stored.
+    Column("hash", String(64), primary_key=True),
+    Column("hits", Integer, nullable=False),
+    Column("expires", BigInteger, nullable=False, index=True),
+)
+
+# Studio tabs that an MCP client may call, the calls on their way, and who is paired with which.
+tabs = Table(
+    "tabs",
+    metadata,
+    Column("id", String(8), primary_key=True),
+    Column("secret", String(64), nullable=False),
+    Column("seen", BigInteger, nullable=False),
+)
+
+tab_calls = Table(
+    "tab_calls",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    _parent("tab_id", "tabs"),
+    Column("call", JSON, nullable=False),
+    Column("claimed", Boolean, nullable=False),
+    # In milliseconds. Past it, a tab that wakes must leave the call alone.
+    Column("claim_by", BigInteger, nullable=False),
+    Column("result", JSON(none_as_null=True)),
+)
+
+pairings = Table(
+    "pairings",
+    metadata,
+    Column("client", String(64), primary_key=True),
+    _parent("tab_id", "tabs"),
+)
+
+TRANSIENT = (turns, claims, limits, tabs, tab_calls, pairings)

@@ -5,7 +5,7 @@ from secrets import compare_digest, token_urlsafe
 
 from sqlalchemy import delete, insert, select
 
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.schema import secrets
 
 
@@ -14,10 +14,7 @@ def digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-class Secrets:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Secrets(Repository):
     def get(self, name: str) -> str | None:
         with self._database.reading() as db:
             value: str | None = db.scalar(select(secrets.c.value).filter_by(name=name))

@@ -7,7 +7,7 @@ from secrets import token_urlsafe
 from sqlalchemy import delete, insert, select, update
 
 from tabside.store.accounts import Account
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.schema import sessions
 from tabside.store.secrets import digest
 
@@ -21,10 +21,7 @@ class Session:
     """What the next page should say about the last action."""
 
 
-class Sessions:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Sessions(Repository):
     def open(self, account: Account) -> str:
         token, now = token_urlsafe(), int(time.time())
         values = {"hash": digest(token), "account_id": account.id}

@@ -12,7 +12,7 @@ from tabside.errors import TabsideError
 from tabside.settings import Settings
 from tabside.sources.source import SourceOptions
 from tabside.store import schema
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.indexes import mark_text_changed
 
 _OPTIONS = TypeAdapter(SourceOptions)
@@ -72,10 +72,7 @@ class Source:
         return self.location if self.is_crawl else self.base_url
 
 
-class Sites:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Sites(Repository):
     def all(self) -> list[Site]:
         with self._database.reading() as db:
             return [_site(row) for row in db.execute(select(schema.sites).order_by("name"))]

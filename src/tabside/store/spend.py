@@ -4,14 +4,11 @@ from datetime import date
 
 from sqlalchemy import insert, select, update
 
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.schema import cloud_spend
 
 
-class Spend:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Spend(Repository):
     def on(self, day: date) -> int:
         with self._database.reading() as db:
             return db.scalar(select(cloud_spend.c.tokens).filter_by(day=day)) or 0

@@ -1,11 +1,10 @@
 """Everything that Tabside keeps, behind one object."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-from sqlalchemy import URL
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
 
 from tabside.errors import TabsideError
 from tabside.store.accounts import Accounts
@@ -18,6 +17,8 @@ from tabside.store.forms import Forms
 from tabside.store.gaps import Gaps
 from tabside.store.indexes import Indexes
 from tabside.store.jobs import Jobs
+from tabside.store.limits import Limits
+from tabside.store.mariadb import MariaDb
 from tabside.store.pages import Pages
 from tabside.store.passages import Passages
 from tabside.store.reports import Reports
@@ -25,14 +26,12 @@ from tabside.store.secrets import Secrets
 from tabside.store.sessions import Sessions
 from tabside.store.sites import Site, Sites
 from tabside.store.spend import Spend
+from tabside.store.sqlite import Sqlite
+from tabside.store.tabs import Tabs
 from tabside.store.uploads import Uploads
 from tabside.store.vectors import Vectors
 
 DATABASE_FILE = "tabside.db"
-
-
-class BusyError(TabsideError):
-    pass
 
 
 class Store:
@@ -45,13 +44,15 @@ class Store:
                 raise StoreError(
                     f"Cannot use {data} as the data folder: {error.strerror}"
                 ) from None
-        self.database = Database(url or URL.create("sqlite", database=str(data / DATABASE_FILE)))
+        self.database = _open(url or URL.create("sqlite", database=str(data / DATABASE_FILE)))
         self.sites = Sites(self.database)
         self.pages = Pages(self.database)
         self.indexes = Indexes(self.database)
         self.passages = Passages(self.database)
         self.vectors = Vectors(self.database)
         self.reports = Reports(self.database)
+        self.limits = Limits(self.database)
+        self.tabs = Tabs(self.database)
         self.spend = Spend(self.database)
         self.accounts = Accounts(self.database)
         self.activations = Activations(self.database)
@@ -65,12 +66,17 @@ class Store:
         self.sessions = Sessions(self.database)
         self.uploads = Uploads(self.database)
 
-    @contextmanager
-    def sole_indexer(self, site: Site) -> Iterator[None]:
-        """Keep other processes from indexing the site. The claim dies with this one."""
-        try:
-            held = FileLock(f"{self.database.url.database}.{site.id}.lock").acquire(blocking=False)
-        except Timeout:
-            raise BusyError(f"Another process is indexing the site {site.name!r}") from None
-        with held:
-            yield
+    def sole_indexer(self, site: Site) -> AbstractContextManager[None]:
+        return self.database.sole_indexer(site.id, site.name)
+
+
+def _open(address: str | URL) -> Database:
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = URL.create("none")
+    if url.database and url.drivername == "sqlite":
+        return Sqlite(url)
+    if url.database and url.get_backend_name() in ("mariadb", "mysql"):
+        return MariaDb(url)
+    raise TabsideError("--database takes sqlite:///FILE or mariadb://USER:PASSWORD@HOST/NAME")

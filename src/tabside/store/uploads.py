@@ -3,17 +3,14 @@
 from sqlalchemy import delete, insert, select, update
 
 from tabside.store import schema
-from tabside.store.database import Database
+from tabside.store.database import Repository
 from tabside.store.indexes import mark_text_changed
 from tabside.store.pages import write_page
 from tabside.store.sites import UPLOADS, Site, Source, own_source
 from tabside.text.document import Document
 
 
-class Uploads:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Uploads(Repository):
     def save(self, site: Site, document: Document, content: bytes) -> None:
         """It replaces a file of the same name, and stays withdrawn if that one was."""
         with self._database.writing() as db:

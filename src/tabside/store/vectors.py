@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sqlalchemy import delete, exists, func, insert, select, update
+from sqlalchemy import delete, exists, func, insert, literal, null, select, update
 
 from tabside.errors import TabsideError
 from tabside.store import schema
-from tabside.store.database import Database
+from tabside.store.columns import padded
+from tabside.store.database import Repository
 from tabside.store.indexes import Index, require_current
 
 Vector = NDArray[np.float32]
@@ -44,10 +45,7 @@ def checked(values: ArrayLike, weights: str, index: Index) -> Vector:
     return vector.astype("<f4")
 
 
-class Vectors:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Vectors(Repository):
     def pending(self, index: Index, pages: Collection[int] | None = None) -> list[int]:
         """The ids of the passages that wait for a vector, one for each distinct text."""
         query = select(func.min(_passage.id)).where(_passage.index_id == index.id)
@@ -78,12 +76,40 @@ class Vectors:
                 db.execute(insert(schema.vectors), new)
             db.execute(update(schema.indexes).filter_by(id=index.id).values(revision))
 
-    def after(self, index: Index, last_id: int) -> Iterator[tuple[int, str, Vector]]:
-        """The id, content hash and values of each vector added since that one."""
-        query = select(_vector.id, _vector.hash, _vector.vector).order_by(_vector.id)
+    def after(self, index: Index, last_id: int) -> Iterator[tuple[int, str, Vector | None]]:
+        """The id and content hash of each vector added since that one.
+
+        Its values come too, unless the database searches them itself.
+        """
+        values = null() if self._database.searches_vectors else _vector.vector
+        query = select(_vector.id, _vector.hash, values).order_by(_vector.id)
         with self._database.reading() as db:
-            for row in db.execute(query.where(_vector.index_id == index.id, _vector.id > last_id)):
-                yield row.id, row.hash, np.frombuffer(row.vector, dtype="<f4")
+            for id, hash, stored in db.execute(
+                query.where(_vector.index_id == index.id, _vector.id > last_id)
+            ):
+                yield id, hash, np.frombuffer(stored, "<f4") if stored else None
+
+    def by_hash(self, index: Index, hashes: Collection[str]) -> dict[str, Vector]:
+        query = select(_vector.hash, _vector.vector).where(_vector.hash.in_(hashes))
+        with self._database.reading() as db:
+            rows = db.execute(query.where(_vector.index_id == index.id))
+            return {row.hash: np.frombuffer(row.vector, "<f4", index.dimensions) for row in rows}
+
+    def nearest(
+        self, index: Index, vector: Vector, languages: list[str] | None, depth: int
+    ) -> list[str]:
+        """In MariaDB: the closest texts' hashes. A vector index would drop rows under a filter."""
+        wanted = literal(padded(vector.astype("<f4").tobytes()))
+        query = select(_vector.hash).where(_vector.index_id == index.id).limit(depth)
+        if languages:
+            in_language = (
+                select(_passage.hash).join(schema.pages).where(schema.pages.c.lang.in_(languages))
+            )
+            query = query.where(_vector.hash.in_(in_language.where(_passage.index_id == index.id)))
+        with self._database.reading() as db:
+            return list(
+                db.scalars(query.order_by(func.vec_distance_cosine(_vector.vector, wanted)))
+            )
 
     def remove_unused(self, index: Index) -> None:
         used = select(_passage.hash).where(_passage.index_id == index.id)

@@ -58,7 +58,8 @@ def terse_rule(name: str, schema: Schema) -> str:
         part, label = schema["properties"][key], literal(" " if key in required else f" {key}=")
         if key not in bare:
             return f"{label} {_value(part)}"
-        others = [each for each in part.get("anyOf", ()) if "enum" not in each]
+        # A model that sets out to name an optional argument is allowed to.
+        others = [e for e in part.get("anyOf", [part]) if "enum" not in e or key not in required]
         words = [literal(f" {each}") for each in _choices(part)]
         return _either(words + [f"{label} {_value(each)}" for each in others])
 

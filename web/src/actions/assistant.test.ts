@@ -1,5 +1,7 @@
 /** The model here is a stand-in that makes the mistakes which the module must catch. */
 
+import { Validator } from "@cfworker/json-schema";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createAssistant } from "./index";
 import { parseCalls } from "./parse";
@@ -185,4 +187,20 @@ test("a stopped command runs nothing", async () => {
 test("an unknown name does not pass for another in the same alphabet", () => {
   const [call] = parseCalls("σβήσε()", [tool("πρόσθεσε", {}, [])]);
   expect(call?.name).toBe("σβήσε");
+});
+
+test("whatever a model writes, only valid calls run", async () => {
+  const pieces = ["paint", "add", "(", ")", "{", "}", "[", "]", '"', "'", " ", "\n", ",", ":", "="];
+  const words = ["item", "color", "name", "arguments", '"a"', '"red"', "star", "null", "1e999"];
+  const output = fc.array(fc.constantFrom(...pieces, ...words), { size: "medium" });
+  const call = 'paint(item="a", color="red")';
+  const holds = fc.asyncProperty(output, fc.nat(call.length), async (noise, at) => {
+    const { assistant } = setUp([call.slice(0, at) + noise.join("") + call.slice(at)]);
+    const { calls } = await assistant.say("paint the red star red");
+    return calls.every(({ name, arguments: given }) => {
+      const schema = TOOLS.find((each) => each.name === name)?.inputSchema;
+      return new Validator(structuredClone(schema) as object).validate(given).valid;
+    });
+  });
+  await fc.assert(holds, { seed: 1, numRuns: 1000 });
 });

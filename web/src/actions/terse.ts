@@ -5,8 +5,6 @@
 
 import type { Call, Schema, Tool } from "./types";
 
-const VALUE =
-  /^(?:"(?:[^"\\]|\\.)*"|[[{](?:"(?:[^"\\]|\\.)*"|[^"=])*[\]}]|-?\d[\d.e-]*|true|false|null)(?= |$)/;
 const KEY = /^([\p{L}\p{N}_.-]+)=/u;
 
 export const choices = (schema: Schema = {}): unknown[] =>
@@ -37,11 +35,24 @@ export function readTerse(line: string, tools: Tool[]): Call {
       )
       .filter(({ text }) => `${rest} `.startsWith(`${text} `))
       .sort((a, b) => b.text.length - a.text.length);
-    const text = word?.text ?? VALUE.exec(rest)?.[0];
+    const text = word?.text ?? leadingJson(rest);
     const owner = word?.owner ?? key;
     if (!text || !owner) throw new SyntaxError(`It has a value that ${name} does not take.`);
     call.arguments[owner] = word ? text : JSON.parse(text);
     rest = rest.slice(text.length + 1);
   }
   return call;
+}
+
+/** The shortest run of words at the start that is a JSON value. */
+function leadingJson(text: string): string | undefined {
+  for (const { index } of text.matchAll(/ |$/g)) {
+    try {
+      JSON.parse(text.slice(0, index));
+      return text.slice(0, index);
+    } catch {
+      // It goes on into the next word.
+    }
+  }
+  return undefined;
 }

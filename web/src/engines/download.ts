@@ -63,22 +63,23 @@ async function request(file: ModelFile, offset: number, signal: AbortSignal): Pr
 }
 
 /** Regroup the network's chunks into the parts that `parts` expects next. */
-async function* split(body: ReadableStream<Uint8Array>, parts: Parts, report: Report) {
+async function* split(body: ReadableStream<Uint8Array<ArrayBuffer>>, parts: Parts, report: Report) {
   const reader = body.getReader();
-  let buffer = new Uint8Array(parts.nextSize);
+  // Making one blob of a whole part would hold up the page.
+  let pieces: Blob[] = [];
   let filled = 0;
   try {
     for (let read = await reader.read(); !read.done; read = await reader.read()) {
       for (let chunk = read.value; chunk.length; ) {
-        if (!buffer.length) throw new EngineError("corrupt", "it is longer than it should be");
-        const taken = chunk.subarray(0, buffer.length - filled);
-        buffer.set(taken, filled);
+        if (!parts.nextSize) throw new EngineError("corrupt", "it is longer than it should be");
+        const taken = chunk.subarray(0, Math.min(SLICE_SIZE, parts.nextSize - filled));
+        pieces.push(new Blob([taken]));
         filled += taken.length;
         chunk = chunk.subarray(taken.length);
         report(parts.size + filled);
-        if (filled < buffer.length) continue;
-        yield new Blob([buffer]);
-        buffer = buffer.subarray(0, parts.nextSize);
+        if (filled < parts.nextSize) continue;
+        yield new Blob(pieces);
+        pieces = [];
         filled = 0;
       }
     }

@@ -4,23 +4,22 @@ import threading
 
 from fastapi import HTTPException, Response
 from fastapi.responses import RedirectResponse
-from limits import parse
 
 from tabside.errors import TabsideError
 from tabside.server.access import caller
 from tabside.server.admin.routes import admin_router
 from tabside.server.admin.visit import COOKIE, Anyone, Member, Visit
 from tabside.store.accounts import Account, plain_name
+from tabside.store.limits import Rate
 from tabside.store.secrets import digest
 
 router = admin_router()
 
 SETUP = "setup"
 # A stranger is stopped by the first two well before the last could lock the real owner out.
-_TRIES = {"pair": parse("5/15minutes"), "caller": parse("20/15minutes"), "name": parse("100/hour")}
+_TRIES = {"pair": Rate(5, 900), "caller": Rate(20, 900), "name": Rate(100, 3600)}
 # Each check of a password takes 64 MB.
 _checking = threading.Semaphore(2)
-_setting_up = threading.Lock()
 
 
 @router.get("/setup")
@@ -32,13 +31,12 @@ def setup_page(visit: Anyone, token: str = "") -> Response:
 @router.post("/setup")
 def set_up(visit: Anyone, token: str = "") -> Response:
     store = visit.state.store
-    with _setting_up:
-        _check_link(visit, token)
-        try:
-            account = store.accounts.add(visit.text("name"), visit.text("password"), None)
-        except TabsideError as error:
-            return visit.page("setup", error)
-        store.secrets.put(SETUP, None)
+    _check_link(visit, token)
+    try:
+        account = store.accounts.add(visit.text("name"), visit.text("password"), None, first=True)
+    except TabsideError as error:
+        return visit.page("setup", error)
+    store.secrets.put(SETUP, None)
     return _enter(visit, account, "/admin")
 
 
@@ -63,11 +61,11 @@ def log_in(visit: Anyone, next: str = "") -> Response:
 def _verify(visit: Visit, name: str, password: str) -> Account | None:
     """Loopback is throttled too, since a careless proxy makes everyone look like it."""
     limiter, who = (
-        visit.state.limiter,
+        visit.state.store.limits,
         {"caller": caller(visit.request), "name": digest(plain_name(name))},
     )
     who["pair"] = " ".join(who.values())
-    if not all(limiter.hit(rate, "login", who[kind]) for kind, rate in _TRIES.items()):
+    if any(limiter.hit(rate, "login", who[kind]) for kind, rate in _TRIES.items()):
         raise HTTPException(429, "There were too many attempts. Try again in 15 minutes.")
     with _checking:
         account = visit.state.store.accounts.verify(name, password)

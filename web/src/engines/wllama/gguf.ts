@@ -3,7 +3,8 @@
 const MAGIC = 0x46554747;
 /** Room for the largest vocabularies in use, with their merges. */
 const HEADER_LIMIT = 32 * 2 ** 20;
-const PAUSE_BYTES = 100_000;
+/** A vocabulary is read in slices of this many tokens, with a turn for the page between them. */
+const SLICE = 8192;
 const STRING = 8;
 const ARRAY = 9;
 /** In bytes, by the number of the type. */
@@ -24,10 +25,6 @@ export async function readMetadata(file: Blob, wanted: string[]): Promise<unknow
   const integer = (width: 4 | 8) => view.getUint32(take(width), true);
 
   function value(type: number, keep: boolean): unknown {
-    if (type === ARRAY) {
-      const itemType = integer(4);
-      return Array.from({ length: integer(8) }, () => value(itemType, keep));
-    }
     const width = type === STRING ? integer(8) : (WIDTHS[type] ?? 0);
     const start = take(width);
     if (!keep) return undefined;
@@ -35,18 +32,23 @@ export async function readMetadata(file: Blob, wanted: string[]): Promise<unknow
     return view.getInt32(start, true);
   }
 
+  async function list(keep: boolean): Promise<unknown[]> {
+    const [type, length] = [integer(4), integer(8)];
+    const items: unknown[] = [];
+    while (items.length < length) {
+      if (items.push(value(type, keep)) % SLICE === 0)
+        await new Promise((resolve) => setTimeout(resolve));
+    }
+    return items;
+  }
+
   if (integer(4) !== MAGIC) throw new Error("it is not a GGUF file");
   take(4 + 8); // The version and the number of tensors.
   const found = new Map<string, unknown>();
-  let pausedAt = 0;
   for (let left = integer(8); left > 0 && !wanted.every((key) => found.has(key)); left--) {
-    // The page gets its turn between values, of which a vocabulary is the longest.
-    if (offset > pausedAt + PAUSE_BYTES) {
-      pausedAt = offset;
-      await new Promise((resolve) => setTimeout(resolve));
-    }
     const key = value(STRING, true) as string;
-    found.set(key, value(integer(4), wanted.includes(key)));
+    const [type, keep] = [integer(4), wanted.includes(key)];
+    found.set(key, type === ARRAY ? await list(keep) : value(type, keep));
   }
   return wanted.map((key) => {
     if (!found.has(key)) throw new Error(`it has no ${key}`);

@@ -1,0 +1,32 @@
+"""Keeps a rush of searches from slowing every one of them down."""
+
+import os
+from collections.abc import AsyncIterator
+
+import anyio
+from fastapi import Depends, HTTPException, Request
+
+_WAITING_PER_CORE = 8
+
+
+class Gate:
+    """A few searches run, a few more wait, and the rest are turned away at once."""
+
+    def __init__(self) -> None:
+        # A container may be held to fewer cores than its machine has.
+        affinity = getattr(os, "sched_getaffinity", None)
+        cores = len(affinity(0)) if affinity else os.cpu_count() or 1
+        self.running = anyio.Semaphore(cores)
+        self.room = cores * _WAITING_PER_CORE
+
+
+async def _turn(request: Request) -> AsyncIterator[None]:
+    """The body has been read by now, so a slow sender holds no place."""
+    gate: Gate = request.app.state.gate
+    if gate.running.statistics().tasks_waiting >= gate.room:
+        raise HTTPException(503, "The server is busy", {"Retry-After": "2"})
+    async with gate.running:
+        yield
+
+
+TURN = Depends(_turn, scope="function")

@@ -1,0 +1,49 @@
+"""Rate limits, which all servers share."""
+
+import hmac
+import time
+from functools import cached_property
+from typing import NamedTuple
+
+from sqlalchemy import delete, insert, select, update
+
+from tabside.store.database import Repository
+from tabside.store.schema import limits
+from tabside.store.secrets import Secrets
+
+
+class Rate(NamedTuple):
+    amount: int
+    seconds: int
+
+
+class Limits(Repository):
+    def hit(self, rate: Rate, *who: str) -> int:
+        """Count one. Returns 0, or if that is too many, the seconds until there is room."""
+        key, now = self._hash(rate, who), int(time.time())
+        window = select(limits).filter_by(hash=key).where(limits.c.expires > now)
+        # A flood costs no writes.
+        with self._database.reading() as db:
+            if (row := db.execute(window).first()) and row.hits >= rate.amount:
+                return int(row.expires - now)
+        with self._database.writing() as db:
+            if not (row := db.execute(window).first()):
+                db.execute(delete(limits).where(limits.c.expires <= now))
+                db.execute(insert(limits).values(hash=key, hits=1, expires=now + rate.seconds))
+            elif row.hits >= rate.amount:
+                return int(row.expires - now)
+            else:
+                db.execute(update(limits).filter_by(hash=key).values(hits=row.hits + 1))
+        return 0
+
+    def clear(self, rate: Rate, *who: str) -> None:
+        key = self._hash(rate, who)
+        with self._database.writing() as db:
+            db.execute(delete(limits).filter_by(hash=key))
+
+    @cached_property
+    def _key(self) -> bytes:
+        return Secrets(self._database).key("limits").encode()
+
+    def _hash(self, rate: Rate, who: tuple[str, ...]) -> str:
+        return hmac.digest(self._key, repr((rate, who)).encode(), "sha256").hex()

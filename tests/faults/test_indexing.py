@@ -1,0 +1,128 @@
+"""Whatever stops a run, the index goes on answering, and the next run ends as a clean one would."""
+
+import random
+import resource
+import time
+
+import pytest
+from databases import ON_MARIADB, database_url, mariadb, open_store
+from faults.processes import contents, library, start, until
+
+from tabside.search.assistant import Assistant
+from tabside.search.indexing import Indexer, Watcher
+from tabside.search.messages import AskRequest
+from tabside.store import mariadb as leases
+from tabside.store.database import BusyError
+from tabside.store.sites import Source
+
+pytestmark = pytest.mark.slow
+
+PAGES = 60
+
+
+class Library:
+    """Indexed once, and then changed."""
+
+    def __init__(self, tmp_path, write):
+        self.data, self.folder = tmp_path / "data", write(library(PAGES))
+        self.store = open_store(self.data)
+        self.site = self.store.sites.ensure("default")
+        self.index()
+        write(library(PAGES, edition=2))
+        (self.folder / "0.md").unlink()
+
+    def index(self, store=None, watcher=None):
+        store = store or self.store
+        Indexer(store, store.sites.ensure("default"), None, watcher).run([Source(str(self.folder))])
+
+    def command(self, **options):
+        return start("index", "--database", database_url(self.data), **options)
+
+    def answers(self):
+        question = AskRequest(question="How many books does shelf 2 of room 17 hold?")
+        return "019 books" in Assistant(self.store).ask(self.site, question).text
+
+    def ends_as_a_clean_run(self):
+        self.index()
+        self.index(clean := open_store(self.data.with_name("clean")))
+        return contents(self.store) == contents(clean)
+
+
+@pytest.fixture
+def shelves(tmp_path, write):
+    return Library(tmp_path, write)
+
+
+def test_kill_9_at_random_points(shelves):
+    store, chance = shelves.store, random.Random(7)
+
+    def state():
+        index = store.indexes.live(shelves.site.id)
+        return store.pages.versions(shelves.site, str(shelves.folder)), index
+
+    for _ in range(1 if ON_MARIADB else 4):
+        before = state()
+        with shelves.command() as process:
+            until(
+                lambda before=before, process=process: (
+                    state() != before or process.poll() is not None
+                )
+            )
+            time.sleep(chance.random() ** 2 * 2)
+            process.kill()
+        assert shelves.answers()
+    assert shelves.ends_as_a_clean_run()
+
+
+@pytest.mark.skipif(ON_MARIADB, reason="the disk is the database server's")
+def test_a_full_disk(shelves):
+    """A limit on the size of files stands in for it."""
+    shelves.store.database.close()
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
+
+    with shelves.command(preexec_fn=fill_disk) as process:
+        [line] = process.communicate()[0].splitlines()
+    assert line.startswith("Error: Cannot use the database")
+    assert shelves.answers()
+    assert shelves.ends_as_a_clean_run()
+
+
+def test_two_indexers_at_once(shelves):
+    class Second(Watcher):
+        def searchable(self, report):
+            with shelves.command() as second:
+                self.said = second.communicate()[0]
+
+    shelves.index(watcher=(watcher := Second()))
+    assert "Another process is indexing" in watcher.said
+    assert shelves.ends_as_a_clean_run()
+
+
+@pytest.mark.mariadb
+def test_dropped_connections(shelves):
+    class Dropping(Watcher):
+        def status(self, text):
+            if text.endswith("0"):
+                name = shelves.store.database.name.split()[0]
+                for (id,) in mariadb().run(
+                    f"SELECT id FROM information_schema.PROCESSLIST WHERE db = '{name}'"
+                ):
+                    mariadb().run(f"KILL CONNECTION {id}")
+
+    shelves.index(watcher=Dropping())
+    assert shelves.answers()
+    assert shelves.ends_as_a_clean_run()
+
+
+@pytest.mark.mariadb
+def test_an_indexer_that_lost_its_lease_writes_no_more(shelves, monkeypatch):
+    """It stops renewing, as a frozen process would."""
+    monkeypatch.setattr(leases, "LEASE_SECONDS", 1)
+    monkeypatch.setattr(leases, "_RENEW_SECONDS", 1000)
+    with shelves.store.sole_indexer(shelves.site):
+        with shelves.command() as second:
+            assert second.wait() == 0
+        with pytest.raises(BusyError, match="taken over"):
+            Indexer(shelves.store, shelves.site).work([Source(str(shelves.folder))])
