@@ -34,13 +34,13 @@ class Node:
             [
                 *(UNPACKED / "bin/mariadbd", "--no-defaults", "--user=root", "--skip-grant-tables"),
                 *(f"--basedir={UNPACKED}/root/usr", f"--datadir={home}", f"--socket={home}/s"),
-                *("--bind-address=127.0.0.1", f"--port={self.port}", f"--log-error={home}/log"),
+                *("--bind-address=127.0.0.1", f"--port={self.port}", f"--log-error={home}/log.err"),
                 *("--innodb-log-file-size=16M", "--innodb-flush-log-at-trx-commit=2", *options),
             ],
             stderr=subprocess.DEVNULL,
         )
         for _ in range(600):
-            assert self.process.poll() is None, (home / "log").read_text()
+            assert self.process.poll() is None, (home / "log.err").read_text()
             with suppress(pymysql.OperationalError):
                 self.run("SELECT 1 FROM information_schema.TABLES LIMIT 1")
                 return

@@ -58,7 +58,11 @@ def cluster(tmp_path_factory):
             ]
             nodes.append(Node(home / str(number), *options))
             stack.callback(nodes[-1].kill)
+        for node in nodes:
+            until(lambda n=node: n.run("SHOW STATUS LIKE 'wsrep_cluster_size'")[0][1] == "3")
         first = nodes[0].url("tabside")
+        for node in nodes:
+            until(lambda n=node: n.run("SHOW DATABASES LIKE 'tabside'"), seconds=20)
         addresses = [f"127.0.0.1:{node.port}" for node in nodes]
         # The replicas start on different nodes, so that their writes do clash.
         urls = [f"mariadb://root@{a}/tabside?nodes={addresses[2]}" for a in addresses[:2]]

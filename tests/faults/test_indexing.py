@@ -38,6 +38,11 @@ class Library:
     def command(self, **options):
         return start("index", "--database", database_url(self.data), **options)
 
+    def state(self):
+        return self.store.pages.versions(self.site, str(self.folder)), self.store.indexes.live(
+            self.site.id
+        )
+
     def answers(self):
         question = AskRequest(question="How many books does shelf 2 of room 17 hold?")
         return "019 books" in Assistant(self.store).ask(self.site, question).text
@@ -54,12 +59,7 @@ def shelves(tmp_path, write):
 
 
 def test_kill_9_at_random_points(shelves):
-    store, chance = shelves.store, random.Random(7)
-
-    def state():
-        index = store.indexes.live(shelves.site.id)
-        return store.pages.versions(shelves.site, str(shelves.folder)), index
-
+    state, chance = shelves.state, random.Random(7)
     for _ in range(1 if ON_MARIADB else 4):
         before = state()
         with shelves.command() as process:
@@ -77,13 +77,11 @@ def test_kill_9_at_random_points(shelves):
 @pytest.mark.skipif(ON_MARIADB, reason="the disk is the database server's")
 def test_a_full_disk(shelves):
     """A limit on the size of files stands in for it."""
-    shelves.store.database.close()
-
-    def fill_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
-
-    with shelves.command(preexec_fn=fill_disk) as process:
-        [line] = process.communicate()[0].splitlines()
+    before = shelves.state()
+    with shelves.command() as process:
+        until(lambda: shelves.state() != before)
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1, 1))
+        line = process.communicate()[0].splitlines()[-1]
     assert line.startswith("Error: Cannot use the database")
     assert shelves.answers()
     assert shelves.ends_as_a_clean_run()

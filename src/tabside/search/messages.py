@@ -10,8 +10,9 @@ from tabside.settings import MAX_QUESTION_LENGTH
 
 
 def _primary_tag(tag: str | None) -> str | None:
-    """The language without its region or script."""
-    return re.split("[-_]", tag or "")[0].strip().lower() or None
+    """The language without its region or script. None if it is no language tag."""
+    primary = re.split("[-_]", tag or "")[0].strip().lower()
+    return primary if re.fullmatch("[a-z]{1,8}", primary) else None
 
 
 Language = Annotated[str | None, Field(max_length=35), AfterValidator(_primary_tag)]

@@ -37,7 +37,7 @@ def record(request: Request, state: State, site: Site, happening: Happening) -> 
         state.store.counters.add(site, today(), happening.event)
     # One visitor must not be able to push out everyone else's questions.
     if happening.unanswered and site.settings.gaps and not wait_for(request, state, _GAPS, "gaps"):
-        keep_gap(state.desk(site), happening.unanswered, (happening.lang or "en")[:16])
+        keep_gap(state.desk(site), happening.unanswered, happening.lang or "en")
 
 
 @router.post("/events")

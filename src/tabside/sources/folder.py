@@ -47,11 +47,12 @@ def _read_file(path: Path, url: str, options: SourceOptions, documents: Document
         if path.stat().st_size > formats.MAX_BYTES:
             return Failed(url, "too large")
         kind = formats.SUFFIXES[path.suffix.lower()]
-        return documents.make(url, formats.extract(path.read_bytes(), kind, options.selector))
+        page = formats.extract(path.read_bytes(), kind, options.selector)
     except OSError:
         return Failed(url, "file cannot be read")
     except UnreadableError as error:
         return Failed(url, str(error))
+    return documents.make(url, page)
 
 
 def _url(path: Path, root: Path) -> str:

@@ -122,7 +122,8 @@ vectors = Table(
     Column("id", Integer, primary_key=True),
     _parent("index_id", "indexes"),
     Column("hash", String(64), nullable=False),
-    Column("vector", VectorColumn, nullable=False),
+    # The name is a keyword in MariaDB.
+    Column("vector", VectorColumn, nullable=False, quote=True),
     UniqueConstraint("index_id", "hash"),
     sqlite_autoincrement=True,
 )
@@ -187,7 +188,7 @@ gaps = Table(
     Column("times", Integer, nullable=False),
     Column("day", Date, nullable=False),
     Column("weights", String(64), nullable=False),
-    Column("vector", LargeBinary, nullable=False),
+    Column("vector", LargeBinary, nullable=False, quote=True),
     UniqueConstraint("site_id", "hash"),
     sqlite_autoincrement=True,
 )

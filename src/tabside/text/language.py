@@ -5,6 +5,8 @@ from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[import-untyped]
 
+from tabside.errors import TabsideError
+
 _SAMPLE = 2_000
 # A declared language is overruled only by this much text, identified this surely.
 _LONG = 400
@@ -15,7 +17,10 @@ _GUESS = 0.15
 
 @cache
 def _identifier() -> LanguageIdentifier:
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    try:
+        identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    except OSError as error:
+        raise TabsideError(f"Cannot unpack the language detector: {error.strerror}") from None
     # Dialects, which have three-letter codes, draw short texts away from their main language.
     identifier.set_languages([label for label in identifier.labels if len(label) == 2])
     return identifier

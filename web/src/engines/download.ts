@@ -6,6 +6,7 @@ import { type FetchOptions, isStored } from "./cache";
 import { EngineError } from "./engine";
 import { describe } from "./faults";
 import { Parts } from "./parts";
+import { nextTurn } from "./turn";
 
 /** Hashing this much takes a few milliseconds, so the page stays responsive. */
 const SLICE_SIZE = 2 ** 20;
@@ -77,6 +78,7 @@ async function* split(body: ReadableStream<Uint8Array<ArrayBuffer>>, parts: Part
         filled += taken.length;
         chunk = chunk.subarray(taken.length);
         report(parts.size + filled);
+        await nextTurn();
         if (filled < parts.nextSize) continue;
         yield new Blob(pieces);
         pieces = [];

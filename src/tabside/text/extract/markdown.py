@@ -25,7 +25,10 @@ def extract(data: bytes) -> Page:
     settings, body = _split(data)
 
     def setting(*names: str) -> str:
-        return next((tidy(str(settings[n])) for n in names if settings.get(n) is not None), "")
+        found = next((settings[name] for name in names if settings.get(name) is not None), "")
+        # Only one level is read, since YAML's aliases can nest a few lines into gigabytes.
+        items = found if isinstance(found, list | dict) else [found]
+        return tidy(" ".join(str(each) for each in items if not isinstance(each, list | dict)))
 
     if setting("draft").lower() in ("true", "yes") or setting("published").lower() == "false":
         return Page(skip="draft")
