@@ -29,7 +29,7 @@ def free_port():
 class Node:
     def __init__(self, home, *options):
         self.port = free_port()
-        (home / "mysql").mkdir(parents=True)
+        (home / "mysql").mkdir(parents=True, exist_ok=True)
         self.process = subprocess.Popen(
             [
                 *(UNPACKED / "bin/mariadbd", "--no-defaults", "--user=root", "--skip-grant-tables"),
@@ -38,6 +38,8 @@ class Node:
                 *("--innodb-log-file-size=16M", "--innodb-flush-log-at-trx-commit=2", *options),
             ],
             stderr=subprocess.DEVNULL,
+            # Where Galera finds the script that joins a node.
+            env={"PATH": f"{Path(__file__).parent}/faults:{os.defpath}"},
         )
         for _ in range(600):
             assert self.process.poll() is None, (home / "log.err").read_text()

@@ -11,7 +11,8 @@ import anyio
 import httpx
 import pytest
 from admin.client import PASSWORD, Admin
-from databases import UNPACKED, Node, free_port
+from databases import UNPACKED, free_port
+from faults.galera import galera
 from faults.processes import contents, is_up, library, serving, until
 from mcp import Client
 from sqlalchemy import func, select
@@ -36,37 +37,13 @@ http {{
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    home, ports = tmp_path_factory.mktemp("cluster"), [free_port() for _ in range(3)]
+    home = tmp_path_factory.mktemp("cluster")
     with ExitStack() as stack:
-        nodes = []
-        for number, port in enumerate(ports):
-            provider = (
-                f"gmcast.listen_addr=tcp://127.0.0.1:{port};ist.recv_addr=127.0.0.1:{free_port()}"
-            )
-            options = [
-                f"--wsrep-provider={UNPACKED}/root/usr/lib/galera/libgalera_smm.so",
-                f"--wsrep-provider-options={provider};gcache.size=32M",
-                "--wsrep-cluster-address=gcomm://"
-                + ",".join(f"127.0.0.1:{p}" for p in ports[:number]),
-                # They all start empty, so there is no state to transfer.
-                *(
-                    "--wsrep-on",
-                    "--wsrep-sst-method=skip",
-                    f"--wsrep-node-address=127.0.0.1:{port}",
-                ),
-                *("--binlog-format=ROW", "--innodb-autoinc-lock-mode=2"),
-            ]
-            nodes.append(Node(home / str(number), *options))
-            stack.callback(nodes[-1].kill)
-        for node in nodes:
-            until(lambda n=node: n.run("SHOW STATUS LIKE 'wsrep_cluster_size'")[0][1] == "3")
-        first = nodes[0].url("tabside")
-        for node in nodes:
-            until(lambda n=node: n.run("SHOW DATABASES LIKE 'tabside'"), seconds=20)
+        nodes = stack.enter_context(galera(home, "tabside"))
         addresses = [f"127.0.0.1:{node.port}" for node in nodes]
         # The replicas start on different nodes, so that their writes do clash.
         urls = [f"mariadb://root@{a}/tabside?nodes={addresses[2]}" for a in addresses[:2]]
-        store = Store(home, first.replace(addresses[0], addresses[2]))
+        store = Store(home, f"mariadb://root@{addresses[2]}/tabside")
         store.accounts.add("ana", PASSWORD, None)
         log = stack.enter_context((home / "replicas.log").open("w"))
         replicas = [stack.enter_context(serving(url, "--root", home, stdout=log)) for url in urls]
