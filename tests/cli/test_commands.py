@@ -96,7 +96,7 @@ def test_the_owner_can_move_the_threshold_and_restore_it(tabside, write):
         (["index", "ftp://shop.example"], 1, "ftp://shop.example"),
         (["index", ".", "--embedding", "e6"], 1, "Unknown embedding model 'e6'"),
         (["index", ".", "--site", "my shop"], 1, "cannot name a site"),
-        (["index", ".", "--database", "redis://x"], 1, "--database must name"),
+        (["index", ".", "--database", "redis://x"], 1, "--database takes"),
         (["index", ".", "--base-url", "shop.example"], 1, "--base-url takes"),
         (["ask", "Hi", "--data", "typo"], 1, "no index in typo"),
         (["ask", " "], 1, "question"),

@@ -42,7 +42,7 @@ def before_asking(monkeypatch):
     def before_asking(line, fault):
         def faulty(visitor, case):
             if case.line == line:
-                fault(visitor._page.frames[1])
+                fault(visitor.page.frames[1])
             return ask(visitor, case)
 
         monkeypatch.setattr(Visitor, "ask", faulty)
