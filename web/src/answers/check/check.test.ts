@@ -44,6 +44,15 @@ test("a figure is not given to something that only the question names", () => {
   expect(fault("A tandem costs $9 a month.", "How much is a tandem?")).toBe("unsupported");
 });
 
+test("a heading does not lend its name to one row when another row has it", () => {
+  const sentences = ["Item: Cap; Price: $8", "Item: Straw hat; Price: $25"];
+  const evidence = [{ title: "Prices", section: "Hats", lang: "en", sentences }];
+  const priced = (draft: string) => fault(draft, "How much is a hat?", { evidence });
+  expect(priced("A hat costs $8.")).toBe("number");
+  expect(priced("A hat costs $25.")).toBe("none");
+  expect(priced("A cap costs $8.")).toBe("none");
+});
+
 test("a model may state two figures but not rank them", () => {
   const question = "Which is cheaper, Basic or Gold?";
   expect(fault("Basic is $9 a month, and Gold is $19 a month.", question)).toBe("none");

@@ -1,7 +1,7 @@
 /** Reads the evidence as facts, each knowing what it is about. */
 
 import { lexicon } from "./lexicon";
-import { type Clause, readStatement, type Statement, uses } from "./statement";
+import { type Clause, ROW, readStatement, type Statement, uses } from "./statement";
 
 /** Exactly what the writer saw. A list item starts with "• ", and a table row is one sentence. */
 export interface CheckedEvidence {
@@ -53,20 +53,27 @@ export function readEvidence(evidence: CheckedEvidence[]): Fact[] {
       if (/[:?]$/.test(text) && !text.startsWith("•")) lead = [statement];
       else if (!item && !answers) lead = [];
     }
-    return sources.flatMap((source, i) => facts(source, sources[i - 1]));
+    const rows = sources.filter(({ text }) => ROW.test(text));
+    return sources.flatMap((source, i) =>
+      facts(source, sources[i - 1], rows.includes(source) ? rows : []),
+    );
   });
 }
 
-function facts(source: Source, previous: Source | undefined): Fact[] {
+function facts(source: Source, previous: Source | undefined, table: Source[]): Fact[] {
   // A sentence may go on about the one before, but a row or an item stands alone.
   const nearby = previous?.text.endsWith(".") ? previous.terms : [];
   const continues = uses(source, source.language.pronouns);
+  const framing = source.frame.flatMap((each) => [...each.terms]);
+  // Under the heading "Hats", a row that says "hat" is more about hats than one that does not.
+  const unclaimed = framing.filter((term) => !table.some((row) => row.terms.has(term)));
   return source.clauses.map((clause) => ({
     clause,
     source,
     about: weigh([
       [nearby, continues ? 2 * NEARBY : NEARBY],
-      ...source.frame.map((each): [Set<string>, number] => [each.terms, FRAMING]),
+      [framing, NEARBY],
+      [unclaimed, FRAMING],
       // A clause with a figure of its own says less about its neighbours than one without.
       ...source.clauses.map((other): [Iterable<string>, number] => [
         other.terms.keys(),

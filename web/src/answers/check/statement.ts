@@ -38,7 +38,7 @@ export interface Statement {
 
 /** The most words in a clause that is only one more item of a list. */
 const ITEM_WORDS = 3;
-const ROW = /^[^:;]+: [^;]+(?:; [^:;]+: [^;]*)+/;
+export const ROW = /^[^:;]+: [^;]+(?:; [^:;]+: [^;]*)+/;
 
 export function readStatement(text: string, language: Lexicon): Statement {
   const tokens = tokenize(text, language);

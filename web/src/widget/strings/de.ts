@@ -36,8 +36,9 @@ export const de: Strings = {
   contact: "Kontakt",
   ratings: { up: "Hilfreich", down: "Nicht hilfreich" },
   gapsKept:
-    "Unbeantwortete Fragen werden ohne Angaben zu Ihnen gespeichert, um die Website zu verbessern.",
-  gapKept: "Diese Frage wurde ohne Angaben zu Ihnen gespeichert, um die Website zu verbessern.",
+    "Unbeantwortete Fragen werden ohne E-Mail-Adressen und Telefonnummern gespeichert, um die Website zu verbessern.",
+  gapKept:
+    "Diese Frage wurde ohne E-Mail-Adressen und Telefonnummern gespeichert, um die Website zu verbessern.",
   sendGap: "Diese Frage an den Betreiber senden",
   reference: "Externe Quelle, nicht von dieser Website",
   referenceFailed: "Diese Seite konnte nicht gelesen werden.",

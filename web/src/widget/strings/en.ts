@@ -34,8 +34,9 @@ export const en = {
   contact: "Get in touch",
   ratings: { up: "Helpful", down: "Not helpful" },
   gapsKept:
-    "Unanswered questions are kept, without anything that identifies you, to improve this site.",
-  gapKept: "This question was kept, without anything that identifies you, to improve the site.",
+    "Unanswered questions are kept, without e-mail addresses or phone numbers, to improve this site.",
+  gapKept:
+    "This question was kept, without e-mail addresses or phone numbers, to improve the site.",
   sendGap: "Send this question to the site’s owner",
   reference: "Outside reference, not from this site",
   referenceFailed: "That page couldn’t be read.",

@@ -36,8 +36,8 @@ export const es: Strings = {
   contact: "Contacto",
   ratings: { up: "Útil", down: "No es útil" },
   gapsKept:
-    "Las preguntas sin respuesta se guardan, sin nada que te identifique, para mejorar este sitio.",
-  gapKept: "Esta pregunta se ha guardado, sin nada que te identifique, para mejorar el sitio.",
+    "Las preguntas sin respuesta se guardan, sin correos ni teléfonos, para mejorar este sitio.",
+  gapKept: "Esta pregunta se ha guardado, sin correos ni teléfonos, para mejorar el sitio.",
   sendGap: "Enviar esta pregunta al responsable del sitio",
   reference: "Referencia externa, no es de este sitio",
   referenceFailed: "No se pudo leer esa página.",

@@ -36,8 +36,9 @@ export const fr: Strings = {
   contact: "Nous contacter",
   ratings: { up: "Utile", down: "Pas utile" },
   gapsKept:
-    "Les questions sans réponse sont conservées, sans rien qui vous identifie, pour améliorer ce site.",
-  gapKept: "Cette question a été conservée, sans rien qui vous identifie, pour améliorer le site.",
+    "Les questions sans réponse sont conservées, sans adresse e-mail ni téléphone, pour améliorer ce site.",
+  gapKept:
+    "Cette question a été conservée, sans adresse e-mail ni téléphone, pour améliorer le site.",
   sendGap: "Envoyer cette question au responsable du site",
   reference: "Référence externe, étrangère à ce site",
   referenceFailed: "Cette page n’a pas pu être lue.",
