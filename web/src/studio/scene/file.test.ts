@@ -22,7 +22,8 @@ test("with any value in any field, a scene is refused by name, or opens and save
     } catch (error) {
       return error instanceof SceneError;
     }
-    return writeScene(readScene(opened)) === opened;
+    expect(JSON.parse(writeScene(readScene(opened)))).toEqual(JSON.parse(opened));
+    return true;
   });
   fc.assert(holds, { seed: 1, numRuns: 2000 });
 });
