@@ -93,3 +93,20 @@ def test_a_row_changes_only_what_it_gives():
         "question,answer\n¿Cuánto cuesta el café?,El café cuesta dos euros.".encode(), {7: CLEAN[0]}
     )
     assert (card.published, card.answer) == (True, "El café cuesta dos euros.")
+
+
+@pytest.mark.parametrize("lang", ["", "es"])
+@pytest.mark.parametrize("published", [True, False])
+def test_a_row_with_only_a_status_changes_that_card(lang, published):
+    card = Card.written("Horario", "De 9 a 5.", "es", published=not published)
+    content = f"question,language,status\nHorario,{lang},{published}".encode()
+    changed = card.model_copy(update={"published": published})
+    assert read_cards("cards.csv", content, {7: card}) == [(7, changed)]
+
+
+def test_a_row_never_changes_another_card():
+    stored = {1: Card.written("C++?", "Yes.", "en"), 2: Card.written("C++?", "Sí.", "es")}
+    [(number, _)] = read_cards("cards.csv", b"question,answer,language\nC#?,No.,en", stored)
+    assert number is None
+    with pytest.raises(TabsideError, match="give the language"):
+        read_cards("cards.csv", b"question,answer\nC++?,No.", stored)

@@ -2,7 +2,7 @@ import anyio
 import httpx
 import numpy as np
 import pytest
-from admin.client import said
+from admin.client import PASSWORD, Admin, said
 from admin.conftest import FORM
 from faults.processes import until
 from mcp import Client
@@ -107,7 +107,11 @@ def test_a_folder_is_confined_to_the_roots(empty, write, tmp_path):
     (folder / "up").symlink_to(tmp_path)
     for location in (str(tmp_path), "..", "up"):
         assert "must be within" in said(empty.post("/sources", kind="folder", location=location))
-    assert "website's address" in said(empty.post("/sources", kind="crawl", location=str(tmp_path)))
+    for location in (str(tmp_path), "a://" + "../" * 20 + str(tmp_path)):
+        assert "website's address" in said(empty.post("/sources", kind="crawl", location=location))
+    empty.state.store.accounts.add("bo", PASSWORD, [empty.site])
+    guest = Admin(empty.state, "bo")
+    assert "Only an owner" in said(guest.post("/sources", kind="folder", location="."))
     empty.post("/sources", kind="folder", location=".")
     assert empty.settle()["added"] == 1
     assert httpx.get(f"{empty.state.url}/pages/1/private.css").status_code == 404

@@ -17,6 +17,7 @@ from tabside.store.store import Store
         ("I am ana (at) shop.example", "I am [e-mail]"),
         ("Call +34 612 34 56 78, or (555) 010-0199", "Call [number], or [number]"),
         ("Call 06.12.34.56.78 or ５５５０１４２", "Call [number] or [number]"),
+        ("Tel.612 345 678 or phone-555-123-4567", "Tel.[number] or phone-[number]"),
         ("See https://a.example/?user=7 please", "See [link] please"),
         ("Open on 2026-12-24 at 10:30 for 1,500?", "Open on 2026-12-24 at 10:30 for 1,500?"),
     ],

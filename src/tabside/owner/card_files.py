@@ -1,10 +1,12 @@
 """Cards as CSV."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from tabside.errors import TabsideError
 from tabside.sources.cards import Card
 from tabside.text.extract.charset import decode_text
+from tabside.text.extract.page import tidy
 from tabside.text.tables import RowError, read_table, write_table
 from tabside.text.terms import words
 
@@ -45,12 +47,13 @@ def read_cards(
     if content.startswith(_WORKBOOKS):
         raise TabsideError(f"{name} is a workbook. Save it as CSV first")
     ids = {_key(card): number for number, card in stored.items()}
+    by_question = defaultdict(list)
+    for card in stored.values():
+        by_question[_plain(card.question)].append(card)
     cards: dict[tuple[str, str], tuple[int, Card]] = {}
     try:
         for line, row in read_table(decode_text(content), _HEADINGS):
-            card = _card(line, row, None)
-            if earlier := stored.get(ids.get(_key(card), 0)):
-                card = _card(line, row, earlier)
+            card = _card(line, row, _earlier(line, row, by_question))
             first, same = cards.setdefault(_key(card), (line, card))
             if same != card:
                 raise RowError(line, f"line {first} has the same question, with other details")
@@ -62,7 +65,23 @@ def read_cards(
 
 
 def _key(card: Card) -> tuple[str, str]:
-    return " ".join(words(card.question)), card.lang
+    return _plain(card.question), card.lang
+
+
+def _plain(question: str) -> str:
+    """Symbols inside it stay, since they alone tell C++ from C#."""
+    return tidy(question).casefold().strip("¿?¡!. ")
+
+
+def _earlier(line: int, row: dict[str, str], by_question: Mapping[str, list[Card]]) -> Card | None:
+    """The stored card that a row is about."""
+    same = by_question.get(_plain(row.get("question", "")), [])
+    if "language" in row:
+        lang = _card(line, row | {"status": "draft"}, None).lang
+        return next((card for card in same if card.lang == lang), None)
+    if len(same) > 1:
+        raise RowError(line, "several cards have this question, so give the language")
+    return same[0] if same else None
 
 
 def _card(line: int, row: dict[str, str], earlier: Card | None) -> Card:
@@ -70,7 +89,7 @@ def _card(line: int, row: dict[str, str], earlier: Card | None) -> Card:
     if earlier:
         status = "published" if earlier.published else "draft"
         kept = {"answer": earlier.answer, "also": "\n".join(earlier.also), "link": earlier.link}
-        row = kept | {"status": status} | row
+        row = kept | {"status": status, "language": earlier.lang} | row
     status = " ".join(words(row.get("status", "draft")))
     if status not in _PUBLISHED | _DRAFT:
         raise RowError(line, f"the status must be published or draft, not {row['status']!r}")

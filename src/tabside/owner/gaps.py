@@ -25,7 +25,7 @@ _MASKS = (
     # Seven digits or more, however they are grouped, unless they are a date or a span of years.
     (
         re.compile(
-            r"(?<![\d./-])"
+            r"(?<!\d)(?<!\d[./-])"
             r"(?!(?:\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4}|20\d\d-20\d\d)(?![ ./-]?\d))"
             r"\+?\(?\d(?:[\s()./\u2010-\u2015-]{0,3}\d){6,}"
         ),

@@ -70,6 +70,9 @@ def metrics(request: Request, state: Shared) -> Response:
             403, "Metrics need loopback, or TABSIDE_METRICS_TOKEN as a bearer token"
         )
     store = state.store
+    # Or a deleted site would stay.
+    _pending.clear()
+    _failed.clear()
     for site in store.sites.all():
         index = store.indexes.newest(site.id)
         _pending.labels(site.name).set(len(store.vectors.pending(index)) if index else 0)

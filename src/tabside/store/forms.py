@@ -32,13 +32,17 @@ class FoundForm:
         return f"{self.page_id}-{self.form.hash[:8]}"
 
 
+def _standing(found: FoundForm) -> tuple[bool, bool]:
+    return bool(found.id), found.published
+
+
 class Forms(Repository):
     def found(self, site: Site) -> list[FoundForm]:
         """Each distinct form once, although a footer may repeat it on every page."""
         distinct: dict[tuple[str, str], FoundForm] = {}
         for each in self._read(_source.site_id == site.id):
             key = each.form.hash, each.lang
-            if key not in distinct or each.id:
+            if key not in distinct or _standing(each) > _standing(distinct[key]):
                 distinct[key] = each
         return list(distinct.values())
 

@@ -53,10 +53,14 @@ def _status(visit: SiteVisit) -> dict[str, Any]:
 def add(visit: Manager) -> Response:
     kind, typed = visit.text("kind"), visit.text("location").strip()
     try:
+        address = typed if "://" in typed else f"https://{typed}"
         if kind == "folder":
+            # The roots are shared, and may hold another site's files.
+            if not (visit.account and visit.account.owner):
+                raise TabsideError("Only an owner can add a folder")
             location = locate_within(typed, visit.state.roots)
-        elif typed[:1].isalnum():
-            location = locate(typed if "://" in typed else f"https://{typed}")
+        elif typed[:1].isalnum() and address.lower().startswith(("http://", "https://")):
+            location = locate(address)
         else:
             raise TabsideError("Give the website's address")
         _save(visit, location, wordpress=kind == "wordpress", confined=kind == "folder")
