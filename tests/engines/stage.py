@@ -2,6 +2,7 @@
 
 import hashlib
 import mimetypes
+import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -20,6 +21,7 @@ class Stage(ThreadingHTTPServer):
         """The offset that each request for a model asked for."""
         self.honours_ranges = True
         self.cut_at = None
+        self.may_cut = threading.Event()
 
     def offer(self, content, name="model"):
         self.files[f"/models/{name}"] = content
@@ -60,6 +62,9 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         with suppress(ConnectionError):
             self.wfile.write(memoryview(content)[start:end])
+        if end:
+            # The browser drops what a page has not read when a connection fails.
+            stage.may_cut.wait(60)
 
     def log_message(self, *_):
         pass

@@ -60,7 +60,12 @@ def test_a_corrupt_file_is_not_kept(stage, tab, file, wrong):
 @pytest.mark.parametrize("honours_ranges", [True, False])
 def test_a_broken_download_resumes(stage, tab, file, honours_ranges):
     stage.honours_ranges, stage.cut_at = honours_ranges, 2 * PART - 1
-    assert download(tab, file)["error"] == "download"
+    tab.page.expose_function("cut", stage.may_cut.set)
+    result = tab.evaluate(
+        "([file, after]) => download([file], undefined, loaded => loaded > after && cut())",
+        [file, PART],
+    )
+    assert result["error"] == "download"
     assert not is_stored(tab, file)
     stage.cut_at = None
     assert download(tab, file) == [file["sha256"]]
