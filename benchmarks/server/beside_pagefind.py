@@ -18,7 +18,7 @@ import typer
 from bm25s.stopwords import STOPWORDS_EN_PLUS
 from harness import API, serving
 
-from tabside.evals.cases import read_cases
+from tabside.evals.cases import read_cases, sample
 from tabside.evals.chromium import launch
 
 SEARCH = """async (words) => {
@@ -69,16 +69,17 @@ def tabside(data, cases):
         replies = []
         browser.on("response", lambda reply: replies.append(reply))
         page = browser.new_page()
-        # The server adds the widget to a folder's pages.
-        page.goto(str(http.base_url.join(f"/pages/1/{cases[0].pages[0]}")))
+        # The server's own page holds the widget.
+        page.goto(str(http.base_url))
+        page.wait_for_function("() => window.Tabside")
         page.evaluate("(question) => Tabside.ask(question)", cases[0].question)
-        sent = sum(len(gzip.compress(reply.body())) for reply in replies[1:])
+        sent = sum(len(gzip.compress(reply.body())) for reply in replies[1:] if reply.ok)
         results = [http.post(f"{API}/search", json=case.asked()).json() for case in cases]
         report("Tabside", cases, [[p["url"] for p in each["passages"]] for each in results], sent)
 
 
 def main(questions: Path, folder: Path, data: Path):
-    cases = [case for case in read_cases(questions) if case.kind == "answerable" and case.pages]
+    cases = sample([c for c in read_cases(questions) if c.kind == "answerable" and c.pages], 100)
     pagefind(folder, cases)
     tabside(data, cases)
 
