@@ -75,13 +75,14 @@ def _plain(question: str) -> str:
 
 def _earlier(line: int, row: dict[str, str], by_question: Mapping[str, list[Card]]) -> Card | None:
     """The stored card that a row is about."""
-    same = by_question.get(_plain(row.get("question", "")), [])
+    if not (same := by_question.get(_plain(row.get("question", "")))):
+        return None
     if "language" in row:
         lang = _card(line, row | {"status": "draft"}, None).lang
         return next((card for card in same if card.lang == lang), None)
     if len(same) > 1:
         raise RowError(line, "several cards have this question, so give the language")
-    return same[0] if same else None
+    return same[0]
 
 
 def _card(line: int, row: dict[str, str], earlier: Card | None) -> Card:
