@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import type { Engine } from "./engine";
+import { type Engine, EngineError } from "./engine";
 import { IDLE_MS, RestingEngine } from "./resting";
 
 test("an idle engine is freed, and comes back for the next call", async () => {
@@ -22,4 +22,17 @@ test("an idle engine is freed, and comes back for the next call", async () => {
   await engine.close();
   expect(events).toEqual(["start", "slow", "close", "start", "slow", "close"]);
   vi.useRealTimers();
+});
+
+test("an engine that died, or failed to wake, is started again", async () => {
+  const fail = () => Promise.reject(new EngineError("gpu-lost", "Lost."));
+  const close = vi.fn(async () => {});
+  const wake = vi.fn().mockImplementationOnce(fail);
+  wake.mockResolvedValue({ countTokens: async () => 7, close: async () => {} });
+  const engine = new RestingEngine({ countTokens: fail, close } as unknown as Engine, wake);
+  await expect(engine.countTokens([])).rejects.toThrow("Lost.");
+  await expect(engine.countTokens([])).rejects.toThrow("Lost.");
+  expect(await engine.countTokens([])).toBe(7);
+  expect(close).toHaveBeenCalledOnce();
+  await engine.close();
 });

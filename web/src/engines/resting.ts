@@ -1,4 +1,4 @@
-/** Frees an engine that has been idle, and starts it again from its files when it is next needed. */
+/** Frees an engine that is idle or broken, and starts it again from its files when next needed. */
 
 import type { Writer } from "../api";
 import { type Engine, EngineError, type Message, type Prompt } from "./engine";
@@ -42,9 +42,13 @@ export class RestingEngine implements Engine {
     this.#end.signal.throwIfAborted();
     clearTimeout(this.#timer);
     this.#calls++;
+    this.#awake ??= this.wake(this.#end.signal);
+    const awake = this.#awake;
     try {
-      this.#awake ??= this.wake(this.#end.signal);
-      return await work(await this.#awake);
+      return await work(await awake);
+    } catch (error) {
+      if (error instanceof EngineError && awake === this.#awake) void this.#rest();
+      throw error;
     } finally {
       if (--this.#calls === 0) this.#restLater();
     }

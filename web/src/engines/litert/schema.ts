@@ -9,7 +9,10 @@ export function toolSchema(...schemas: Schema[]): ToolSchema {
   const [first = {}] = options;
   const members = options.flatMap(({ properties = {} }) => Object.entries(properties));
   const names = [...new Set(members.map(([name]) => name))];
-  const type = (first.type ?? "string") as ToolSchema["type"];
+  const types = new Set(options.map(({ type = "string" }) => type));
+  if (types.has("number")) types.delete("integer");
+  if (types.size > 1) return { description: first.description };
+  const type = ([...types][0] ?? "string") as ToolSchema["type"];
   const merged: ToolSchema = { type, description: first.description };
   if (type === "string" && options.every((each) => each.enum)) {
     merged.enum = [...new Set(options.flatMap((each) => each.enum ?? []).map(String))];

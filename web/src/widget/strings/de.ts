@@ -93,6 +93,7 @@ export const de: Strings = {
   notes: {
     quotes: "Die Antworten sind Zitate von dieser Website.",
     ready: "KI kann sich irren. Prüfen Sie die Quellen.",
+    notKept: "Der Browser hat keinen Platz, das Modell bis zum nächsten Besuch zu behalten.",
     preparing: "Vorerst Zitate: Das KI-Modell wird vorbereitet.",
     language: "Nur Zitate: Das KI-Modell kann diese Sprache nicht.",
     insecure: "Nur Zitate: KI braucht eine sichere Seite (https).",

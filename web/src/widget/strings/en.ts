@@ -90,6 +90,7 @@ export const en = {
   notes: {
     quotes: "Answers are quoted from this site.",
     ready: "AI can make mistakes. Check the sources.",
+    notKept: "The browser has no room to keep the model for your next visit.",
     preparing: "Quotes for now: the AI model is being prepared.",
     language: "Quotes only: the AI model lacks this language.",
     insecure: "Quotes only: AI answers need a secure (https) page.",

@@ -91,6 +91,7 @@ export const es: Strings = {
   notes: {
     quotes: "Las respuestas son citas de este sitio.",
     ready: "La IA puede equivocarse. Revisa las fuentes.",
+    notKept: "El navegador no tiene espacio para guardar el modelo hasta tu próxima visita.",
     preparing: "Citas por ahora: el modelo de IA se está preparando.",
     language: "Solo citas: el modelo de IA no habla este idioma.",
     insecure: "Solo citas: la IA necesita una página segura (https).",

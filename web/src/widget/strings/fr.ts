@@ -92,6 +92,7 @@ export const fr: Strings = {
   notes: {
     quotes: "Les réponses sont des extraits de ce site.",
     ready: "L’IA peut se tromper. Vérifiez les sources.",
+    notKept: "Le navigateur manque de place pour garder le modèle jusqu’à votre prochaine visite.",
     preparing: "Extraits pour l’instant\u00a0: l’IA est en préparation.",
     language: "Extraits seuls\u00a0: l’IA ne parle pas cette langue.",
     insecure: "Extraits seuls\u00a0: l’IA exige une page sécurisée (https).",

@@ -22,8 +22,13 @@ export function whyQuotes({ gpu, awaited }: Model, { notes }: Strings): string {
   return gpu.ok ? notes.language : notes[GPU_NOTES[gpu.reason]];
 }
 
+function readyNote({ session, stored }: Model, { notes }: Strings): string {
+  const kept = session && stored.includes(session.place);
+  return kept ? notes.ready : `${notes.ready} ${notes.notKept}`;
+}
+
 export function modelNote(model: Model, text: Strings): string {
-  if (model.status === "ready") return text.notes.ready;
+  if (model.status === "ready") return readyNote(model, text);
   const unexplained = model.status === "unavailable" || model.status === "checking";
   return unexplained ? whyQuotes(model, text) : text.notes.quotes;
 }
@@ -47,10 +52,11 @@ function describeExchange(exchange: Exchange, text: Strings): string {
   return reply.status === "answered" ? `${text.tier[reply.tier]}: ${reply.text}` : text.notFound;
 }
 
-function describeModel({ status, fault, progress }: Model, text: Strings): string {
+function describeModel(model: Model, text: Strings): string {
+  const { status, fault, progress } = model;
   if (fault) return text.faults[fault];
   if (progress) return text[progress.stage];
-  return status === "ready" ? text.notes.ready : "";
+  return status === "ready" ? readyNote(model, text) : "";
 }
 
 /** Reads out the answer alone. A live thread would read its links and buttons too. */
