@@ -147,6 +147,14 @@ def test_pages_behind_a_failure_are_checked_directly(site, broken):
     assert (fates["/leaf"], fates["/deleted"]) == ("indexed", "Skipped: not found")
 
 
+def test_the_sitemap_limit_removes_nothing(site):
+    site.routes["/sitemap.xml"] = sitemap(*(f"/{n}.xml" for n in range(600)), kind="sitemapindex")
+    site.page("/")
+    site.page("/leaf")
+    fates = site.crawl(known=["/leaf"])
+    assert (fates["/499.xml"], fates["/leaf"]) == ("Failed: more than 500 sitemaps", "indexed")
+
+
 def test_the_page_limit_removes_nothing(site):
     site.page("/", "/a", "/new")
     fates = site.crawl(known=["/a", "/deep"], max_pages=1)

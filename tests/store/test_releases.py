@@ -39,7 +39,7 @@ def answer(store, question):
     return Assistant(store).ask(store.sites.get("default"), AskRequest(question=question)).text
 
 
-@pytest.mark.parametrize("version", ["0003", versions()[-1]])
+@pytest.mark.parametrize("version", sorted(file.stem[-4:] for file in FIXTURES.glob("store-*.sql")))
 def test_an_earlier_store_opens_and_answers(tmp_path, version):
     store = restored(version, tmp_path / "old")
     assert store.sites.get("default").settings.title == "Café"
@@ -61,3 +61,8 @@ def test_a_copy_there_and_back_holds_everything(tmp_path):
     assert [*there.cards.all(site)] == [1, 3]
     with pytest.raises(TabsideError, match="is not empty"):
         copy_store(original, there, print)
+
+
+def test_an_empty_database_is_no_backup(tmp_path):
+    with pytest.raises(TabsideError, match="has no site"):
+        copy_store(open_store(tmp_path / "wrong"), Store(tmp_path / "backup"), print)

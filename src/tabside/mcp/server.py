@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -35,6 +36,7 @@ class Client:
     call_tab: Callable[[str, Json], Awaitable[Json]]
     code: Callable[[], str | None]
     remember_code: Callable[[str], None]
+    turn: Callable[[], AbstractAsyncContextManager[object]] = nullcontext
 
 
 _SITE_TOOLS = SITE.mcp_listing()
@@ -68,7 +70,8 @@ async def _call(client: Client, name: str, arguments: Json) -> Json:
         where = ".".join(map(str, [name, *problem.absolute_path]))
         raise TabsideError(f"{where}: {problem.message[-300:]}")
     if any(name == each["name"] for each in _SITE_TOOLS):
-        return await to_thread.run_sync(client.call_site, name, arguments)
+        async with client.turn():
+            return await to_thread.run_sync(client.call_site, name, arguments)
     if name == "pair_studio":
         result = await _in_tab(client, arguments["code"], "read_scene", {})
         await to_thread.run_sync(client.remember_code, arguments["code"])

@@ -19,11 +19,15 @@ class Gate:
         self.running = anyio.Semaphore(cores)
         self.room = cores * _WAITING_PER_CORE
 
+    @property
+    def full(self) -> bool:
+        return self.running.statistics().tasks_waiting >= self.room
+
 
 async def _turn(request: Request) -> AsyncIterator[None]:
     """The body has been read by now, so a slow sender holds no place."""
     gate: Gate = request.app.state.gate
-    if gate.running.statistics().tasks_waiting >= gate.room:
+    if gate.full:
         raise HTTPException(503, "The server is busy", {"Retry-After": "2"})
     async with gate.running:
         yield

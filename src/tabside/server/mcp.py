@@ -3,6 +3,7 @@
 from secrets import token_hex
 from typing import Any
 
+from anyio import Semaphore
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 from mcp.server import ServerRequestContext
@@ -14,6 +15,7 @@ from tabside.errors import TabsideError
 from tabside.mcp.server import Client, Json, create_server
 from tabside.mcp.site import call_site
 from tabside.server.access import admit, check_host, client_address, is_loopback
+from tabside.server.load import Gate
 from tabside.server.state import State
 from tabside.store.sites import Site
 from tabside.studio.tabs import call_tab, plain_code
@@ -71,4 +73,10 @@ class McpEndpoint:
         def code() -> str | None:
             return request.query_params.get("studio") or state.store.tabs.paired(key)
 
-        return Client(on_site, on_tab, code, remember)
+        def turn() -> Semaphore:
+            gate: Gate = request.app.state.gate
+            if gate.full:
+                raise TabsideError("The server is busy. Try again in a moment")
+            return gate.running
+
+        return Client(on_site, on_tab, code, remember, turn)

@@ -25,10 +25,13 @@ def listed_pages(fetcher: Fetcher, scope: urls.Scope) -> Iterator[str | Failed]:
     usual = ["/sitemap.xml", f"{scope.folder}sitemap.xml"]
     waiting = deque([*fetcher.robots(scope.origin).sitemaps, *usual])
     seen: set[str] = set()
-    while waiting and len(seen) < _MAX_SITEMAPS:
+    while waiting:
         url = urls.normalise(waiting.popleft(), scope.origin)
         if not url or not on_site(url) or (url := scope.adopt(url)) in seen:
             continue
+        if len(seen) == _MAX_SITEMAPS:
+            yield Failed(url, f"more than {_MAX_SITEMAPS} sitemaps")
+            return
         seen.add(url)
         try:
             reply = fetcher.follow(url, on_site)

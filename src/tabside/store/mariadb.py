@@ -12,10 +12,10 @@ from typing import Any
 
 import pymysql
 from sqlalchemy import URL, Connection, delete, event, func, insert, select, update
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from tabside.errors import TabsideError
-from tabside.store.database import BusyError, Database, StoreError, retried, versions
+from tabside.store.database import BusyError, Database, PassingError, StoreError, retried, versions
 from tabside.store.schema import claims, metadata, turns
 
 LEAST_VERSION = (11, 8)
@@ -82,7 +82,10 @@ class MariaDb(Database):
             connection.exec_driver_sql("ALTER DATABASE COLLATE utf8mb4_nopad_bin")
             metadata.create_all(connection)
             connection.execute(insert(turns).prefix_with("IGNORE").values(id=1, number=0))
-            self._alembic("stamp", connection)
+            try:
+                self._alembic("stamp", connection)
+            except IntegrityError:
+                raise PassingError(f"Another server is setting up {self.name}") from None
 
     def _begin_reading(self, connection: Connection) -> None:
         pass

@@ -17,9 +17,9 @@ def copy_store(source: Store, target: Store, report: Callable[[str], None]) -> i
     """As the source was at one moment, and all or nothing. Returns the number of rows."""
     total = 0
     with source.database.reading() as old, target.database.writing() as new:
-        if any(
-            new.scalar(select(func.count()).select_from(t)) for t in (schema.sites, schema.accounts)
-        ):
+        if _is_empty(old):
+            raise TabsideError(f"{source.database.name} has no site, so there is nothing to copy")
+        if not _is_empty(new):
             raise TabsideError(f"{target.database.name} is not empty, and nothing was copied")
         new.execute(delete(schema.secrets))
         widths = {}
@@ -36,6 +36,11 @@ def copy_store(source: Store, target: Store, report: Callable[[str], None]) -> i
                 report(f"Copying {table.name}: {total:,} rows in all")
         _retire_card_ids(new)
     return total
+
+
+def _is_empty(db: Connection) -> bool:
+    tables = schema.sites, schema.accounts
+    return not any(db.scalar(select(func.count()).select_from(table)) for table in tables)
 
 
 def _portable(table: Table, row: dict[str, Any], widths: dict[int, int]) -> dict[str, Any]:
