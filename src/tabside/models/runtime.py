@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from tabside.errors import TabsideError
+from tabside.models.integer_products import with_integer_products
 
 # Larger batches are no faster on a CPU, and attention's memory grows with them.
 BATCH_TOKENS = 512
@@ -25,14 +26,19 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 class Network:
     """One `model.onnx`. Any number of threads may run it at once."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, integers: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         # Idle workers would otherwise spin, and take the cores from the crawler and the server.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # Plans are kept for each input shape, and nearly every batch has a new one.
         options.enable_mem_pattern = False
+        # Without this, integer products overflow on x86 processors that lack VNNI.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        path = folder / "model.onnx"
         self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx", options, providers=["CPUExecutionProvider"]
+            with_integer_products(path) if integers else path,
+            options,
+            providers=["CPUExecutionProvider"],
         )
         self._inputs = [value.name for value in self._session.get_inputs()]
         self._width: int = self._session.get_outputs()[0].shape[-1]
