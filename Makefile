@@ -3,12 +3,12 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadfile
 WEB_SOURCES := $(shell find web/src -type f) web/build.mjs $(wildcard src/tabside/*/*.json src/tabside/*/*/*.json)
 
-.PHONY: demo test quick lint bundle browser llama mariadb wordpress
+.PHONY: demo test quick lint bundle browser llama llama-server mariadb wordpress
 
 demo: .venv/.product bundle
 	$(BIN)/tabside demo $(if $(PORT),--port $(PORT))
 
-test: lint bundle browser llama .venv/.reference
+test: lint bundle browser llama-server
 	npm --prefix web test
 	$(PYTEST)
 	$(MAKE) mariadb
@@ -25,11 +25,14 @@ mariadb: .venv/.dev .venv/mariadb/bin/nginx bundle
 .venv/mariadb/bin/nginx: .ci/mariadb | $(BIN)/python
 	.ci/mariadb .venv/mariadb
 
+llama: bundle browser llama-server
+	$(PYTEST) -m llama
+
 wordpress: .venv/.dev
 	@[ -d /usr/share/wordpress ] || apt-get install -y -qq --no-install-recommends wordpress php-cli php-mysql mariadb-server
 	$(BIN)/pytest -m wordpress tests/sources
 
-lint: .venv/.dev web/node_modules/.installed
+lint: .venv/.dev .venv/.reference web/node_modules/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
@@ -50,7 +53,7 @@ browser: .venv/.dev
 	fi
 
 # The cloud tier is tested against llama.cpp's server. Without one, those tests are skipped.
-llama: .venv/.dev
+llama-server: .venv/.dev
 	@command -v llama-server >/dev/null || [ -x .venv/llama/bin/llama-server ] || \
 	if command -v micromamba >/dev/null; then \
 		micromamba create -y -q -p $(CURDIR)/.venv/llama -c conda-forge 'llama.cpp=*=cpu*'; \

@@ -3,6 +3,7 @@
 python benchmarks/endurance.py MODEL [--cpu] [--prompts 1000]
 """
 
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -17,33 +18,43 @@ from tabside.server.running import in_background
 from tabside.server.state import State
 from tabside.store.store import Store
 
-PROMPTS = """async (count) => {
-    for (let n = 0; n < count; n++) await plain.generate(crypto.randomUUID().repeat(4), 4);
-    return (await performance.measureUserAgentSpecificMemory()).bytes;
-}"""
+
+def megabytes_after(page, prompts):
+    """Of the tab's and the GPU's processes. A page's own measure never returns beside wllama."""
+    page.evaluate("count => page.prompt(count)", prompts)
+    page.request_gc()
+    session = page.context.browser.new_browser_cdp_session()
+    processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+    ids = [str(each["id"]) for each in processes if each["type"] in ("renderer", "GPU")]
+    sizes = subprocess.check_output(["ps", "-o", "rss=", "-p", ",".join(ids)])
+    return sum(map(int, sizes.split())) / 1000
 
 
-def main(model: str, cpu: bool = False, prompts: int = 1000, chromium: Path | None = None):
-    build()
+def main(
+    model: str,
+    cpu: bool = False,
+    prompts: int = 1000,
+    chromium: Path | None = None,
+    rebuild: bool = True,
+):
+    if rebuild:
+        build()
     prepare(profile := catalogue.writer(model))
     role = "cpu_writer" if cpu else "writer"
     with tempfile.TemporaryDirectory() as data:
         store = Store(Path(data))
         store.sites.ensure("default")
         state = State(store, Assistant(store), "default", writers={role: profile.name})
-        eager = ["--enable-blink-features=ForceEagerMeasureMemory"]
-        with in_background(state) as url, launch(chromium, flags=eager) as browser:
+        with in_background(state) as url, launch(chromium) as browser:
             browser.route("**/plain/*", lambda r: r.fulfill(path=BUILT / Path(r.request.url).name))
             page = browser.pages[0]
             page.goto(f"{url}/doctor")
-            load = "async r => (window.plain = await import('/plain/plain.js')).load('default', r)"
+            load = "async r => (window.page = await import('/plain/endurance.js')).load(r)"
             page.evaluate(load, role)
-            first = page.evaluate(PROMPTS, 20)
-            for done in range(1, 5):
-                used = page.evaluate(PROMPTS, prompts // 4)
-                print(
-                    f"{done * prompts // 4}: {used / 1e6:.1f} MB, {used / first:.3f} of the start"
-                )
+            used = [megabytes_after(page, prompts // 10)]
+            for done in range(2, 11):
+                used.append(megabytes_after(page, prompts // 10))
+                print(f"{done * prompts // 10}: {used[-1]:.0f} MB, {used[-1] / used[0]:.3f} times")
 
 
 if __name__ == "__main__":

@@ -26,11 +26,16 @@ from tabside.search.assistant import Assistant
 from tabside.search.indexing import Indexer
 from tabside.server.running import in_background
 from tabside.server.state import State
-from tabside.settings import WRITER_ROLES
+from tabside.settings import MODEL_ROLES
 from tabside.store.sites import Site, Source
 from tabside.store.store import Store
 
 EXAMPLE = Path(tabside.__file__).parent / "example"
+
+
+def pytest_itemcollected(item):
+    if "llama_server" in item.fixturenames:
+        item.add_marker("llama")
 
 
 @dataclass
@@ -77,9 +82,9 @@ def write_pages(folder, pages):
 
 @contextmanager
 def served(folder, data, embedding=None, cloud=None, **settings):
-    settings = dict.fromkeys(WRITER_ROLES, "none") | settings
-    for name in {settings[role] for role in WRITER_ROLES} - {"none"}:
-        prepare(catalogue.writer(name))
+    settings = dict.fromkeys(MODEL_ROLES, "none") | settings
+    for name in {settings[role] for role in MODEL_ROLES} - {"none"}:
+        prepare(catalogue.find(name))
     store = open_store(data)
     site = store.sites.configure(store.sites.ensure("default"), settings)
     Indexer(store, site, embedding).run([Source(str(folder))])
@@ -144,7 +149,7 @@ def llama_server():
     """llama.cpp's own server with the real SmolLM2-360M, as an owner's cloud model."""
     path = os.pathsep.join([os.environ["PATH"], f"{sys.prefix}/llama/bin"])
     if not (program := shutil.which("llama-server", path=path)):
-        pytest.skip("llama-server is not installed; `make llama` installs it")
+        pytest.skip("llama-server is not installed; `make llama-server` installs it")
     model = prepare(catalogue.writer("smollm2-360m")).folder / "model.gguf"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

@@ -115,6 +115,14 @@ const results = await Promise.all([
   build({ ...common, entryPoints: { tabside: "src/widget/loader.ts" }, plugins: [cssAsText] }),
   build({ ...modules, entryPoints: { admin: "src/admin/admin.ts" } }),
   build({ ...modules, entryPoints: { forms: "src/forms/fill.ts" } }),
+  build({
+    ...common,
+    format: "esm",
+    entryPoints: {
+      "tune/rehearse": "src/tune/rehearse.ts",
+      "tune/studio": "src/studio/tools/rehearsal.ts",
+    },
+  }),
   build({ ...modules, entryPoints: { doctor: "src/doctor/doctor.tsx" } }),
   build({ ...common, entryPoints: { "engines/litert/worker": "src/engines/litert/worker.ts" } }),
   build({

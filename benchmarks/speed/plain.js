@@ -1,7 +1,8 @@
 /** The plain recipe: the usual way to build both assistants, on the same engine and model. */
 
 import { measureSpeed } from "../../web/src/doctor/speed";
-import { loadEngine } from "../../web/src/engines/load";
+import { fetchFiles } from "../../web/src/engines/cache";
+import { Runtime } from "../../web/src/engines/wllama/runtime";
 
 const signal = new AbortController().signal;
 const object = (properties, required = Object.keys(properties)) => ({
@@ -14,16 +15,37 @@ const [string, number, boolean] = ["string", "number", "boolean"].map((type) => 
 const chat = (...texts) =>
   texts.map((content, at) => ({ role: at ? ["assistant", "user"][at % 2] : "system", content }));
 
-let engine;
+const runtime = new Runtime();
+
+/** wllama as it comes, with nothing of Tabside's engine but its loading. */
+const engine = {
+  async generate({ messages, maxTokens, schema }) {
+    const request = { messages, max_tokens: maxTokens, json_schema: schema, temperature: 0 };
+    const chunks = [];
+    await runtime.run((wllama, alive) =>
+      wllama.createChatCompletion({
+        ...request,
+        cache_prompt: true,
+        stream: true,
+        stream_options: { include_usage: true },
+        onData: (chunk) => alive(chunks.push(chunk)),
+      }),
+    );
+    const { usage } = chunks.findLast((chunk) => chunk.usage);
+    return {
+      text: chunks.map(({ choices }) => choices[0]?.delta.content ?? "").join(""),
+      promptTokens: usage.prompt_tokens,
+      outputTokens: usage.completion_tokens,
+    };
+  },
+};
 
 export async function load(site, role) {
   const config = await (await fetch(`/api/v1/sites/${site}/config`)).json();
   const device = role === "writer" ? "gpu" : "cpu";
-  engine = await loadEngine(config[role], { device, signal, onProgress() {} });
+  const { files, label, context } = (engine.writer = config[role]);
+  await runtime.load(await fetchFiles(files, { signal, label, onProgress() {} }), context, device);
 }
-
-export const generate = (content, maxTokens) =>
-  engine.generate({ messages: [{ role: "user", content }], maxTokens }, signal);
 
 export const speed = () => measureSpeed(engine, 48);
 

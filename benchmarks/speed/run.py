@@ -2,6 +2,7 @@
 
 python benchmarks/speed/run.py questions.jsonl --data DIR
 python benchmarks/speed/run.py commands.jsonl --data DIR
+python benchmarks/speed/run.py commands.jsonl --cpu --cases 10 --plain-writer smollm2-360m
 """
 
 import json
@@ -20,6 +21,7 @@ from tabside.evals.commands.run import plan_commands
 from tabside.evals.options import BrowserOptions
 from tabside.evals.run import plan
 from tabside.evals.visit import visit
+from tabside.models import catalogue
 from tabside.search import encoders
 from tabside.store.store import Store
 
@@ -40,7 +42,7 @@ def build():
         "--loader:.wasm=file",
         "--log-level=error",
     ]
-    subprocess.run([esbuild, HERE / "plain.js", *options, f"--outdir={BUILT}"], check=True)
+    subprocess.run([esbuild, *HERE.glob("*.js"), *options, f"--outdir={BUILT}"], check=True)
 
 
 def timed(work, *arguments):
@@ -68,11 +70,14 @@ def plain_search(store, site):
     return search
 
 
-def compare(frame, site, cpu, name, ours, inputs):
-    """`ours` has Tabside's seconds for the cases that `inputs` makes for the plain recipe."""
+def report(frame, ours):
     print(f"Tabside: median {median(ours):.3f} s over {len(ours)} cases")
     print("Main-thread tasks over 50 ms:", [round(ms) for ms in frame.evaluate("longTasks")])
     print("Cross-origin isolated:", frame.evaluate("crossOriginIsolated"))
+
+
+def compare(frame, site, cpu, name, ours, inputs):
+    """`ours` has Tabside's seconds for the cases that `inputs` makes for the plain recipe."""
     frame.page.context.route(
         "**/plain/*", lambda route: route.fulfill(path=BUILT / route.request.url.rpartition("/")[2])
     )
@@ -120,21 +125,25 @@ def answers(file, store, site, writer, cpu, cases, options):
             lambda asked=case.question: {"question": asked, "passages": search(asked)}
             for case, _ in reached
         ]
-        compare(visitor.page.frames[1], site.name, cpu, "answer", [s for _, s in reached], inputs)
+        report(frame := visitor.page.frames[1], ours := [seconds for _, seconds in reached])
+        compare(frame, site.name, cpu, "answer", ours, inputs)
 
 
-def commands(file, store, site, writer, cpu, cases, options, score_all):
+def commands(file, store, site, writer, cpu, cases, options, score_all, plain_writer):
     everything = read_commands(file)
     chosen = sample(everything, cases)
-    with operate(
-        store, plan_commands(store, site, "device", writer, cpu), options, print
-    ) as operator:
+    setup = plan_commands(store, site, everything, "device", writer, cpu)
+    with operate(store, setup, options, print) as operator:
         operator.give(everything[-1])
         results = {c.line: timed(operator.give, c) for c in (everything if score_all else chosen)}
         wrong = [c.id for c in everything if c.line in results and c.faults(results[c.line][0])]
         print(f"Tabside is right on {len(results) - len(wrong)} of {len(results)}. Wrong: {wrong}")
+        report(operator.page, ours := [results[c.line][1] for c in chosen])
+    if not plain_writer and isinstance(catalogue.find(setup.writer), catalogue.TunedProfile):
+        return
+    setup = plan_commands(store, site, everything, "device", plain_writer or setup.writer, cpu)
+    with operate(store, setup, options, print) as operator:
         inputs = [lambda c=c: {"say": c.say, "scene": c.scene} for c in chosen]
-        ours = [results[c.line][1] for c in chosen]
         compare(operator.page.main_frame, site.name, cpu, "command", ours, inputs)
 
 
@@ -147,14 +156,15 @@ def main(
     chromium: Path | None = None,
     score_all: bool = False,
     rebuild: bool = True,
+    plain_writer: str | None = None,
 ):
     if rebuild:
         build()
     store = Store(data)
-    options = BrowserOptions(chromium, None, 900, print, init_script=WATCH, isolated=False)
+    options = BrowserOptions(chromium, None, 900, print, init_script=WATCH, isolated=cpu)
     arguments = file, store, store.sites.ensure("default"), writer, cpu, cases, options
     if holds_commands(file):
-        commands(*arguments, score_all)
+        commands(*arguments, score_all, plain_writer)
     else:
         answers(*arguments)
 

@@ -1,29 +1,14 @@
 import { createAssistant, offerModels } from "./tabside/actions.js";
 import vocabulary from "./tabside/vocabulary.js";
+import { open } from "./tasks.js";
 
 const [list, button, form, input, status] = ["ul", "button", "form", "input", "p"].map((name) =>
   document.querySelector(name),
 );
-const tasks = new Map();
+const { tasks, handlers, snapshot } = open();
+const assistant = createAssistant({ vocabulary, handlers, snapshot });
 
-const assistant = createAssistant({
-  vocabulary,
-  handlers: {
-    add: ({ title }) => tasks.set(crypto.randomUUID(), { title, done: false }),
-    finish: ({ task }) => Object.assign(tasks.get(task), { done: true }),
-    remove: ({ task }) => tasks.delete(task),
-  },
-  snapshot: () => ({
-    things: [...tasks].map(([id, { title, done }]) => ({
-      id,
-      kind: "task",
-      label: title,
-      traits: [done ? "done" : "open"],
-    })),
-  }),
-});
-
-const [offer] = await offerModels("http://127.0.0.1:8000");
+const [offer] = await offerModels("http://127.0.0.1:8000", "default", vocabulary);
 button.textContent = `Use ${offer.label} (${Math.round(offer.download / 1e6)} MB to download)`;
 button.disabled = false;
 button.onclick = async () => {

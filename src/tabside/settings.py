@@ -11,8 +11,12 @@ from tabside.errors import TabsideError
 MAX_QUESTION_LENGTH = 2000
 NO_WRITER = "none"
 BROWSER_WRITER = "gemini-nano"
+STUDIO_TUNED = "studio-135m"
 WriterRole = Literal["writer", "mobile_writer", "cpu_writer"]
 WRITER_ROLES: tuple[WriterRole, ...] = ("writer", "mobile_writer", "cpu_writer")
+ModelRole = Literal[WriterRole, "tuned"]
+# The smallest is first, and so is prepared first.
+MODEL_ROLES: tuple[ModelRole, ...] = ("tuned", *WRITER_ROLES)
 
 
 def origin_of(text: str) -> str:
@@ -62,12 +66,20 @@ class Settings(BaseModel):
         "smollm2-360m", description="The model for a phone's or tablet's GPU, or none"
     )
     cpu_writer: str = Field("smollm2-360m", description="The model allowed on a CPU, or none")
+    tuned: str = Field("", description="A folder from `tabside tune`, or none; empty for Studio's")
     role: str = Field("", max_length=300, description="Who the assistant is, for written answers")
     instructions: str = Field("", max_length=1000, description="How it should write")
     welcome: str = Field("", max_length=300, description="The panel's greeting")
     color: str = Field("", pattern=r"^(#[0-9a-fA-F]{6})?$", description="The accent, as #RRGGBB")
     theme: Literal["auto", "light", "dark"] = Field("auto", description="The panel's colours")
     position: Literal["auto", "left", "right"] = Field("auto", description="The button's corner")
+
+    def model_for(self, role: ModelRole) -> str:
+        if role != "tuned" or self.tuned:
+            return str(getattr(self, role))
+        # A site that has turned every model off gets no new one unasked.
+        wants_models = any(getattr(self, each) != NO_WRITER for each in WRITER_ROLES)
+        return STUDIO_TUNED if wants_models else NO_WRITER
 
     def covers(self, lang: str) -> bool:
         return not self.languages or lang in self.languages

@@ -29,7 +29,8 @@ def todo(tmp_path, monkeypatch):
 
 
 def test_the_tutorial_shows_the_examples_own_code(todo):
-    files = {"python": (todo / "tools.py").read_text(), "js": (todo / "app.js").read_text()}
+    scripts = (todo / "tasks.js").read_text() + (todo / "app.js").read_text()
+    files = {"python": (todo / "tools.py").read_text(), "js": scripts}
     blocks = re.findall(r"```(python|js)\n(.*?)```", TUTORIAL, re.DOTALL)
     assert len(blocks) >= 3
     assert [code for language, code in blocks if code not in files[language]] == []

@@ -75,15 +75,33 @@ def test_after_failures_one_click_hands_over_to_the_cloud(open_studio, serve, ll
     expect(page.get_by_role("button", name="Download the model")).to_be_visible()
 
 
+def test_the_tuned_model_is_the_default_and_needs_no_gpu(open_studio, serve, page):
+    studio = open_studio(serve(PAGES, tuned="studio-135m", cpu_writer="smollm2-135m").url)
+    studio.type("paint the yellow one blue and add two hearts")
+    expect(page.get_by_label("Model")).to_have_value("tuned")
+    page.get_by_role("button", name="Download the model (145 MB)").click()
+    expect(studio.log).to_contain_text("Made the star blue.", timeout=MINUTES)
+
+    def say(command):
+        page.evaluate("command => studio.say(command)", command)
+        return [item.get("text", item["type"]) for item in studio.scene["items"]]
+
+    assert say("thanks, that is lovely") == ["star", "Sale", "heart", "heart"]
+    assert say("borra la estrella") == ["Sale", "heart", "heart"]
+    assert say('change Sale to "Zoë <b> & Co"') == ["Zoë <b> & Co", "heart", "heart"]
+    assert len(say("delete the left heart")) == 2
+    assert studio.violations() == []
+
+
 def test_an_exported_studio_obeys_commands_offline(open_studio, static_site, tmp_path, page):
-    models = ["--writer", "none", "--cpu-writer", "smollm2-135m"]
+    models = ["--writer", "none", "--cpu-writer", "none", "--tuned", "studio-135m"]
     tabside("studio", "--export", tmp_path / "posters", *models)
     with static_site(tmp_path) as url:
         page.goto(f"{url}/posters/")
         page.wait_for_function("navigator.serviceWorker.controller")
         page.get_by_role("tab", name="Assistant").click()
         page.get_by_role("button", name="Download the model").click()
-        expect(page.get_by_text("reading its instructions")).to_be_visible(timeout=MINUTES)
+        expect(page.locator("[data-ready=true]")).to_be_visible(timeout=MINUTES)
     studio = open_studio(url, "/posters/")
     assert page.evaluate("studio.say('delete the star')")["status"] == "done"
     assert [item["type"] for item in studio.scene["items"]] == ["text"]

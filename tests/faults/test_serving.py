@@ -18,7 +18,9 @@ PAGES = {"hours.md": "# Hours\n\nThe workshop opens at nine on Saturdays."}
 API = "/api/v1/sites/default"
 
 
-def test_a_rush_is_answered_or_turned_away_and_never_breaks(serve):
+def test_a_rush_is_answered_or_turned_away_and_never_breaks(serve, monkeypatch):
+    # As on one core, so that fifty clients are too many on any machine.
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0}, raising=False)
     server = serve(PAGES)
     server.ask("Warm up")
     with httpx.Client(timeout=120) as http, ThreadPoolExecutor(50) as clients:
@@ -27,7 +29,7 @@ def test_a_rush_is_answered_or_turned_away_and_never_breaks(serve):
             return http.post(f"{server.url}{API}/ask", json={"question": "When do you open? " * 30})
 
         replies = list(clients.map(ask, range(150)))
-    assert 200 in {reply.status_code for reply in replies} <= {200, 503}
+    assert {reply.status_code for reply in replies} == {200, 503}
     assert all(reply.is_success or reply.headers["Retry-After"] for reply in replies)
 
 
@@ -55,7 +57,7 @@ def test_model_files_can_sit_behind_a_cdn(serve):
     server = serve(PAGES, writer="smollm2-135m")
     server.state.cdn = "https://cdn.example"
     [file] = httpx.get(f"{server.url}{API}/config").json()["writer"]["files"]
-    headers = {"Range": "bytes=0-3", "Origin": server.url}
+    headers = {"Range": "bytes=0-3", "Origin": "https://shop.example"}
     reply = httpx.get(file["url"].replace(server.state.cdn, server.url), headers=headers)
     assert file["url"].startswith("https://cdn.example/models/")
     assert (reply.status_code, reply.content) == (206, b"GGUF")

@@ -98,6 +98,8 @@ export interface Writer {
   engine: "wllama" | "litert" | "webllm" | "prompt-api" | "cloud";
   /** What its output can be held to, if that is known. */
   follows?: "grammar" | "schema" | null;
+  /** The hash of the vocabulary that it has learnt. */
+  tuned_for?: string | null;
   /** Its build for a GPU that lacks 16-bit floats. */
   without_f16?: Writer | null;
   languages: string[];
@@ -127,6 +129,8 @@ export interface SiteConfig {
   browser_writer: Writer | null;
   mobile_writer: Writer | null;
   cpu_writer: Writer | null;
+  /** For Actions alone. An older server has none. */
+  tuned?: Writer | null;
   /** The owner's own model, which has no files and is reached through the server. */
   cloud: (Writer & { host: string }) | null;
   preparing: boolean;

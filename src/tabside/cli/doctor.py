@@ -22,7 +22,7 @@ from tabside.search.assistant import Assistant
 from tabside.server.background import Background
 from tabside.server.running import in_background
 from tabside.server.state import State
-from tabside.settings import NO_WRITER, WRITER_ROLES
+from tabside.settings import MODEL_ROLES, NO_WRITER, ModelRole
 from tabside.store.sites import Site
 from tabside.store.store import DATABASE_FILE, Store
 
@@ -82,8 +82,8 @@ def _site_checks(store: Store, site: Site) -> Iterator[Check]:
         return f"{store.passages.count(live):,} passages by {live.profile}, {pending:,} pending"
 
     def writers() -> str:
-        names = dict.fromkeys(getattr(site.settings, role) for role in WRITER_ROLES)
-        profiles = [catalogue.writer(name) for name in names if name != NO_WRITER]
+        names = dict.fromkeys(site.settings.model_for(role) for role in MODEL_ROLES)
+        profiles = [catalogue.find(name) for name in names if name != NO_WRITER]
         return (
             ", ".join(p.label + ("" if prepared(p) else " (not prepared)") for p in profiles)
             or "none"
@@ -95,16 +95,15 @@ def _site_checks(store: Store, site: Site) -> Iterator[Check]:
 
 def _open_page(writer: str | None) -> None:
     require_bundle()
-    chosen = {}
+    chosen: dict[ModelRole, str] = {"tuned": NO_WRITER}
     if profile := catalogue.writer(writer) if writer else None:
         name = profile.name if profile.files else NO_WRITER
         on_cpu = name if profile.engine == "wllama" else NO_WRITER
-        chosen = {"writer": name, "mobile_writer": name, "cpu_writer": on_cpu}
+        chosen |= {"writer": name, "mobile_writer": name, "cpu_writer": on_cpu}
     with TemporaryDirectory() as scratch:
         store = Store(Path(scratch))
         store.sites.ensure("default")
-        state = State(store, Assistant(store), "default", preparing_writers=True)
-        state.writers = {role: chosen[role] for role in WRITER_ROLES if role in chosen}
+        state = State(store, Assistant(store), "default", preparing_writers=True, writers=chosen)
         with in_background(state) as url:
             Background(state, lambda line: err.print(printable(line))).start()
             out.print(f"The page is at {url}/doctor. Press Ctrl+C when you are done.", style="bold")

@@ -95,7 +95,7 @@ def evaluate(
             raise TabsideError('--fail-under needs commands with an "expect"')
         store = Store(data, database)
         replies = Results(
-            plan_commands(store, store.sites.ensure(site), tier, writer, cpu), results
+            plan_commands(store, store.sites.ensure(site), commands, tier, writer, cpu), results
         )
         run_commands(store, commands, replies, driving, watcher.status)
         return CommandSummary.of(commands, replies)

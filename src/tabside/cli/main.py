@@ -23,6 +23,7 @@ from tabside.cli import (
     sites,
     studio,
     tools,
+    tune,
 )
 from tabside.cli.console import err, printable
 from tabside.errors import TabsideError
@@ -38,6 +39,7 @@ for command in (
     models.models,
     studio.studio,
     tools.tools,
+    tune.tune,
     mcp.mcp,
     serve.demo,
     doctor.doctor,

@@ -11,8 +11,10 @@ from tabside.cli.console import out, plural, printable
 from tabside.cli.progress import TerminalWatcher
 from tabside.cli.serve import Port, WriterName, run_server, writer_change
 from tabside.errors import TabsideError
-from tabside.settings import Settings
+from tabside.models import catalogue
+from tabside.settings import NO_WRITER, Settings
 from tabside.studio.export import export_studio
+from tabside.studio.page import require_studio
 
 
 def studio(
@@ -24,6 +26,9 @@ def studio(
     cpu_writer: Annotated[
         str | None, typer.Option(metavar="PROFILE", help="The model for a CPU, or none.")
     ] = None,
+    tuned: Annotated[
+        str | None, typer.Option(metavar="PROFILE", help="The model tuned for Studio, or none.")
+    ] = None,
     export: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a static site instead of serving.")
     ] = None,
@@ -32,7 +37,10 @@ def studio(
     ] = False,
 ) -> None:
     """Serve Studio, a canvas editor that takes commands."""
-    changes = writer_change(writer) | ({"cpu_writer": cpu_writer} if cpu_writer else {})
+    named = {"cpu_writer": cpu_writer, "tuned": tuned}
+    changes = writer_change(writer) | {role: name for role, name in named.items() if name}
+    if tuned and tuned != NO_WRITER:
+        require_studio(catalogue.tuned(tuned))
     if export and reports:
         raise TabsideError("Use either --export or --reports")
     if reports:
@@ -42,9 +50,7 @@ def studio(
     elif export:
         watcher = TerminalWatcher()
         with watcher.shown():
-            chosen = Settings.model_validate({}).model_dump() | changes
-            writers = {role: chosen[role] for role in ("writer", "cpu_writer")}
-            export_studio(export, writers, watcher.status)
+            export_studio(export, Settings.model_validate(changes), watcher.status)
         count = plural(sum(path.is_file() for path in export.rglob("*")), "file")
         out.print(printable(f"Wrote {count} to {export}. Any static host with https can serve it."))
     else:

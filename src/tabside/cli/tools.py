@@ -30,7 +30,7 @@ def tools(
     ] = None,
 ) -> None:
     """Derive schemas, grammars, types and a browser module from an app's tools."""
-    vocabulary = STUDIO if source == "studio" else _load(Path(source))
+    vocabulary = load_vocabulary(source)
     if into:
         _write_module(vocabulary, into)
         out.print(printable(f"Wrote actions.js and vocabulary.js, with their types, to {into}."))
@@ -46,8 +46,10 @@ def tools(
         typer.echo(json.dumps(forms[show], indent=2, ensure_ascii=False))
 
 
-def _load(file: Path) -> Vocabulary:
-    if not file.is_file():
+def load_vocabulary(source: str) -> Vocabulary:
+    if source == "studio":
+        return STUDIO
+    if not (file := Path(source)).is_file():
         raise TabsideError(f"There is no file {file}")
     if file.suffix != ".py":
         try:

@@ -148,4 +148,6 @@ def needing_playwright() -> Iterator[None]:
     except ModuleNotFoundError as error:
         if not str(error.name).startswith("playwright"):
             raise
-        raise TabsideError("This run needs Playwright. Run: pip install 'tabside[eval]'") from None
+        raise TabsideError(
+            "This run needs Playwright. In Tabside's folder, run: pip install '.[eval]'"
+        ) from None

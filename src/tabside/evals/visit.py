@@ -17,7 +17,7 @@ from tabside.models.library import prepare
 from tabside.search.assistant import Assistant
 from tabside.server.running import in_background
 from tabside.server.state import State
-from tabside.settings import NO_WRITER, WRITER_ROLES
+from tabside.settings import MODEL_ROLES, NO_WRITER
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
@@ -29,7 +29,7 @@ def visit(
     """A visitor with the panel open, who has agreed to what `setup` needs."""
     require_bundle()
     # No other model is on offer, or one that a kept profile holds would start by itself.
-    writers = dict.fromkeys(WRITER_ROLES, NO_WRITER)
+    writers = dict.fromkeys(MODEL_ROLES, NO_WRITER)
     languages = [lang for lang, _ in store.pages.languages(site).most_common()]
     cloud = find_endpoint(store) if setup.tier == "cloud" else None
     on_device = setup.tier == "device"

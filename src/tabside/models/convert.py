@@ -15,9 +15,9 @@ from tabside.models.artifact import Artifact, ArtifactFile, Reference
 from tabside.models.export_gguf import export_llama
 from tabside.models.export_onnx import export_encoder
 from tabside.models.folders import read_json, sha256
-from tabside.models.profiles import EmbedderProfile, Profile, WriterProfile
+from tabside.models.profiles import EmbedderProfile, Profile, TunedProfile, WriterProfile
 from tabside.models.runtime import Network, load_tokenizer
-from tabside.models.weights import Checkpoint, OnnxWeights
+from tabside.models.weights import Checkpoint, Lora, OnnxWeights
 
 REFERENCE_QUERIES = ("When are you open on Saturdays?", "¿Cuánto cuesta el envío a Málaga?")
 REFERENCE_PASSAGES = (
@@ -65,6 +65,7 @@ def _convert_writer(
         profile.quantisation,
         folder / "model.gguf",
         lambda share: report(f"Converting {profile.label}: {share:.0%}"),
+        Lora(profile.adapter, profile.scale) if isinstance(profile, TunedProfile) else None,
     )
     if (whole := folder / "model.gguf").stat().st_size > LARGEST_FILE:
         adopt_gguf([whole], folder)

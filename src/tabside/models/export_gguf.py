@@ -10,8 +10,9 @@ import gguf
 import numpy as np
 from gguf import GGMLQuantizationType as Kind
 
+from tabside.models.adapters import PROMPT_FORM
 from tabside.models.folders import read_json
-from tabside.models.weights import Checkpoint, Floats
+from tabside.models.weights import Checkpoint, Floats, Lora
 
 # llama.cpp has its own code for splitting text before BPE, and picks it by these names.
 PRE_TOKENIZERS: dict[tuple[str, ...], str] = {
@@ -21,7 +22,11 @@ PRE_TOKENIZERS: dict[tuple[str, ...], str] = {
 
 
 def export_llama(
-    sources: dict[str, Path], quantisation: str, target: Path, on_share: Callable[[float], None]
+    sources: dict[str, Path],
+    quantisation: str,
+    target: Path,
+    on_share: Callable[[float], None],
+    adapter: Lora | None = None,
 ) -> int:
     """Write `target` and return the size of its largest tensor in bytes."""
     config = read_json(sources["config.json"])
@@ -34,8 +39,10 @@ def export_llama(
         writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantisation}"])
         writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
         _add_architecture(writer, config, head_size)
-        _add_tokenizer(writer, sources, config["vocab_size"])
+        _add_tokenizer(writer, sources, config["vocab_size"], tuned=adapter is not None)
 
+        if adapter:
+            adapter.require_fit(tensors)
         kinds, sizes = {}, {}
         for source, name in tensors.items():
             shape = checkpoint.shapes[source]
@@ -48,7 +55,9 @@ def export_llama(
 
         for done, source in enumerate(tensors):
             on_share(done / len(tensors))
-            chunks = _chunks(checkpoint, source, head_size)
+            chunks = _chunks(
+                checkpoint, source, head_size, adapter.change(source) if adapter else None
+            )
             writer.write_tensor_data(
                 np.concatenate([gguf.quantize(c, kinds[source]) for c in chunks])
             )
@@ -77,8 +86,12 @@ def _kind(name: str, shape: tuple[int, ...], wanted: Kind) -> Kind:
     return Kind.Q8_0 if name in ("token_embd.weight", "output.weight") else wanted
 
 
-def _chunks(checkpoint: Checkpoint, source: str, head_size: int) -> Iterator[Floats]:
+def _chunks(
+    checkpoint: Checkpoint, source: str, head_size: int, change: Floats | None
+) -> Iterator[Floats]:
     for rows in checkpoint.chunks(source, multiple=head_size):
+        if change is not None:
+            rows, change = rows + change[: len(rows)], change[len(rows) :]
         if source.endswith(("q_proj.weight", "k_proj.weight")):
             # Transformers rotates a head's two halves together; llama.cpp, adjacent rows.
             halves = rows.reshape(-1, 2, head_size // 2, rows.shape[1])
@@ -108,7 +121,9 @@ def _add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any], head_size
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 
-def _add_tokenizer(writer: gguf.GGUFWriter, sources: dict[str, Path], size: int) -> None:
+def _add_tokenizer(
+    writer: gguf.GGUFWriter, sources: dict[str, Path], size: int, tuned: bool
+) -> None:
     tokenizer = read_json(sources["tokenizer.json"])
     splitter = tokenizer.get("pre_tokenizer") or {}
     steps = tuple(step.get("type") for step in splitter.get("pretokenizers", [splitter]))
@@ -130,5 +145,7 @@ def _add_tokenizer(writer: gguf.GGUFWriter, sources: dict[str, Path], size: int)
     special = gguf.SpecialVocab(sources["tokenizer.json"].parent, load_merges=True, n_vocab=size)
     if not special.chat_template:
         raise ValueError("it has no chat template, so it is not a chat model")
+    if tuned:
+        special.chat_template = PROMPT_FORM.format("{{ messages[-1].content }}")
     special.add_special_token.setdefault("bos", False)
     special.add_to_gguf(writer, quiet=True)

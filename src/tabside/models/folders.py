@@ -41,9 +41,9 @@ def describe(folder: Path, catalogue: Iterable[Profile]) -> Profile:
     found = next(filter(None, (sorted(folder.glob(pattern)) for pattern in WEIGHTS)), None)
     if not found:
         raise TabsideError(f"{folder} has no weights: expected one of {', '.join(WEIGHTS)}.")
-    weights = [_source_file(folder, path) for path in found]
+    weights = [source_file(folder, path) for path in found]
     settings = [*(folder / name for name in SETTINGS), *folder.glob("chat_template.*")]
-    files = (*(_source_file(folder, path) for path in settings), *weights)
+    files = (*(source_file(folder, path) for path in settings), *weights)
     own: dict[str, Any] = {"name": str(folder), "repository": None, "files": files}
     for profile in catalogue:
         if weights[0] in profile.files:
@@ -84,9 +84,7 @@ def describe_file(name: str) -> WriterProfile | None:
     if path.is_file():
         # Not resolved, since the files in Hugging Face's cache are links to nameless ones.
         path = path.absolute()
-        files = tuple(
-            _source_file(path.parent, path.with_name(each)) for each in _shards(path.name)
-        )
+        files = tuple(source_file(path.parent, path.with_name(each)) for each in _shards(path.name))
         return WriterProfile(name=str(path), files=files, **own)
     if not (hub := re.fullmatch(r"(\w[\w.-]*/\w[\w.-]*)/(.+)", name)):
         raise TabsideError(
@@ -122,7 +120,7 @@ def _describe_webllm(folder: Path) -> WriterProfile:
         engine="webllm",
         context=4096,
         needs_f16="f16" in read_json(folder / WEBLLM_SETTINGS[0]).get("quantization", "f16"),
-        files=tuple(_source_file(folder, folder / name) for name in names),
+        files=tuple(source_file(folder, folder / name) for name in names),
     )
 
 
@@ -161,7 +159,7 @@ def _require_mean_pooling(folder: Path) -> None:
         raise TabsideError(f"{folder} does not embed by plain mean pooling, as Tabside requires.")
 
 
-def _source_file(folder: Path, path: Path) -> SourceFile:
+def source_file(folder: Path, path: Path) -> SourceFile:
     try:
         status = path.stat()
         digest = _sha256_once(path, status.st_size, status.st_mtime_ns)

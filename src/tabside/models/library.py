@@ -12,12 +12,13 @@ from platformdirs import user_cache_path
 
 from tabside.errors import TabsideError
 from tabside.models.artifact import MANIFEST, Artifact
-from tabside.models.profiles import Profile, WriterProfile
+from tabside.models.folders import source_file
+from tabside.models.profiles import Profile, TunedProfile, WriterProfile
 
 __all__ = ["Artifact", "cache_folder", "prepare", "prepared", "recipe_key"]
 
 # Raise a job's number when its exporter's output changes, and cached models are converted again.
-EXPORTER_VERSIONS = {"embed": 1, "rerank": 1, "write": 1}
+EXPORTER_VERSIONS = {"embed": 1, "rerank": 1, "write": 1, "act": 1}
 SHAPES_THE_ARTIFACT = {"files", "query_prefix", "passage_prefix", "quantisation"}
 
 
@@ -85,6 +86,11 @@ def recipe_key(profile: Profile) -> str:
     recipe = profile.model_dump(include=SHAPES_THE_ARTIFACT)
     if isinstance(profile, WriterProfile) and profile.library:
         recipe["library"] = profile.library
+    if isinstance(profile, TunedProfile):
+        recipe["adapter"] = (
+            source_file(profile.adapter.parent, profile.adapter).sha256,
+            profile.scale,
+        )
     recipe["exporter"] = EXPORTER_VERSIONS[profile.job]
     if not all(file.sha256 for file in profile.files):
         recipe["origin"] = [profile.repository, profile.revision]

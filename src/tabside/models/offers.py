@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from tabside.models import catalogue
 from tabside.models.artifact import Artifact
 from tabside.models.library import prepared
-from tabside.models.profiles import WriterProfile
+from tabside.models.profiles import TunedProfile, WriterProfile
 
 
 class ModelFile(BaseModel):
@@ -32,6 +32,7 @@ class Writer(BaseModel):
     files: list[ModelFile]
     gpu: GpuNeeds
     follows: Literal["grammar", "schema"] | None = None
+    tuned_for: str | None = None
     without_f16: "Writer | None" = None
 
 
@@ -62,4 +63,5 @@ def _describe_writer(profile: WriterProfile, artifact: Artifact, base: str) -> W
             features=["shader-f16"] * profile.needs_f16, buffer_size=artifact.largest_tensor
         ),
         follows="grammar" if profile.engine in ("wllama", "webllm") else "schema",
+        tuned_for=profile.vocabulary if isinstance(profile, TunedProfile) else None,
     )

@@ -1,5 +1,6 @@
 """What Tabside knows about a model before it has downloaded it."""
 
+from pathlib import Path
 from typing import ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -70,3 +71,17 @@ class WriterProfile(Profile):
     context: int = 2048
     review: bool = True
     """Whether the model reviews its own drafts: on, unless that was measured not to help."""
+
+
+class TunedProfile(WriterProfile):
+    """A writer with an adapter merged into it, which knows one app's tools and nothing else."""
+
+    job = "act"
+    way_out = "set the site's `tuned` to none"
+
+    adapter: Path
+    """The adapter's weights. `files` are those of the model beneath it."""
+    scale: float
+    """LoRA's alpha over its rank."""
+    vocabulary: str
+    """The hash of the tools that it has learnt."""

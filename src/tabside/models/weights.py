@@ -1,7 +1,7 @@
 """Reads weights from safetensors or ONNX files under their PyTorch names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from safetensors import safe_open
+from safetensors.numpy import load_file
 
 Floats = NDArray[np.float32]
 CHUNK_VALUES = 1 << 20
@@ -61,6 +62,32 @@ class Checkpoint:
         scales = np.concatenate([part.scales for part in parts])
         values = np.concatenate([part.values for part in parts])
         return Int8Matrix(values, scales, np.zeros_like(scales))
+
+
+def _factor_names(matrix: str) -> list[str]:
+    stem = matrix.removesuffix(".weight")
+    return [f"base_model.model.{stem}.lora_{part}.weight" for part in "AB"]
+
+
+class Lora:
+    """A low-rank adapter, with PEFT's names for its tensors."""
+
+    def __init__(self, path: Path, scale: float) -> None:
+        self._factors, self._scale = load_file(path), scale
+
+    def require_fit(self, names: Iterable[str]) -> None:
+        """Without this, an adapter for another model would quietly change nothing."""
+        known = {key for name in names for key in _factor_names(name)}
+        if not self._factors or self._factors.keys() - known:
+            raise ValueError("its adapter is not for this model's layers")
+
+    def change(self, name: str) -> Floats | None:
+        """What it adds to the matrix of this name, if anything."""
+        if not self._factors.keys() >= {*(keys := _factor_names(name))}:
+            return None
+        down, up = (self._factors[key].astype(np.float32) for key in keys)
+        change: Floats = up @ down * np.float32(self._scale)
+        return change
 
 
 class OnnxWeights:

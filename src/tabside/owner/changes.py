@@ -10,7 +10,7 @@ from tabside.models import catalogue
 from tabside.owner.activation import review
 from tabside.owner.desk import Desk
 from tabside.search import encoders, steps
-from tabside.settings import NO_WRITER, WRITER_ROLES
+from tabside.settings import MODEL_ROLES, NO_WRITER
 from tabside.sources.cards import Card
 from tabside.sources.documents import Documents
 from tabside.store.copies import Copy
@@ -30,7 +30,7 @@ def configure(desk: Desk, changes: dict[str, Any]) -> list[str]:
     site, stored = desk.site, desk.site.settings.model_dump(mode="json")
     changes = changes | {
         role: _writer_for(role, changes[role])
-        for role in WRITER_ROLES
+        for role in MODEL_ROLES
         if changes.get(role, NO_WRITER) not in (NO_WRITER, stored[role])
     }
     wanted = site.settings.changed(changes).model_dump(mode="json")
@@ -44,6 +44,8 @@ def configure(desk: Desk, changes: dict[str, Any]) -> list[str]:
 
 
 def _writer_for(role: str, name: str) -> str:
+    if role == "tuned":
+        return name and catalogue.tuned(name).name
     profile = catalogue.writer(name)
     if not profile.files:
         raise TabsideError(

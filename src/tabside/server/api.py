@@ -35,6 +35,7 @@ class SiteConfig(BaseModel):
     browser_writer: Writer | None
     mobile_writer: Writer | None
     cpu_writer: Writer | None
+    tuned: Writer | None = Field(description="The model that has learnt an app's tools")
     cloud: CloudWriter | None
     preparing: bool
     live: list[Role] = Field(description="Which of the models may write answers")
@@ -96,6 +97,7 @@ def config(
         browser_writer=browser_writer(state, found),
         mobile_writer=offered_writer(state, found, "mobile_writer"),
         cpu_writer=offered_writer(state, found, "cpu_writer"),
+        tuned=offered_writer(state, found, "tuned"),
         cloud=offered_cloud(state) if settings.privacy == "standard" else None,
         preparing=preparing,
         live=[*ROLES] if _is_demo(request, state, page) else _activated(state, found),

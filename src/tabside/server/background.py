@@ -13,7 +13,7 @@ from tabside.owner.desk import today
 from tabside.owner.gaps import embed_gaps
 from tabside.owner.jobs import request_if_due, run_job
 from tabside.server.state import State
-from tabside.settings import NO_WRITER, WRITER_ROLES
+from tabside.settings import MODEL_ROLES, NO_WRITER
 
 _log = logging.getLogger(__name__)
 
@@ -72,11 +72,7 @@ class Background:
     def _prepare_writers(self) -> None:
         state = self._state
         sites = state.store.sites.all()
-        names = [
-            state.writers.get(role, getattr(site.settings, role))
-            for role in WRITER_ROLES
-            for site in sites
-        ]
+        names = [state.model_for(site, role) for role in MODEL_ROLES for site in sites]
         try:
             for name in dict.fromkeys(names):
                 if name != NO_WRITER and name not in state.unprepared:
@@ -93,4 +89,4 @@ class Background:
                 self._say(f"{profile.label} is ready.")
         except TabsideError as error:
             self._state.unprepared[name] = str(error)
-            self._say(f"{error} Visitors get quotes.")
+            self._say(f"{error} All else works without it.")

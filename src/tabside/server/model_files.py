@@ -1,17 +1,19 @@
 """Describes and serves the models that a site's visitors may download."""
 
+from contextlib import suppress
 from typing import Literal
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import FileResponse
 
+from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.library import Artifact, prepared
 from tabside.models.offers import Writer, describe_builds
 from tabside.search import encoders
-from tabside.server.access import AdmittedSite
+from tabside.server.access import admit
 from tabside.server.state import Shared, State
-from tabside.settings import BROWSER_WRITER, NO_WRITER, WriterRole
+from tabside.settings import BROWSER_WRITER, NO_WRITER, ModelRole
 from tabside.store.sites import Site
 
 router = APIRouter(include_in_schema=False)
@@ -20,22 +22,21 @@ IMMUTABLE = {"Cache-Control": "public, max-age=31536000, immutable"}
 # A CDN keeps one reply for every origin.
 _FOR_ANYONE = {"Access-Control-Allow-Origin": "*"}
 TOOL_EMBEDDER = "e5-small-en"
-Role = Literal[WriterRole, "embedder", "reranker", "tool_embedder"]
+Role = Literal[ModelRole, "embedder", "reranker", "tool_embedder"]
 
 
 def address(state: State, site: Site, role: Role, artifact: Artifact) -> str:
     return f"{state.cdn}/models/{site.name}/{role}/{artifact.id}"
 
 
-def _writer_name(state: State, site: Site, role: WriterRole) -> str:
-    return state.writers.get(role, getattr(site.settings, role))
-
-
-def offered_writer(state: State, site: Site, role: WriterRole) -> Writer | None:
+def offered_writer(state: State, site: Site, role: ModelRole) -> Writer | None:
     """The site's writer, once it has been prepared."""
-    if (name := _writer_name(state, site, role)) == NO_WRITER:
+    if (name := state.model_for(site, role)) == NO_WRITER:
         return None
-    return describe_builds(name, lambda artifact: address(state, site, role, artifact))
+    # Its folder may have gone. The log says so, and the rest of the site must go on working.
+    with suppress(TabsideError):
+        return describe_builds(name, lambda artifact: address(state, site, role, artifact))
+    return None
 
 
 def browser_writer(state: State, site: Site) -> Writer | None:
@@ -46,8 +47,8 @@ def browser_writer(state: State, site: Site) -> Writer | None:
 
 
 def _offered(state: State, site: Site, role: Role) -> list[Artifact | None]:
-    if role == "writer" or role == "mobile_writer" or role == "cpu_writer":
-        name = _writer_name(state, site, role)
+    if role == "writer" or role == "mobile_writer" or role == "cpu_writer" or role == "tuned":
+        name = state.model_for(site, role)
         return [] if name == NO_WRITER else [*map(prepared, catalogue.builds(name))]
     if role == "tool_embedder":
         return [prepared(catalogue.embedder(TOOL_EMBEDDER))]
@@ -59,8 +60,12 @@ def _offered(state: State, site: Site, role: Role) -> list[Artifact | None]:
 
 @router.api_route("/models/{site}/{role}/{version}/{name}", methods=["GET", "HEAD"])
 def model_file(
-    found: AdmittedSite, role: Role, version: str, name: str, state: Shared
+    site: str, role: Role, version: str, name: str, request: Request, state: Shared
 ) -> FileResponse:
+    found = state.store.sites.get(site)
+    # A CDN asks for all visitors from a few addresses, and might keep a refusal.
+    if not state.cdn:
+        admit(request, state, found)
     artifact = next((a for a in _offered(state, found, role) if a and a.id == version), None)
     if not artifact or name not in (f.name for f in artifact.files):
         raise HTTPException(404, "The site does not offer this model")

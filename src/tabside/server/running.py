@@ -4,7 +4,7 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import uvicorn
 
@@ -53,10 +53,13 @@ def web_server(state: State) -> uvicorn.Server:
     return Server(config)
 
 
+def in_background(state: State) -> AbstractContextManager[str]:
+    return on_loopback(web_server(state))
+
+
 @contextmanager
-def in_background(state: State) -> Iterator[str]:
+def on_loopback(server: uvicorn.Server) -> Iterator[str]:
     """Serve on a free loopback port for the length of the block, and give the address."""
-    server = web_server(state)
     with listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()

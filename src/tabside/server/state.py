@@ -11,7 +11,7 @@ from tabside.cloud.endpoint import Endpoint
 from tabside.cloud.setup import stored_endpoint
 from tabside.owner.desk import Desk
 from tabside.search.assistant import Assistant
-from tabside.settings import WriterRole
+from tabside.settings import ModelRole
 from tabside.sources.reference import ReferenceReader
 from tabside.store.sites import Site
 from tabside.store.store import Store
@@ -27,7 +27,7 @@ class State:
     warming_up: bool = False
     preparing_writers: bool = False
     # Models to offer in place of a site's own, by role. `tabside eval` tries them out this way.
-    writers: dict[WriterRole, str] = field(default_factory=dict)
+    writers: dict[ModelRole, str] = field(default_factory=dict)
     # Why each model that could not be prepared failed.
     unprepared: dict[str, str] = field(default_factory=dict)
     # The endpoint from the environment, which overrules the admin's.
@@ -44,6 +44,9 @@ class State:
     @property
     def endpoint(self) -> Endpoint | None:
         return self.cloud or stored_endpoint(self.store)
+
+    def model_for(self, site: Site, role: ModelRole) -> str:
+        return self.writers.get(role) or site.settings.model_for(role)
 
     def desk(self, site: Site) -> Desk:
         return Desk(self.store, self.assistant, site, self.endpoint)

@@ -12,7 +12,7 @@ from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.library import prepare
 from tabside.models.offers import describe_builds
-from tabside.settings import BROWSER_WRITER, NO_WRITER
+from tabside.settings import BROWSER_WRITER, MODEL_ROLES, NO_WRITER, Settings
 from tabside.studio.page import studio_page
 
 
@@ -30,9 +30,9 @@ def copy_engine(engine: str, folder: Path) -> None:
         shutil.copytree(source, folder / "engines" / engine, dirs_exist_ok=True)
 
 
-def export_studio(folder: Path, writers: dict[str, str], status: Callable[[str], None]) -> None:
-    """`writers` names the `writer` and the `cpu_writer`."""
-    profiles = {role: catalogue.builds(name) for role, name in writers.items() if name != NO_WRITER}
+def export_studio(folder: Path, settings: Settings, status: Callable[[str], None]) -> None:
+    names = {role: settings.model_for(role) for role in MODEL_ROLES if role != "mobile_writer"}
+    profiles = {role: catalogue.builds(name) for role, name in names.items() if name != NO_WRITER}
     try:
         if folder.exists() and any(folder.iterdir()) and not (folder / "offline.js").exists():
             raise TabsideError(f"{folder} has other files in it. Name a new or empty folder")

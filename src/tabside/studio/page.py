@@ -3,7 +3,14 @@
 from jinja2.utils import htmlsafe_json_dumps
 
 from tabside.bundle import STATIC
+from tabside.errors import TabsideError
+from tabside.models.profiles import TunedProfile
 from tabside.studio.vocabulary import STUDIO
+
+
+def require_studio(profile: TunedProfile) -> None:
+    if profile.vocabulary != STUDIO.manifest()["hash"]:
+        raise TabsideError(f"{profile.name} was tuned for other tools than Studio's")
 
 
 def studio_page(*, served: bool) -> str:

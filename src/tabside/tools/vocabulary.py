@@ -1,5 +1,7 @@
 """A set of tools, in each of the forms that is derived from their declarations."""
 
+import hashlib
+import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -82,7 +84,21 @@ class Vocabulary:
             for each, listed in zip(self._tools, self.mcp_listing(), strict=True)
         ]
         examples = [example._asdict() for example in self._examples]
-        return {"version": 1, "tools": tools, "rules": _rules(), "examples": examples}
+        return {
+            "version": 1,
+            "hash": self._hash(),
+            "tools": tools,
+            "rules": _rules(),
+            "examples": examples,
+        }
+
+    def _hash(self) -> str:
+        """Of what a tuned model writes. It never reads a description, so those may change."""
+        calls = sorted(
+            (grammar.terse_rule(each.name, each.schema), each.schema["required"])
+            for each in self._tools
+        )
+        return hashlib.sha256(json.dumps(calls).encode()).hexdigest()[:16]
 
     def _chosen(self, full: bool) -> list[Tool]:
         return [each for each in self._tools if full or each.common]

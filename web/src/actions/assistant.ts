@@ -1,6 +1,6 @@
 /** From a user's command to what the app did about it. */
 
-import { decide } from "./decide";
+import { decide, NOTHING } from "./decide";
 import { type AnyApp, Dispatcher, outcome } from "./dispatch";
 import { notationFor } from "./notation";
 import { buildPrompt, type Exchange, type Request } from "./prompt";
@@ -8,11 +8,13 @@ import { replaceReference, type Unclear } from "./references";
 import { Shortlist } from "./shortlist";
 import type { Things } from "./things";
 import { Interpreter } from "./translate";
+import { decideTuned, tunedPrompt } from "./tuned";
 import type { App, Assistant, Call, Model, Outcome, Tool } from "./types";
 import { registerTools } from "./webmcp";
 
 const LONGEST_COMMAND = 1000;
 const REMEMBERED = 6;
+const YES = /^(y|yes|yeah|yep|ok|okay|sure|s[ií]|ja|oui|ναι)[.!]*$/i;
 const NEVER = new AbortController().signal;
 
 export class AppAssistant<Tools> implements Assistant {
@@ -23,8 +25,8 @@ export class AppAssistant<Tools> implements Assistant {
   readonly #shortlist = new Shortlist();
   readonly #interpreter = new Interpreter();
   #history: Exchange[] = [];
-  /** The calls that wait for the user to say which thing they meant. */
-  #pending?: { calls: Call[]; unclear: Unclear };
+  /** The calls that wait for the user to say which thing they meant, or else to say yes. */
+  #pending?: { calls: Call[]; unclear?: Unclear };
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(app: App<Tools>) {
@@ -48,8 +50,11 @@ export class AppAssistant<Tools> implements Assistant {
 
   async warmUp({ signal = NEVER } = {}): Promise<void> {
     if (!this.model || this.model.tier === "cloud") return;
-    const request = await this.#request(this.model, "hello", this.#dispatcher.things(), signal);
-    await this.model.generate({ ...buildPrompt(request), maxTokens: 1 }, signal);
+    const things = this.#dispatcher.things();
+    const prompt = this.model.tunedFor
+      ? tunedPrompt("hello", things, this.#app.vocabulary)
+      : buildPrompt(await this.#request(this.model, "hello", things, signal));
+    await this.model.generate({ ...prompt, maxTokens: 1 }, signal);
   }
 
   forget(): void {
@@ -67,7 +72,7 @@ export class AppAssistant<Tools> implements Assistant {
 
   async #say(typed: string, signal: AbortSignal): Promise<Outcome> {
     signal.throwIfAborted();
-    if (!typed) return outcome("nothing", "There was nothing to do.");
+    if (!typed) return outcome("nothing", NOTHING);
     if (typed.length > LONGEST_COMMAND) {
       return outcome("failed", `A command can have at most ${LONGEST_COMMAND} characters.`);
     }
@@ -82,13 +87,28 @@ export class AppAssistant<Tools> implements Assistant {
     const { model } = this;
     if (!model) throw new Error("The assistant has no model. Load one from offerModels.");
     const things = this.#dispatcher.things();
-    const request = await this.#request(model, command, things, signal);
-    const decision = await decide(request, model, signal);
+    const decision = model.tunedFor
+      ? await decideTuned(command, things, this.#app.vocabulary, this.#tools, model, signal)
+      : await decide(await this.#request(model, command, things, signal), model, signal);
     signal.throwIfAborted();
     const { output } = decision;
     this.#history = [...this.#history, { command, output }].slice(-REMEMBERED);
-    const result = "calls" in decision ? await this.#dispatch(decision.calls) : decision.outcome;
-    return { ...result, output };
+    if ("outcome" in decision) return { ...decision.outcome, output };
+    const { calls, unsure } = decision;
+    return { ...(unsure ? this.#askBack(calls, things) : await this.#dispatch(calls)), output };
+  }
+
+  #askBack(calls: Call[], things: Things): Outcome {
+    this.#pending = { calls };
+    const spoken = (value: unknown) => {
+      const thing = things.all.find(({ id }) => id === value);
+      return thing ? `“${things.name(thing)}”` : String(value);
+    };
+    const readings = calls.map(({ name, arguments: args }) =>
+      [name.replace(/[_.-]/g, " "), Object.values(args).map(spoken).join(", ")].join(" ").trim(),
+    );
+    const message = `I’m not sure. Do you mean: ${readings.join("; ")}?`;
+    return { ...outcome("ask", message), options: ["Yes"], unsure: true };
   }
 
   async #request(
@@ -112,16 +132,18 @@ export class AppAssistant<Tools> implements Assistant {
     });
   }
 
-  /** The waiting calls, if this reply does nothing but name the thing that they lacked. */
+  /** The waiting calls, if this reply does nothing but give what they lacked. */
   #settle(reply: string): Call[] | undefined {
     const pending = this.#pending;
     this.#pending = undefined;
     if (!pending) return undefined;
+    if (!pending.unclear) return YES.test(reply) ? pending.calls : undefined;
     const { reference, fitting } = pending.unclear;
-    const [meant, another] = this.#dispatcher
-      .things()
-      .fitting(reply)
-      .filter((thing) => !fitting.length || fitting.some(({ id }) => id === thing.id));
+    const things = this.#dispatcher.things();
+    const [meant, another] = things.fitting(
+      reply,
+      things.all.filter((thing) => !fitting.length || fitting.some(({ id }) => id === thing.id)),
+    );
     if (!meant || another) return undefined;
     return replaceReference(pending.calls, this.#tools, reference, meant.id);
   }

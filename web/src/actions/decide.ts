@@ -8,16 +8,19 @@ import { buildPrompt, type Request } from "./prompt";
 import { heed } from "./references";
 import type { Call, Model, Outcome, Tool } from "./types";
 
-const MAX_TOKENS = 260;
-const CANNOT = "I can’t do that here.";
+export const MAX_TOKENS = 260;
+export const CANNOT = "I can’t do that here.";
+export const NOTHING = "There was nothing to do.";
+export const CUT_OFF = "The model’s reply was cut off. Ask for less at once.";
 
 type Refusal = { output: string; outcome: Outcome };
+export type Decision = Refusal | { output: string; calls: Call[]; unsure?: boolean };
 
 export async function decide(
   request: Request,
   model: Model,
   signal: AbortSignal,
-): Promise<Refusal | { output: string; calls: Call[] }> {
+): Promise<Decision> {
   const { command, tools, things } = request;
 
   async function attempt(
@@ -30,16 +33,14 @@ export async function decide(
       output,
       outcome: outcome(status, why),
     });
-    if (finish === "length")
-      return end("failed", "The model’s reply was cut off. Ask for less at once.");
+    if (finish === "length") return end("failed", CUT_OFF);
     let calls: Call[];
     try {
       calls = parseCalls(output, tools);
     } catch (error) {
       return end("failed", `The model’s reply could not be read. ${describe(error)}`);
     }
-    if (calls.some(({ name }) => name === "nothing"))
-      return end("nothing", "There was nothing to do.");
+    if (calls.some(({ name }) => name === "nothing")) return end("nothing", NOTHING);
     if (calls.some((call) => !tools.some(({ name }) => name === call.name))) {
       return end("cannot", CANNOT);
     }

@@ -3,7 +3,7 @@
 import { Validator } from "@cfworker/json-schema";
 import { describe } from "../engines/faults";
 import { referenceKeys, resolve, Unclear } from "./references";
-import { Things } from "./things";
+import { IT, Things } from "./things";
 import type { App, Call, Outcome, Thing, Tool } from "./types";
 
 export type AnyApp = App<Record<string, never>>;
@@ -19,6 +19,8 @@ export const written = ({ name, arguments: args }: Call): string =>
   `${name}(${Object.entries(args)
     .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
     .join(", ")})`;
+
+const validators = new WeakMap<Tool, Validator>();
 
 export class Dispatcher {
   #queue: Promise<unknown> = Promise.resolve();
@@ -57,7 +59,7 @@ export class Dispatcher {
     const firstMaker = steps.findIndex(({ tool }) => tool.creates);
     let recent: Thing[] = [];
     const settled = steps.slice(0, firstMaker + 1 || undefined).map(({ call, tool }) => {
-      const bound = bind(call, tool, atStart, recent);
+      const bound = bind(call, tool, atStart, recent, atStart.it);
       recent = bound.about;
       return bound.calls;
     });
@@ -70,7 +72,7 @@ export class Dispatcher {
     await transaction(async () => {
       for (const [at, { call, tool }] of steps.entries()) {
         const before = this.things();
-        const late = settled[at] ? undefined : bind(call, tool, before, recent);
+        const late = settled[at] ? undefined : bind(call, tool, before, recent, atStart.it);
         for (const each of settled[at] ?? late?.calls ?? []) {
           ran.results.push((await handlers[each.name]?.(each.arguments as never)) ?? null);
           ran.calls.push(each);
@@ -87,7 +89,9 @@ export class Dispatcher {
     const tool = this.app.vocabulary.tools.find(({ name }) => name === call?.name);
     if (!tool) throw new Error(`There is no tool named ${call?.name}.`);
     // The validator writes into the schema that it is given.
-    const validator = new Validator(structuredClone(tool.inputSchema) as object, "2020-12");
+    const validator =
+      validators.get(tool) ?? new Validator(structuredClone(tool.inputSchema) as object, "2020-12");
+    validators.set(tool, validator);
     const { errors } = validator.validate(call.arguments ?? null);
     const problem = errors.find(({ keyword }) => keyword !== "properties");
     if (!problem) return tool;
@@ -96,17 +100,23 @@ export class Dispatcher {
   }
 }
 
-/** One call for each thing that the first reference means. Any other must mean one thing. */
-function bind(call: Call, tool: Tool, things: Things, recent: Thing[]) {
+/** One call for each thing that the first reference means. Any other must mean one thing,
+ * and another, so that in "add a star beside it" the pronoun means what it did `formerly`. */
+function bind(call: Call, tool: Tool, things: Things, recent: Thing[], formerly?: Thing) {
   const [main, ...others] = referenceKeys(tool, call);
   if (!main) return { calls: [call], about: recent };
   const args = { ...call.arguments };
+  const about = resolve(String(args[main]), things, recent);
+  const isOther = (thing: Thing) => !about.some(({ id }) => id === thing.id);
   for (const key of others) {
-    const found = resolve(String(args[key]), things, recent);
-    if (found.length > 1) throw new Unclear(String(args[key]), things, found);
+    const reference = String(args[key]);
+    const rest = things.all.filter(isOther);
+    const among = things.fitting(reference, rest).length ? rest : things.all;
+    const earlier = recent.some(isOther) || !formerly ? recent : [formerly];
+    const found = resolve(reference, things, reference === IT ? earlier : recent, among);
+    if (found.length > 1) throw new Unclear(reference, things, found);
     args[key] = found[0]?.id;
   }
-  const about = resolve(String(args[main]), things, recent);
   const calls = about.map(({ id }) => ({ name: call.name, arguments: { ...args, [main]: id } }));
   return { calls, about };
 }

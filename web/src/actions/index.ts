@@ -7,7 +7,7 @@ import type { CreateAssistant, OfferModels } from "./types";
 
 export const createAssistant: CreateAssistant = (app) => new AppAssistant(app);
 
-export const offerModels: OfferModels = async (server, site = "default") => {
+export const offerModels: OfferModels = async (server, site = "default", vocabulary = {}) => {
   const api = new Api(site, server.replace(/\/$/, ""));
-  return offersIn(await api.config(), api, new URL(server, location.href).href);
+  return offersIn(await api.config(), api, new URL(server, location.href).href, vocabulary.hash);
 };

@@ -4,8 +4,8 @@ import { parseCalls } from "./parse";
 import { choices } from "./terse";
 import type { Call, Model, Schema, Tool, Vocabulary } from "./types";
 
-const MOST_CALLS = 6;
-const NO_CALL = ["nothing", "cannot"];
+export const MOST_CALLS = 6;
+export const NO_CALL = ["nothing", "cannot"];
 
 export interface Notation {
   /** Rewrites calls that are given as `name(key="value")`. */
@@ -16,6 +16,11 @@ export interface Notation {
     insist: boolean,
   ): { grammar: string; schema?: object };
 }
+
+export const grammarOf = (rules: Record<string, string>): string =>
+  Object.entries(rules)
+    .map(([name, body]) => `${name} ::= ${body}\n`)
+    .join("");
 
 export function notationFor(
   model: Pick<Model, "follows">,
@@ -42,7 +47,7 @@ export function notationFor(
     },
     constraint(allowed, references, insist) {
       const refusals = NO_CALL.map((name) => JSON.stringify(terse ? name : `${name}()`));
-      const grammar = Object.entries({
+      const grammar = grammarOf({
         ...rules,
         root: [
           ...(insist ? [] : refusals),
@@ -52,14 +57,14 @@ export function notationFor(
         ref: references.map((name) => JSON.stringify(JSON.stringify(name))).join(" | "),
       });
       return {
-        grammar: grammar.map(([name, body]) => `${name} ::= ${body}\n`).join(""),
+        grammar,
         schema: model.follows === "schema" ? schemaOf(allowed, references, insist) : undefined,
       };
     },
   };
 }
 
-function tersely({ name, arguments: given }: Call, tools: Tool[]): string {
+export function tersely({ name, arguments: given }: Call, tools: Tool[]): string {
   const tool = tools.find((each) => each.name === name);
   if (!tool) return name;
   const { required = [], properties = {} } = tool.inputSchema;

@@ -12,10 +12,18 @@ import type { Encoders } from "../search/encoders";
 import type { SearchModels } from "../search/types";
 import type { Model, Offer } from "./types";
 
-export type Writers = Pick<SiteConfig, "browser_writer" | "writer" | "cpu_writer" | "cloud">;
+export type Writers = Pick<
+  SiteConfig,
+  "browser_writer" | "writer" | "cpu_writer" | "tuned" | "cloud"
+>;
 
-/** Files are named relative to `base`. */
-export async function offersIn(config: Writers, api: Api, base: string): Promise<Offer[]> {
+/** Files are named relative to `base`, and `hash` is that of the app's vocabulary. */
+export async function offersIn(
+  config: Writers,
+  api: Api,
+  base: string,
+  hash?: string,
+): Promise<Offer[]> {
   const located = <T extends { files: ModelFile[] }>(model: T): T => ({
     ...model,
     files: model.files.map((file) => ({ ...file, url: new URL(file.url, base).href })),
@@ -57,8 +65,13 @@ export async function offersIn(config: Writers, api: Api, base: string): Promise
       withEmbedder(await loadEngine(located(writer), { device, server: base, signal, onProgress })),
   });
 
-  const { browser_writer, writer, cpu_writer, cloud } = config;
+  const { browser_writer, writer, cpu_writer, tuned, cloud } = config;
   const offers: Offer[] = [];
+  if (tuned && tuned.tuned_for === hash) {
+    const { gpu } = await buildForGpu(tuned);
+    const offer = await (gpu.ok ? onDevice(tuned, "gpu", gpu.adapter) : onDevice(tuned, "cpu", ""));
+    offers.push({ ...offer, tuned: true });
+  }
   if (browser_writer && (await isReady(browser_writer))) {
     offers.push({ ...(await onDevice(browser_writer, "gpu", "")), place: "browser" });
   }

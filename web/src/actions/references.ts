@@ -25,14 +25,20 @@ export const referenceKeys = (tool: Tool, call: Call): string[] =>
   Object.keys(call.arguments).filter((key) => tool.inputSchema.properties?.[key]?.["x-ref"]);
 
 /** `recent` is what the command last made or touched, which is what it is likely to go on about. */
-export function resolve(reference: string, things: Things, recent: Thing[]): Thing[] {
+export function resolve(
+  reference: string,
+  things: Things,
+  recent: Thing[],
+  among = things.all,
+): Thing[] {
   if (reference === IT && recent.length) return recent;
   if (reference === IT && things.it) return [things.it];
-  const fitting = things.fitting(reference);
+  const fitting = reference === IT && among.length === 1 ? among : things.fitting(reference, among);
   const [only, ...more] = fitting;
   if (only && !more.length) return [only];
   if (reference === "everything" && things.all.length) return things.all;
   if (only && /^all /.test(reference)) return fitting;
+  if (things.it && /^this /.test(reference) && fitting.includes(things.it)) return [things.it];
   const meant = fitting.filter((thing) => recent.some(({ id }) => id === thing.id));
   if (meant.length) return meant;
   throw new Unclear(reference, things, fitting);

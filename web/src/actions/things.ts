@@ -2,10 +2,11 @@
 
 import { isFunctionWord } from "../text/terms";
 import type { Snapshot, Thing } from "./types";
-import { alike, includes, plural, words } from "./words";
+import { alike, includes, oneLine, plural, words } from "./words";
 
 const MOST_SHOWN = 24;
 const LONGEST_NAME = 40;
+const TIE = 0.02;
 export const IT = "it";
 
 export const isPronoun = (word: string): boolean => /^(it|its|this|that)$/.test(word);
@@ -35,14 +36,20 @@ export class Things {
   }
 
   /** The things that a reference may mean. An id or a name means one. */
-  fitting(reference: string): Thing[] {
+  fitting(reference: string, among = this.all): Thing[] {
     const exact =
-      this.all.find(({ id }) => id === reference) ??
-      this.all.find((thing) => this.name(thing) === reference);
+      among.find(({ id }) => id === reference) ??
+      among.find((thing) => this.name(thing) === reference);
     if (exact) return [exact];
     const said = telling(words(reference));
-    const fits = (thing: Thing) => mentions(said, thing) === said.length;
-    return said.length ? this.all.filter(fits) : [];
+    const fits = among
+      .map((thing) => ({ thing, degrees: said.map((word) => degree(word, thing)) }))
+      .filter(({ degrees }) => degrees.length && degrees.every(Boolean));
+    const sum = (degrees: number[]) => degrees.reduce((a, b) => a + b);
+    const most = Math.max(...fits.map(({ degrees }) => sum(degrees)));
+    const best = fits.filter(({ degrees }) => sum(degrees) > most - TIE);
+    const good = fits.filter(({ degrees }) => degrees.every((each) => each > 0.5));
+    return (/^all /.test(reference) && good.length ? good : best).map(({ thing }) => thing);
   }
 
   /** The snapshot's lines, and the references that the model may write for this command. */
@@ -73,8 +80,8 @@ export class Things {
   }
 
   #plainName(thing: Thing): string {
-    const label = thing.label?.toWellFormed().replace(/[\s\p{Cc}]+/gu, " ");
-    if (label?.trim()) return [...label.trim()].slice(0, LONGEST_NAME).join("");
+    const label = oneLine(thing.label?.toWellFormed() ?? "");
+    if (label) return [...label].slice(0, LONGEST_NAME).join("");
     const others = this.#ofKind(thing.kind).filter((other) => other !== thing);
     const own = thing.traits?.find((trait) => !others.some((o) => o.traits?.includes(trait)));
     return others.length && own ? `${own} ${thing.kind}` : thing.kind;
@@ -84,6 +91,14 @@ export class Things {
 /** The words that can point at a thing. */
 export const telling = (said: string[]): string[] =>
   said.filter((word) => !isFunctionWord(word, "en") && !/^(all|both|every|ones?)$/.test(word));
+
+/** A thing's kind outweighs its other words, and those outweigh hints. A hint grades a trait. */
+function degree(word: string, thing: Thing): number {
+  if (alike(word, thing.kind)) return 4;
+  const { hints = {}, label = "" } = thing;
+  if (Object.hasOwn(hints, word) && !includes(words(label), word)) return hints[word] ?? 0;
+  return 3 * mentions([word], thing);
+}
 
 /** How many of these words describe the thing. */
 export function mentions(

@@ -31,6 +31,8 @@ export interface Tool {
 /** As `tabside tools` writes it. `Tools` maps each tool's name to its arguments. */
 export interface Vocabulary<Tools = Record<string, unknown>> {
   version: number;
+  /** Of the tools' names and arguments. A tuned model is bound to it. */
+  hash?: string;
   tools: Tool[];
   rules: Record<string, string>;
   examples: { say: string; calls: string; snapshot: string }[];
@@ -54,6 +56,8 @@ export interface Thing {
   traits?: string[];
   /** More words that users may call it by. The model does not see these. */
   aliases?: string[];
+  /** How well words such as "left" fit it, from 0 to 1. Of several things, the best fit is meant. */
+  hints?: Record<string, number>;
 }
 
 export interface Snapshot {
@@ -85,6 +89,8 @@ export interface Outcome {
   results: unknown[];
   /** With `ask`: replies that would settle the question. */
   options?: string[];
+  /** A tuned model doubts its reading of the command. A larger one may do better. */
+  unsure?: boolean;
   /** What the model wrote. */
   output?: string;
 }
@@ -96,9 +102,17 @@ export interface Message {
 
 export interface Model {
   generate(
-    prompt: { messages: Message[]; maxTokens: number; grammar: string; schema?: object },
+    prompt: {
+      messages: Message[];
+      maxTokens: number;
+      grammar: string;
+      schema?: object;
+      scored?: boolean;
+    },
     signal: AbortSignal,
-  ): Promise<{ text: string; finish?: "stop" | "length" }>;
+  ): Promise<{ text: string; finish?: "stop" | "length"; confidence?: number }>;
+  /** The hash of the vocabulary that it has learnt, if it is from `tabside tune`. */
+  readonly tunedFor?: string;
   /** With `grammar` it gets the shortest notation, and with `schema` JSON and its schema. */
   readonly follows?: "grammar" | "schema";
   /** A unit vector. Used only to shortlist a large vocabulary. */
@@ -118,6 +132,8 @@ export interface Progress {
 export interface Offer {
   place: "browser" | "gpu" | "cpu" | "cloud";
   label: string;
+  /** Set for the small model that has learnt the app's vocabulary. */
+  tuned?: boolean;
   /** The GPU's name, or the cloud model's host. */
   where: string;
   /** The bytes to download, which is 0 once the model is stored. */
@@ -143,5 +159,10 @@ export interface Assistant {
 
 export type CreateAssistant = <Tools>(app: App<Tools>) => Assistant;
 
-/** The models that a Tabside server has for this browser, best first. */
-export type OfferModels = (server: string, site?: string) => Promise<Offer[]>;
+/** The models that a Tabside server has for this browser, best first. A tuned model is among them
+ * if it has learnt `vocabulary`. */
+export type OfferModels = (
+  server: string,
+  site?: string,
+  vocabulary?: Pick<Vocabulary, "hash">,
+) => Promise<Offer[]>;

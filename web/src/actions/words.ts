@@ -43,3 +43,5 @@ export function without(said: string[], used: string[]): string[] {
   }
   return left;
 }
+
+export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").trim();

@@ -5,6 +5,7 @@ import type { Engine } from "./engine";
 export const asModel = (engine: Engine): Model => ({
   tier: engine.tier,
   follows: engine.writer.follows ?? undefined,
+  tunedFor: engine.writer.tuned_for ?? undefined,
   generate: (prompt, signal) => engine.generate(prompt, signal),
   close: () => engine.close(),
 });

@@ -14,6 +14,8 @@ export interface Prompt {
   schema?: object;
   /** A grammar in GBNF. An engine that takes grammars follows it in place of `schema`. */
   grammar?: string;
+  /** Asks for `confidence`, which only wllama gives. */
+  scored?: boolean;
 }
 
 export interface Generation {
@@ -22,6 +24,8 @@ export interface Generation {
   finish?: "stop" | "length";
   promptTokens?: number;
   outputTokens?: number;
+  /** The probability that the model gave to all of `text`, before any constraint. */
+  confidence?: number;
 }
 
 /** A loaded model. It decodes greedily where it can, and calls run one after another. */

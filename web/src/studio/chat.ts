@@ -1,11 +1,11 @@
 /** The conversation with the assistant, and its log, which stays in this browser. */
 
-import type { Assistant, Outcome } from "../actions/types";
+import type { Assistant, Offer, Outcome } from "../actions/types";
 import { EngineError } from "../engines/engine";
 import { describe } from "../engines/faults";
 import { Observable } from "../widget/observable";
 import { recall, save } from "../widget/saved";
-import type { Engines } from "./engines";
+import { type Engines, keyOf } from "./engines";
 import { type Store, samePicture } from "./scene/store";
 import type { Scene } from "./scene/types";
 
@@ -23,6 +23,7 @@ export interface Entry {
   model?: string;
   /** It erred, changed nothing or was undone at once. */
   failed?: boolean;
+  unsure?: boolean;
   undone?: boolean;
   reported?: boolean;
 }
@@ -51,7 +52,7 @@ export class Chat extends Observable {
 
   get struggling(): boolean {
     const failures = this.#attempts.slice(-STRUGGLE.among).filter(({ failed }) => failed);
-    return failures.length >= STRUGGLE.failures;
+    return failures.length >= STRUGGLE.failures || Boolean(this.#attempts.at(-1)?.unsure);
   }
 
   say(command: string): Promise<Outcome> {
@@ -70,11 +71,11 @@ export class Chat extends Observable {
     this.#stopper = new AbortController();
   }
 
-  /** Moves to the cloud model, which gets the conversation, and tries the last failure again. */
-  async handOver(): Promise<void> {
+  /** Moves to a larger model and tries the last failure again. The cloud gets the conversation. */
+  async handOver(offer: Offer): Promise<void> {
     const failure = this.#attempts.findLast(({ failed }) => failed);
     this.carryOn();
-    this.engines.choose("cloud");
+    this.engines.choose(keyOf(offer));
     if (failure) await this.say(failure.command);
   }
 
@@ -119,7 +120,7 @@ export class Chat extends Observable {
   }
 
   #record(entry: Entry, outcome: Outcome, unchanged: boolean): void {
-    const { status, message, calls, results, options, output } = outcome;
+    const { status, message, calls, results, options, output, unsure } = outcome;
     const looksOnly = calls.some(({ name }) => name === "export" || name === "read_scene");
     const failed = unchanged && !looksOnly;
     const told = results.filter((result) => typeof result === "string");
@@ -135,6 +136,7 @@ export class Chat extends Observable {
       output,
       model,
       failed,
+      unsure,
     });
   }
 

@@ -10,28 +10,43 @@ import { Observable } from "../widget/observable";
 
 const RETRY_MS = 3000;
 
+/** Tells offers apart, since the tuned model shares its place with a general one. */
+export const keyOf = ({ tuned, place }: Offer): string => (tuned ? "tuned" : place);
+
+/** A small general model does better with few. */
+const knowsAllTools = (key: string) => key === "cloud" || key === "tuned";
+
 export class Engines extends Observable {
   offers: Offer[] = [];
   /** Until the first answer, and while the server prepares this device's model. */
   awaited = true;
   progress?: Progress | { stage: "reading" };
   problem = "";
-  #place?: Offer["place"];
+  #key?: string;
   /** The device's model stays loaded during a visit to the cloud. */
-  readonly #models = new Map<Offer["place"], Model>();
+  readonly #models = new Map<string, Model>();
   #loading?: { done: Promise<void>; stopper: AbortController };
 
   constructor(
     private readonly assistant: Assistant,
     private readonly api: Api,
     private readonly config: () => Promise<Writers & { preparing: boolean }>,
+    private readonly hash?: string,
   ) {
     super();
     void this.#refresh();
   }
 
   get chosen(): Offer | undefined {
-    return this.offers.find(({ place }) => place === this.#place) ?? this.offers[0];
+    return this.offers.find((offer) => keyOf(offer) === this.#key) ?? this.offers[0];
+  }
+
+  /** Where to turn when the chosen model is not good enough. */
+  get larger(): Offer | undefined {
+    const { chosen, offers } = this;
+    const cloud = offers.find((offer) => offer.place === "cloud" && offer !== chosen);
+    if (cloud || !chosen?.tuned) return cloud;
+    return offers.find(({ tuned, place }) => !tuned && place !== "cpu");
   }
 
   get ready(): boolean {
@@ -47,14 +62,13 @@ export class Engines extends Observable {
     this.changed();
   }
 
-  choose(place: Offer["place"]): void {
+  choose(key: string): void {
     this.stop();
-    if (place !== "cloud") this.#closeOnDevice(place);
-    this.#place = place;
-    this.assistant.model = this.#models.get(place);
+    if (key !== "cloud") this.#closeOnDevice(key);
+    this.#key = key;
+    this.assistant.model = this.#models.get(key);
     this.problem = "";
-    // A large model can use every tool, and a small one does better with few.
-    this.full = place === "cloud";
+    this.full = knowsAllTools(key);
   }
 
   /** The user's consent: download the chosen model if need be, and start it. */
@@ -71,7 +85,7 @@ export class Engines extends Observable {
   /** As `start`, but waits for the offers, and never turns to the cloud unasked. */
   async require(signal: AbortSignal): Promise<void> {
     while (this.awaited && !this.ready) await untilAborted(this.nextChange(), signal);
-    if (!this.#place && this.chosen?.place === "cloud") {
+    if (!this.#key && this.chosen?.place === "cloud") {
       throw new Error("No model runs on this device. The Assistant tab offers one in the cloud.");
     }
     await this.start();
@@ -85,7 +99,7 @@ export class Engines extends Observable {
 
   /** After a failure that left the model unusable. */
   drop(): void {
-    if (this.#place) this.#close(this.#place);
+    if (this.#key) this.#close(this.#key);
     this.changed();
   }
 
@@ -102,13 +116,13 @@ export class Engines extends Observable {
       this.progress = progress;
       this.changed();
     };
-    this.#place = offer.place;
-    this.full ||= offer.place === "cloud";
+    this.#key = keyOf(offer);
+    this.full ||= knowsAllTools(this.#key);
     this.problem = "";
     show({ stage: offer.download ? "downloading" : "starting", loaded: 0, total: offer.download });
     try {
       this.assistant.model = await offer.load({ signal, onProgress: show });
-      this.#models.set(offer.place, this.assistant.model);
+      this.#models.set(keyOf(offer), this.assistant.model);
       offer.download = 0;
       show({ stage: "reading" });
       await this.assistant.warmUp({ signal });
@@ -124,14 +138,13 @@ export class Engines extends Observable {
     }
   }
 
-  #closeOnDevice(except?: Offer["place"]): void {
-    for (const place of this.#models.keys())
-      if (place !== "cloud" && place !== except) this.#close(place);
+  #closeOnDevice(except?: string): void {
+    for (const key of this.#models.keys()) if (key !== "cloud" && key !== except) this.#close(key);
   }
 
-  #close(place: Offer["place"]): void {
-    const model = this.#models.get(place);
-    this.#models.delete(place);
+  #close(key: string): void {
+    const model = this.#models.get(key);
+    this.#models.delete(key);
     if (model === this.assistant.model) this.assistant.model = undefined;
     void model?.close();
   }
@@ -139,10 +152,10 @@ export class Engines extends Observable {
   async #refresh(): Promise<void> {
     try {
       const config = await this.config();
-      this.offers = await offersIn(config, this.api, location.href);
-      const has = (place: string) => this.offers.some((offer) => offer.place === place);
+      this.offers = await offersIn(config, this.api, location.href, this.hash);
+      const has = (key: string) => this.offers.some((offer) => keyOf(offer) === key);
       const gpu = config.preparing && (await checkGpu({ features: [], buffer_size: 0 })).ok;
-      this.awaited = config.preparing && !has(gpu ? "gpu" : "cpu");
+      this.awaited = config.preparing && !has("tuned") && !has(gpu ? "gpu" : "cpu");
       if (config.preparing) setTimeout(() => this.#refresh(), RETRY_MS);
     } catch (error) {
       this.awaited = false;

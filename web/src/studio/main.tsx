@@ -2,7 +2,7 @@
 
 import "./styles/studio.css";
 import { render } from "preact";
-import { Api, request } from "../api";
+import { Api, request, type SiteConfig } from "../api";
 import { autosave, restore } from "./autosave";
 import { Chat } from "./chat";
 import { Engines } from "./engines";
@@ -18,7 +18,8 @@ const api = new Api(new URLSearchParams(location.search).get("site") ?? "default
 const notices = new Notices();
 const store = new Store(restore(notices));
 const assistant = studioAssistant(store, vocabulary);
-const engines = new Engines(assistant, api, () => (served ? api.config() : request("config", {})));
+const config = () => (served ? api.config() : request<SiteConfig>("config", {}));
+const engines = new Engines(assistant, api, config, vocabulary.hash);
 const chat = new Chat(store, assistant, engines);
 const pairing = served ? new Pairing(api, assistant, notices) : undefined;
 

@@ -19,13 +19,14 @@ from tabside.models.library import prepare
 from tabside.search.assistant import Assistant
 from tabside.server.running import in_background
 from tabside.server.state import State
-from tabside.settings import NO_WRITER, WRITER_ROLES
+from tabside.settings import MODEL_ROLES, NO_WRITER
 from tabside.store.store import Store
+from tabside.studio.vocabulary import STUDIO
 from tabside.tools.vocabulary import Vocabulary
 
-_OFFERS = """async (site) => {
+_OFFERS = """async ([site, hash]) => {
     window.actions = await import("/static/actions.js");
-    window.offers = await actions.offerModels(location.origin, site);
+    window.offers = await actions.offerModels(location.origin, site, {hash});
     return offers;
 }"""
 _IN_STUDIO = """async ({scene, say}) => {
@@ -44,8 +45,10 @@ class Operator:
     def __init__(self, page: Page, site: str, place: str) -> None:
         self.page = page
         self._in_studio = False
-        if not (offers := page.evaluate(_OFFERS, site)):
+        offers = page.evaluate(_OFFERS, [site, STUDIO.manifest()["hash"]])
+        if not offers or offers[0]["place"] != place:
             raise TabsideError("This browser has no GPU for the model. --cpu runs it on the CPU")
+        self._tuned = offers[0].get("tuned", False)
         self.adapter: str | None = offers[0]["where"] if place == "gpu" else None
 
     def give(self, command: Command) -> dict[str, Any]:
@@ -55,8 +58,8 @@ class Operator:
         if not self._in_studio:
             self.page.get_by_role("tab", name="Assistant").click()
             self.page.locator("[data-action=start]").click()
-            # The same tools whoever runs the model, so that figures can be compared.
-            self.page.get_by_label("All tools").uncheck()
+            # The same tools wherever a general model runs, so that figures can be compared.
+            self.page.get_by_label("All tools").set_checked(self._tuned)
             self._in_studio = True
         return self._run(_IN_STUDIO, scene=command.scene, say=command.say)
 
@@ -77,10 +80,11 @@ def operate(
     """Only the model of `setup` is on offer."""
     require_bundle()
     place = "cloud" if setup.tier == "cloud" else "cpu" if setup.cpu else "gpu"
-    writers = dict.fromkeys(WRITER_ROLES, NO_WRITER)
+    writers = dict.fromkeys(MODEL_ROLES, NO_WRITER)
     if place != "cloud" and setup.writer:
-        writers["cpu_writer" if setup.cpu else "writer"] = setup.writer
-        prepare(catalogue.writer(setup.writer), status)
+        prepare(profile := catalogue.find(setup.writer), status)
+        tuned = isinstance(profile, catalogue.TunedProfile)
+        writers["tuned" if tuned else "cpu_writer" if setup.cpu else "writer"] = setup.writer
     cloud = find_endpoint(store) if place == "cloud" else None
     state = State(
         store, Assistant(store), setup.site, writers=writers, cloud=cloud, for_visitors=False
@@ -91,6 +95,9 @@ def operate(
         page.emulate_media(reduced_motion="reduce")
         page.set_default_timeout(options.timeout * 1000)
         page.add_init_script(options.init_script or ";")
+        if setup.cpu:
+            # A tuned model would take a GPU if it saw one.
+            page.add_init_script("delete Navigator.prototype.gpu")
         if not options.isolated:
             page.route("**/studio?*", _without_isolation, times=1)
         try:

@@ -8,16 +8,38 @@ from tabside.evals.commands.cases import Command
 from tabside.evals.options import BrowserOptions
 from tabside.evals.results import Result, Results, Setup, Tier
 from tabside.evals.run import choose_writer, needing_playwright
+from tabside.models import catalogue
+from tabside.settings import NO_WRITER
 from tabside.store.sites import Site
 from tabside.store.store import Store
+from tabside.studio.page import require_studio
+from tabside.studio.vocabulary import STUDIO
 
 
-def plan_commands(store: Store, site: Site, tier: Tier, writer: str | None, cpu: bool) -> Setup:
+def _tuned_model(site: Site, commands: Sequence[Command], writer: str | None) -> str | None:
+    """The one that is named, or else the one that Studio would use for these commands."""
+    if (name := writer or site.settings.model_for("tuned")) == NO_WRITER:
+        return None
+    if not isinstance(profile := catalogue.find(name), catalogue.TunedProfile):
+        return None
+    in_studio = all(command.scene is not None for command in commands)
+    if not writer:
+        return name if in_studio and profile.vocabulary == STUDIO.manifest()["hash"] else None
+    if not in_studio:
+        raise TabsideError(f'{writer} knows only its own tools, and a command has "tools"')
+    require_studio(profile)
+    return profile.name
+
+
+def plan_commands(
+    store: Store, site: Site, commands: Sequence[Command], tier: Tier, writer: str | None, cpu: bool
+) -> Setup:
+    tuned = _tuned_model(site, commands, writer) if tier == "device" else None
     return Setup(
         route="command",
         tier=tier,
         browser=True,
-        writer=choose_writer(store, site, tier, writer, cpu),
+        writer=tuned or choose_writer(store, site, tier, writer, cpu),
         cpu=cpu,
         site=site.name,
         embedding="",

@@ -35,7 +35,7 @@ def _writers(visit: SiteVisit) -> dict[str, str]:
         profile.name: f"{profile.label}, {profile.megabytes:,} MB"
         + ("" if profile.tested else " (untried)")
         for profile in catalogue.profiles()
-        if isinstance(profile, catalogue.WriterProfile) and profile.files
+        if type(profile) is catalogue.WriterProfile and profile.files
     }
     return (
         {NO_WRITER: "None: quotes only"}
@@ -46,7 +46,7 @@ def _writers(visit: SiteVisit) -> dict[str, str]:
 
 @router.post("/settings")
 def save(visit: Manager) -> Response:
-    sent = Settings.model_fields.keys() & visit.form.keys() - _SWITCHES
+    sent = Settings.model_fields.keys() & visit.form.keys() - _SWITCHES - {"tuned"}
     typed = {name: Settings.typed(name, visit.text(name)) for name in sent}
     typed |= {name: name in visit.form for name in _SWITCHES}
     try:

@@ -1,12 +1,19 @@
 /** GGUF models through wllama, which is llama.cpp in a worker. */
 
-import type { ChatCompletionChunk, ChatCompletionParams } from "@wllama/wllama";
+import type { ChatCompletionChunk, RawCompletionChunk } from "@wllama/wllama";
 import type { Writer } from "../../api";
 import { type Engine, EngineError, type Generation, type Message, type Prompt } from "../engine";
 import { describe, untilAborted } from "../faults";
 import type { Device } from "../load";
+import { asChatML } from "./chatml";
 import { Runtime } from "./runtime";
 import { Vocabulary } from "./vocabulary";
+
+type Chunk = ChatCompletionChunk | RawCompletionChunk;
+type Choice = Chunk["choices"][number];
+type Request = { messages: Message[]; max_tokens: number; abortSignal?: AbortSignal };
+
+const textOf = (choice: Choice) => ("text" in choice ? choice.text : (choice.delta.content ?? ""));
 
 export async function start(
   writer: Writer,
@@ -50,16 +57,21 @@ class WllamaEngine implements Engine {
       max_tokens: prompt.maxTokens,
       abortSignal: signal,
       ...this.#constraint(prompt),
+      ...(prompt.scored && { logprobs: true, top_logprobs: 1 }),
     };
     const chunks = await untilAborted(this.#complete(request), signal);
-    const choices = chunks.flatMap((chunk) => chunk.choices);
+    const choices = chunks.flatMap<Choice>((chunk) => chunk.choices);
     const finish = choices.findLast((choice) => choice.finish_reason)?.finish_reason;
     const usage = chunks.findLast((chunk) => chunk.usage)?.usage;
+    const scores = choices.flatMap(({ logprobs }) => logprobs?.content ?? []);
     return {
-      text: this.#vocabulary.unescape(choices.map(({ delta }) => delta.content ?? "").join("")),
+      text: this.#vocabulary.unescape(choices.map(textOf).join("")),
       finish: finish === "stop" || finish === "length" ? finish : undefined,
       promptTokens: usage?.prompt_tokens,
       outputTokens: usage?.completion_tokens,
+      ...(prompt.scored && {
+        confidence: Math.exp(scores.reduce((sum, { logprob }) => sum + logprob, 0)),
+      }),
     };
   }
 
@@ -99,16 +111,20 @@ class WllamaEngine implements Engine {
   }
 
   /** An aborted request keeps its turn until the worker has let go of it. */
-  #complete(request: ChatCompletionParams): Promise<ChatCompletionChunk[]> {
+  #complete({ messages, ...request }: Request): Promise<Chunk[]> {
     const result = this.#queue.then(async () => {
       request.abortSignal?.throwIfAborted();
-      const chunks: ChatCompletionChunk[] = [];
+      const chunks: Chunk[] = [];
       await this.#runtime.run((wllama, alive) => {
-        const onData = (chunk: ChatCompletionChunk) => {
+        const onData = (chunk: Chunk) => {
           alive();
           chunks.push(chunk);
         };
-        return wllama.createChatCompletion({ ...SETTINGS, ...request, stream: true, onData });
+        const options = { ...SETTINGS, ...request, stream: true as const, onData };
+        const prompt = asChatML(messages, wllama.getChatTemplate() ?? "");
+        return prompt
+          ? wllama.createCompletion({ ...options, prompt })
+          : wllama.createChatCompletion({ ...options, messages });
       });
       return chunks;
     });

@@ -90,7 +90,7 @@ function fields(value: unknown, rules: Record<string, Rule>, required: string[],
     if (field === undefined || field === null) {
       if (required.includes(name)) throw new SceneError(`${where} has no "${name}".`);
     } else if (accepts(field)) {
-      known[name] = structuredClone(field);
+      known[name] = typeof field === "object" ? structuredClone(field) : field;
     } else {
       const shown = typeof field === "number" ? String(field) : JSON.stringify(field);
       const short = shown.length > 40 ? `${shown.slice(0, 40)}…` : shown;

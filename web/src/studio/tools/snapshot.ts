@@ -2,6 +2,7 @@
 
 import type { Snapshot, Thing } from "../../actions/types";
 import { ITEM_TYPES, type Item, type Scene } from "../scene/types";
+import { hintsIn } from "./hints";
 import { colorName } from "./palette";
 
 const SYNONYMS: Record<string, string[]> = {
@@ -56,8 +57,25 @@ function toThing(item: Item, scene: Scene): Thing {
   return { id: item.id, kind, label: item.text, traits: [color], aliases };
 }
 
-export const snapshotOf = (scene: Scene): Snapshot => ({
-  things: scene.items.map((item) => toThing(item, scene)),
-  it: scene.selected,
-  kinds: KINDS,
-});
+/** One command asks for the same scene's several times. */
+const taken = new WeakMap<Scene, Snapshot>();
+
+export function snapshotOf(scene: Scene): Snapshot {
+  const known = taken.get(scene);
+  if (known) return known;
+  const hintsFor = hintsIn(scene);
+  const things = scene.items.map((item) => {
+    let hints: Thing["hints"];
+    return {
+      ...toThing(item, scene),
+      // Most snapshots are only searched for an id.
+      get hints() {
+        hints ??= hintsFor(item);
+        return hints;
+      },
+    };
+  });
+  const snapshot = { things, it: scene.selected, kinds: KINDS };
+  taken.set(scene, snapshot);
+  return snapshot;
+}

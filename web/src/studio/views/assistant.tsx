@@ -1,9 +1,10 @@
 /** The Assistant tab. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Offer } from "../../actions/types";
 import type { Entry } from "../chat";
 import type { Parts } from "./app";
-import { EngineCard } from "./engine-card";
+import { EngineCard, size } from "./engine-card";
 import { Button, Icon, IconButton } from "./parts";
 import { Report } from "./report";
 
@@ -20,10 +21,8 @@ export function AssistantTab({ chat, engines, notices, api, shown }: Parts & { s
   const [draft, setDraft] = useState("");
   const [reporting, setReporting] = useState<Entry>();
   const panel = useRef<HTMLDivElement>(null);
-  const { chosen, offers } = engines;
+  const { chosen, offers, larger } = engines;
   const last = chat.log.at(-1);
-  const cloud =
-    chosen?.place === "cloud" ? undefined : offers.find(({ place }) => place === "cloud");
   const find = (selector: string) => panel.current?.querySelector<HTMLElement>(selector);
 
   useEffect(() => {
@@ -92,16 +91,13 @@ export function AssistantTab({ chat, engines, notices, api, shown }: Parts & { s
             ))}
           </div>
         )}
-        {cloud && chat.struggling && !chat.busy && (
+        {larger && chat.struggling && !chat.busy && (
           <div class="engine offer">
             <b>Try a larger model?</b>
-            <p>
-              This conversation and a list of what is on the canvas go to {cloud.label} at{" "}
-              {cloud.where}. You can come back at any time.
-            </p>
+            <p>{handOverTerms(larger)} You can come back at any time.</p>
             <div class="row end">
               <Button onClick={() => chat.carryOn()}>Not now</Button>
-              <Button class="primary" onClick={() => chat.handOver().catch(ignore)}>
+              <Button class="primary" onClick={() => chat.handOver(larger).catch(ignore)}>
                 Hand over
               </Button>
             </div>
@@ -170,6 +166,12 @@ export function AssistantTab({ chat, engines, notices, api, shown }: Parts & { s
       )}
     </div>
   );
+}
+
+function handOverTerms({ place, label, where, download }: Offer): string {
+  if (place === "cloud")
+    return `This conversation and a list of what is on the canvas go to ${label} at ${where}.`;
+  return `${label} also runs on your device${download ? `, after a download of ${size(download)}` : ""}.`;
 }
 
 function Result({ entry: { status, lines, undone } }: { entry: Entry }) {

@@ -1,7 +1,7 @@
 /** Choosing a model, agreeing to it, and watching it load. */
 
 import type { Offer } from "../../actions/types";
-import type { Engines } from "../engines";
+import { type Engines, keyOf } from "../engines";
 import { Button } from "./parts";
 
 const PLACES = {
@@ -16,14 +16,14 @@ const STAGES = {
   reading: "The model is reading its instructions…",
 };
 
-const size = (bytes: number) =>
+export const size = (bytes: number) =>
   bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 
-function terms({ place, where }: Offer): string {
+function terms({ place, where, tuned }: Offer): string {
   if (place === "cloud")
     return `Your commands and a list of what is on the canvas are sent to ${where}.`;
   if (place === "browser") return "Your browser has it already, and it runs on your device.";
-  if (place === "gpu") return "It runs in this tab, so your commands stay on your device.";
+  if (place === "gpu" || tuned) return "It runs in this tab, so your commands stay on your device.";
   return (
     "It runs in this tab, but slowly without a graphics processor: a few minutes to start, " +
     "then up to a minute a command. It also makes more mistakes."
@@ -43,12 +43,12 @@ export function EngineCard({ engines, onStart }: { engines: Engines; onStart(): 
     <div class="engine" data-ready={ready}>
       <select
         aria-label="Model"
-        value={chosen.place}
-        onChange={(event) => engines.choose(event.currentTarget.value as Offer["place"])}
+        value={keyOf(chosen)}
+        onChange={(event) => engines.choose(event.currentTarget.value)}
       >
-        {offers.map(({ place, label }) => (
-          <option key={place} value={place}>
-            {label}, {PLACES[place]}
+        {offers.map((offer) => (
+          <option key={keyOf(offer)} value={keyOf(offer)}>
+            {offer.label}, {PLACES[offer.place]}
           </option>
         ))}
       </select>

@@ -1,0 +1,91 @@
+"""`tabside tune`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tabside.bundle import STATIC
+from tabside.cli.console import err, out, plural, printable
+from tabside.cli.progress import TerminalWatcher
+from tabside.cli.tools import load_vocabulary
+from tabside.errors import TabsideError
+from tabside.models import catalogue
+from tabside.models.adapters import ADAPTER_CARD, trainable
+from tabside.tune.recipe import Recipe
+
+_STUDIO_RECIPE = Path(__file__).parents[1] / "studio" / "recipe"
+_CASES, _STUDIO_CASES = 20_000, 500_000
+_SHOWN = 12
+
+
+def tune(
+    source: Annotated[
+        str, typer.Argument(help="The tools: a Python file, an MCP listing in JSON, or studio.")
+    ],
+    folder: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where the adapter goes.")],
+    phrasings: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE.toml", help="Ways to ask for each tool. May be repeated."),
+    ] = None,
+    app: Annotated[
+        Path | None, typer.Option(metavar="FILE.js", help="A module that exports open(state).")
+    ] = None,
+    states: Annotated[
+        Path | None, typer.Option(metavar="FILE.py", help="A file that defines state(random).")
+    ] = None,
+    reports: Annotated[
+        Path | None, typer.Option(metavar="FILE.jsonl", help="Failed commands, with right calls.")
+    ] = None,
+    cases: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help=f"How many; {_CASES:,} by default.")
+    ] = None,
+    base: Annotated[str, typer.Option(metavar="PROFILE", help="The model.")] = "smollm2-135m",
+    seed: int = 0,
+    check: Annotated[
+        bool, typer.Option("--check", help="Make and run the cases, show a few, and stop.")
+    ] = False,
+    chromium: Annotated[Path | None, typer.Option(metavar="PATH", help="The browser.")] = None,
+) -> None:
+    """Teach a small model an app's tools."""
+    for package in ("lark", "playwright", *(() if check else ("torch", "peft"))):
+        if not find_spec(package):
+            raise TabsideError(
+                f"Tuning needs {package}. In Tabside's folder, run: pip install '.[tune]'"
+            )
+    from tabside.tune.cases import Cases
+    from tabside.tune.run import CASES, prepare_cases, train
+
+    phrasings = phrasings or []
+    if source == "studio":
+        phrasings = sorted(_STUDIO_RECIPE.glob("*.toml")) + phrasings
+        app, states = app or STATIC / "tune/studio.js", states or _STUDIO_RECIPE / "states.py"
+        cases = cases or _STUDIO_CASES
+    if not phrasings or not app:
+        raise TabsideError(f"Tuning needs {'--app FILE.js' if phrasings else '--phrasings FILE'}")
+    recipe = Recipe(load_vocabulary(source), phrasings, app, states, reports, cases or _CASES, seed)
+    profile, watcher = trainable(catalogue.find(base)), TerminalWatcher()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        held = {path.name for path in folder.iterdir()}
+        if held and not held & {CASES, ADAPTER_CARD}:
+            raise TabsideError(f"{folder} has other files in it. Name a new or empty folder")
+        if made := None if check else Cases.load(folder / CASES, recipe):
+            out.print(printable(f"Using the cases kept in {folder}. --check makes them again."))
+        else:
+            with watcher.shown():
+                made = prepare_cases(recipe, profile, folder, chromium, watcher.status)
+        for warning in made.warnings:
+            err.print(printable(warning), style="yellow")
+        ran, lines = plural(len(made.taught), "case"), plural(made.phrasings, "phrasing")
+        out.print(f"{ran} from {lines} ran as meant, and {made.dropped:,} more were dropped.")
+        if check:
+            for prompt, output in made.taught[:_SHOWN]:
+                typer.echo(f"\n{prompt}\n{output}")
+            return
+        with watcher.shown():
+            out.print(train(recipe, profile, made, folder, watcher.status))
+    except OSError as error:
+        raise TabsideError(f"{error.filename or folder}: {error.strerror or error}") from None
+    out.print(printable(f"Wrote {folder}. To serve it: tabside settings tuned={folder}"))

@@ -1,0 +1,124 @@
+/**
+ * Commands for a model from `tabside tune`. It knows the tools, so its prompt is only the command
+ * and any labels that the command may mean. It describes other things in words, and code finds them.
+ */
+
+import { isFunctionWord } from "../text/terms";
+import { CANNOT, CUT_OFF, type Decision, MAX_TOKENS, NOTHING } from "./decide";
+import { outcome } from "./dispatch";
+import { grammarOf, MOST_CALLS, NO_CALL } from "./notation";
+import { referenceKeys } from "./references";
+import { readTerse } from "./terse";
+import { IT, type Things } from "./things";
+import type { Call, Model, Thing, Tool, Vocabulary } from "./types";
+import { includes, oneLine, words } from "./words";
+
+const MOST_LABELS = 3;
+/** Below this probability of its whole reply, the model is wrong more often than right. */
+const SURE = 0.5;
+const FREE_TEXT = /"\\"" char\{\d+,\d+\} "\\""/g;
+/** A word, or one character of a script that has no spaces. */
+const PIECE = /(?:(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}])[\p{L}\p{N}]|\p{M})+|\S/gu;
+
+/** The things whose labels share words with the command, the best first. */
+export function labelled(command: string, things: Things): Thing[] {
+  const said = words(command);
+  const overlap = (label: string[]) => {
+    const shared = label.filter((word) => includes(said, word));
+    const telling = shared.filter((word) => !isFunctionWord(word, "en")).length;
+    const share = shared.length / label.length;
+    return telling || share === 1 ? telling + share : 0;
+  };
+  return things.all
+    .map((thing) => ({ thing, weight: overlap(words(thing.label ?? "")) }))
+    .filter(({ weight }) => weight)
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, MOST_LABELS)
+    .map(({ thing }) => thing);
+}
+
+export function tunedPrompt(
+  command: string,
+  things: Things,
+  { tools, rules }: Vocabulary<unknown>,
+) {
+  const lines = labelled(command, things).map((thing, at) => `${at + 1} ${things.name(thing)}\n`);
+  const grammar = grammarOf({
+    ...rules,
+    ...spanRules(oneLine(command)),
+    root: [...NO_CALL.map((name) => `"${name}"`), `call ("\\n" call){0,${MOST_CALLS - 1}}`].join(
+      " | ",
+    ),
+    call: tools.map(({ terse = "" }) => terse.replace(FREE_TEXT, "string")).join(" | "),
+    ref: String.raw`"\"" char{1,60} "\""`,
+  });
+  return {
+    messages: [{ role: "user" as const, content: `${lines.join("")}> ${oneLine(command)}` }],
+    grammar,
+    maxTokens: MAX_TOKENS,
+    scored: true,
+  };
+}
+
+/** Free text can only be a run of the command's own words, so that copying cannot misspell it. */
+function spanRules(command: string): Record<string, string> {
+  const pieces = [...command.matchAll(PIECE)];
+  const rules = pieces.map(({ 0: piece, index }, at) => {
+    const gap = command[index + piece.length] === " " ? '" " ' : "";
+    const rest = at + 1 < pieces.length ? ` (${gap}from${at + 1})?` : "";
+    return [`from${at}`, JSON.stringify(JSON.stringify(piece).slice(1, -1)) + rest];
+  });
+  const starts = rules.map(([name]) => name).join(" | ");
+  return { string: String.raw`"\"" (${starts}) "\""`, ...Object.fromEntries(rules) };
+}
+
+/** Whether the grammar lets the model write this as free text. */
+export function isSpan(command: string, text: string): boolean {
+  const line = oneLine(command);
+  const pieces = [...line.matchAll(PIECE)];
+  const ends = pieces.map(({ 0: piece, index }) => index + piece.length);
+  return pieces.some(
+    ({ index }) => line.startsWith(text, index) && ends.includes(index + text.length),
+  );
+}
+
+export async function decideTuned(
+  command: string,
+  things: Things,
+  vocabulary: Vocabulary<unknown>,
+  allowed: Tool[],
+  model: Model,
+  signal: AbortSignal,
+): Promise<Decision> {
+  if (model.tunedFor !== vocabulary.hash) {
+    throw new Error("This model was tuned for other tools. Run tabside tune again.");
+  }
+  const prompt = tunedPrompt(command, things, vocabulary);
+  const { text: output, finish, confidence = 1 } = await model.generate(prompt, signal);
+  if (finish === "length") return { output, outcome: outcome("failed", CUT_OFF) };
+  const unsure = confidence < SURE;
+  const refusal = (status: "nothing" | "cannot", why: string) => ({
+    output,
+    outcome: { ...outcome(status, why), ...(unsure && { unsure }) },
+  });
+  if (output === "nothing") return refusal("nothing", NOTHING);
+  const labels = labelled(command, things);
+  const calls: Call[] = [];
+  for (const line of output.split("\n")) {
+    const call = readTerse(line, vocabulary.tools);
+    const tool = allowed.find(({ name }) => name === call.name);
+    if (!tool) return refusal("cannot", CANNOT);
+    for (const key of referenceKeys(tool, call)) {
+      call.arguments[key] = asReference(String(call.arguments[key]), labels);
+    }
+    calls.push(call);
+  }
+  return { output, calls, unsure };
+}
+
+/** The article keeps "circle" from being the name of the first of two circles. */
+function asReference(written: string, labels: Thing[]): string {
+  const numbered = labels.find((_, at) => written === String(at + 1));
+  const complete = written === IT || /^(everything$|all |this )/.test(written);
+  return numbered?.id ?? (complete ? written : `the ${written}`);
+}
