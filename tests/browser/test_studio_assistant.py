@@ -90,6 +90,8 @@ def test_the_tuned_model_is_the_default_and_needs_no_gpu(open_studio, serve, pag
     assert say("borra la estrella") == ["Sale", "heart", "heart"]
     assert say('change Sale to "Zoë <b> & Co"') == ["Zoë <b> & Co", "heart", "heart"]
     assert len(say("delete the left heart")) == 2
+    # The tokenizer has these capitals and the emoji only as bytes.
+    assert say("γράψε «Καλό Πάσχα 🐣»")[-1] == "Καλό Πάσχα 🐣"
     assert studio.violations() == []
 
 

@@ -24,7 +24,7 @@ export interface Generation {
   finish?: "stop" | "length";
   promptTokens?: number;
   outputTokens?: number;
-  /** The probability that the model gave to all of `text`, before any constraint. */
+  /** The probability that the model gave to `text`, before any constraint. */
   confidence?: number;
 }
 

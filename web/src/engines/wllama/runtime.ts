@@ -15,6 +15,9 @@ const PARAMS: Record<Device, LoadModelParams> = {
 /** A worker that is killed raises no event, so a long silence counts as its death. */
 const SILENCE_LIMIT_S = 120;
 
+/** wllama cannot send the score of a token that is only part of a character. */
+export class SplitCharacter extends Error {}
+
 export class Runtime {
   readonly #end = new AbortController();
   readonly #wllama: Wllama;
@@ -81,6 +84,7 @@ export class Runtime {
       if (error instanceof WllamaAbortError) throw error;
       if (error instanceof WllamaError && error.type === "inference_error") throw error;
       // An exception in llama.cpp is logged, and reaches wllama only as an unreadable reply.
+      if (this.#firstError.includes("invalid UTF-8")) throw new SplitCharacter(this.#firstError);
       this.#crash(this.#firstError || describe(error));
       throw signal.reason;
     } finally {

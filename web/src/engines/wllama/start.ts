@@ -6,7 +6,7 @@ import { type Engine, EngineError, type Generation, type Message, type Prompt } 
 import { describe, untilAborted } from "../faults";
 import type { Device } from "../load";
 import { asChatML } from "./chatml";
-import { Runtime } from "./runtime";
+import { Runtime, SplitCharacter } from "./runtime";
 import { Vocabulary } from "./vocabulary";
 
 type Chunk = ChatCompletionChunk | RawCompletionChunk;
@@ -57,13 +57,16 @@ class WllamaEngine implements Engine {
       max_tokens: prompt.maxTokens,
       abortSignal: signal,
       ...this.#constraint(prompt),
-      ...(prompt.scored && { logprobs: true, top_logprobs: 1 }),
     };
-    const chunks = await untilAborted(this.#complete(request), signal);
+    const scored: Chunk[] = [];
+    const completing = prompt.scored ? this.#score(request, scored) : this.#complete(request);
+    const chunks = await untilAborted(completing, signal);
     const choices = chunks.flatMap<Choice>((chunk) => chunk.choices);
     const finish = choices.findLast((choice) => choice.finish_reason)?.finish_reason;
     const usage = chunks.findLast((chunk) => chunk.usage)?.usage;
-    const scores = choices.flatMap(({ logprobs }) => logprobs?.content ?? []);
+    const scores = scored
+      .flatMap<Choice>((chunk) => chunk.choices)
+      .flatMap(({ logprobs }) => logprobs?.content ?? []);
     return {
       text: this.#vocabulary.unescape(choices.map(textOf).join("")),
       finish: finish === "stop" || finish === "length" ? finish : undefined,
@@ -110,11 +113,19 @@ class WllamaEngine implements Engine {
     return { json_schema: schema, logit_bias: Object.fromEntries(bans) };
   }
 
+  /** `scored` gets the reply as far as it can be scored. If that is not all, it is written again. */
+  #score(request: Request, scored: Chunk[]): Promise<Chunk[]> {
+    const scoring = { ...request, logprobs: true, top_logprobs: 1 };
+    return this.#complete(scoring, scored).catch((error) => {
+      if (error instanceof SplitCharacter) return this.#complete(request);
+      throw error;
+    });
+  }
+
   /** An aborted request keeps its turn until the worker has let go of it. */
-  #complete({ messages, ...request }: Request): Promise<Chunk[]> {
+  #complete({ messages, ...request }: Request, chunks: Chunk[] = []): Promise<Chunk[]> {
     const result = this.#queue.then(async () => {
       request.abortSignal?.throwIfAborted();
-      const chunks: Chunk[] = [];
       await this.#runtime.run((wllama, alive) => {
         const onData = (chunk: Chunk) => {
           alive();
