@@ -169,13 +169,13 @@ def test_a_missing_wasm_file_is_reported(stage, tab, writer):
 @pytest.mark.parametrize(
     "fault", ["Module.onAbort(new Error('Injected'))", "setTimeout(() => { throw 'Injected' })"]
 )
-def test_a_crash_rejects_this_call_and_the_next(tab, writer, fault):
+def test_a_crash_rejects_this_call_and_the_next_one_restarts_the_model(tab, writer, fault):
     load(tab, writer, prelude=f"self.fail = () => {{ onmessage = () => {fault} }};")
     tab.page.workers[0].evaluate("fail()")
-    for _ in range(2):
-        result = generate(tab, "Hello")
-        assert result["error"] == "crashed"
-        assert "Injected" in result["message"]
+    result = generate(tab, "Hello")
+    assert result["error"] == "crashed"
+    assert "Injected" in result["message"]
+    assert generate(tab, "Hello")["outputTokens"]
 
 
 def test_a_worker_that_dies_silently_is_noticed(tab, writer):

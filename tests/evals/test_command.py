@@ -107,5 +107,5 @@ def test_without_playwright_it_names_the_extra(evaluate, monkeypatch):
     for module in ("visit", "chromium"):
         monkeypatch.delitem(sys.modules, f"tabside.evals.{module}", raising=False)
     monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
-    with pytest.raises(TabsideError, match=r"tabside\[eval\]"):
+    with pytest.raises(TabsideError, match=r"pip install '.\[eval\]'"):
         evaluate("--browser")

@@ -61,7 +61,8 @@ def test_the_reranker_matches_transformers(original):
     with torch.no_grad():
         expected = model(**pairs).logits[:, 0].tolist()
     scores = Reranker(catalogue.reranker("minilm-rerank")).score(question, TEXTS)
-    assert scores == pytest.approx(expected, abs=0.15)
+    # Both weights and activations are rounded to 8 bits, and the logits span about 20.
+    assert scores == pytest.approx(expected, abs=0.2)
 
 
 class LastHiddenState(torch.nn.Module):

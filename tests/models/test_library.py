@@ -52,13 +52,13 @@ def test_a_new_source_or_exporter_is_converted_anew(profile, tiny_bert, monkeypa
     assert prepared(profile) is None
 
 
-def test_a_copied_cache_runs_without_the_hub_or_the_converters(tmp_path, monkeypatch):
+def test_a_copied_cache_runs_without_the_hub_or_pytorch(tmp_path, monkeypatch):
     source = prepare(catalogue.reranker("minilm-rerank")).folder
     shutil.copytree(source, tmp_path / source.name)
     monkeypatch.setenv("TABSIDE_MODELS", str(tmp_path))
     script = """
 import sys
-sys.modules.update(huggingface_hub=None, onnx=None, gguf=None, torch=None)
+sys.modules.update(huggingface_hub=None, gguf=None, torch=None)
 from tabside.models import catalogue, encoders
 print(encoders.Reranker(catalogue.reranker("minilm-rerank")).artifact.folder)
 """

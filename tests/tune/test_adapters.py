@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 
 import pytest
 from fastapi.testclient import TestClient
@@ -74,6 +75,17 @@ def test_studio_refuses_another_apps_adapter(adapter, tmp_path):
     arguments = ["studio", "--tuned", adapter(vocabulary="0"), "--export", str(tmp_path / "site")]
     with pytest.raises(TabsideError, match="tuned for other tools"):
         CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+
+def test_studio_says_when_the_sites_tuned_model_is_another_apps(adapter, tmp_path):
+    store = Store(tmp_path / "data")
+    store.sites.configure(store.sites.ensure("default"), {"tuned": adapter(vocabulary="0")})
+    # A port that is taken ends the command before it serves.
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        arguments = ["--data", str(tmp_path / "data"), "--port", str(taken.getsockname()[1])]
+        printed = CliRunner().invoke(app, ["studio", *arguments]).output
+    assert "tuned for other tools" in " ".join(printed.split())
+    assert "another --site" in " ".join(printed.split())
 
 
 @pytest.mark.parametrize(

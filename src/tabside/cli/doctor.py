@@ -78,7 +78,7 @@ def _site_checks(store: Store, site: Site) -> Iterator[Check]:
         if not (live := store.indexes.live(site.id)):
             return "empty"
         encoders.embedder_of(live)
-        pending = len(store.vectors.pending(live))
+        pending = store.vectors.count_pending(live)
         return f"{store.passages.count(live):,} passages by {live.profile}, {pending:,} pending"
 
     def writers() -> str:

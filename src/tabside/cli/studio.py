@@ -8,11 +8,13 @@ import typer
 
 from tabside.cli import options
 from tabside.cli.console import out, plural, printable
+from tabside.cli.desk import warn
 from tabside.cli.progress import TerminalWatcher
 from tabside.cli.serve import Port, WriterName, run_server, writer_change
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.settings import NO_WRITER, Settings
+from tabside.store.store import Store
 from tabside.studio.export import export_studio
 from tabside.studio.page import require_studio
 
@@ -54,4 +56,15 @@ def studio(
         count = plural(sum(path.is_file() for path in export.rglob("*")), "file")
         out.print(printable(f"Wrote {count} to {export}. Any static host with https can serve it."))
     else:
+        if not tuned:
+            _check_tuned(Store(data, database).sites.ensure(site).settings.model_for("tuned"))
         run_server(data, database, site, "127.0.0.1", port, changes, page="studio")
+
+
+def _check_tuned(name: str) -> None:
+    """The site's tuned model may be another app's, and is not replaced unasked."""
+    try:
+        if name != NO_WRITER:
+            require_studio(catalogue.tuned(name))
+    except TabsideError as error:
+        warn([str(error), "Studio goes without a tuned model. With another --site it has its own."])

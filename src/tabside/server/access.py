@@ -26,12 +26,15 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
-def allows(store: Store, site: Site | None, origin: str, own_host: str) -> bool:
+def is_loopback_origin(origin: str) -> bool:
     try:
-        url = urlsplit(origin)
+        return is_loopback(urlsplit(origin).hostname)
     except ValueError:
         return False
-    if is_loopback(url.hostname) or url.netloc == own_host:
+
+
+def allows(store: Store, site: Site | None, origin: str, own_host: str) -> bool:
+    if is_loopback_origin(origin) or origin in (f"http://{own_host}", f"https://{own_host}"):
         return True
     return site is not None and origin in store.sites.origins(site)
 

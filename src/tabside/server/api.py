@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from tabside.models.offers import Writer
 from tabside.owner.activation import ROLES, Role, standings
 from tabside.search.messages import AskRequest, Reply, SearchReply, SearchRequest
-from tabside.server.access import AdmittedSite, is_local, is_loopback
+from tabside.server.access import AdmittedSite, is_local, is_loopback_origin
 from tabside.server.cloud import CloudWriter, offered_cloud
 from tabside.server.load import TURN
 from tabside.server.model_files import browser_writer, offered_writer
@@ -116,8 +116,8 @@ def _is_demo(request: Request, state: State, page: str) -> bool:
     if not state.for_visitors:
         return True
     own = page in ("", str(request.base_url).rstrip("/"))
-    local = page.partition("://")[2].rsplit(":", 1)[0].strip("[]")
-    return is_local(request) and (own or (is_loopback(local) and not state.store.accounts.all()))
+    trying_out = is_loopback_origin(page) and not state.store.accounts.all()
+    return is_local(request) and (own or trying_out)
 
 
 @router.options("/{route}", include_in_schema=False)

@@ -75,7 +75,7 @@ def metrics(request: Request, state: Shared) -> Response:
     _failed.clear()
     for site in store.sites.all():
         index = store.indexes.newest(site.id)
-        _pending.labels(site.name).set(len(store.vectors.pending(index)) if index else 0)
+        _pending.labels(site.name).set(store.vectors.count_pending(index) if index else 0)
         _failed.labels(site.name).set("error" in (store.jobs.get(site).result or {}))
     return Response(generate_latest(_registry), media_type=CONTENT_TYPE_LATEST)
 

@@ -55,6 +55,11 @@ class Vectors(Repository):
         with self._database.reading() as db:
             return sorted(db.scalars(query))
 
+    def count_pending(self, index: Index) -> int:
+        query = select(func.count(_passage.hash.distinct())).where(_passage.index_id == index.id)
+        with self._database.reading() as db:
+            return db.execute(query.where(~exists().where(SAME_TEXT))).scalar_one()
+
     def texts(self, ids: Sequence[int]) -> dict[str, str]:
         """What to embed for these passages, by content hash."""
         query = select(_passage.hash, _passage.context + "\n" + _passage.text)

@@ -43,7 +43,7 @@ def _status(visit: SiteVisit) -> dict[str, Any]:
         "sources": [source for source in store.sites.sources(site) if source.kind != "cards"],
         "counts": store.pages.by_source(site),
         "indexes": [
-            (index, store.passages.count(index), len(store.vectors.pending(index)))
+            (index, store.passages.count(index), store.vectors.count_pending(index))
             for index in reversed(store.indexes.all(site.id))
         ],
     }
