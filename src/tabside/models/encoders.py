@@ -67,7 +67,7 @@ class Reranker:
         self.artifact = prepare(profile)
         self._tokenizer = load_tokenizer(self.artifact.folder)
         self._tokenizer.enable_truncation(profile.max_tokens)
-        self._network = Network(self.artifact.folder, integers=True)
+        self._network = Network(self.artifact.folder, reranker=True)
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
         """Raw logits, higher for better. A pair that is too long loses its longer side's end."""

@@ -7,7 +7,7 @@ an embedder, whose vectors must match the browser's.
 from pathlib import Path
 
 import onnx
-from onnx import helper
+from onnx import NodeProto, helper
 
 
 def with_integer_products(path: Path) -> bytes:
@@ -15,17 +15,23 @@ def with_integer_products(path: Path) -> bytes:
     graph = model.graph
     constants = {tensor.name: tensor for tensor in graph.initializer}
     makers = {node.output[0]: node for node in graph.node}
-    for product in [node for node in graph.node if node.op_type == "MatMul"]:
-        # A linear layer's matrix is exported as Mul(Cast(integers), a row of scales).
-        scaled = makers.get(product.input[1])
-        cast = makers.get(scaled.input[0]) if scaled and scaled.op_type == "Mul" else None
-        if not scaled or not cast or cast.op_type != "Cast":
+
+    def source(node: NodeProto | None, place: int, kind: str) -> NodeProto | None:
+        maker = makers.get(node.input[place]) if node else None
+        return maker if maker and maker.op_type == kind else None
+
+    # A linear layer is exported as Add(MatMul(x, Mul(Cast(integers), a row of scales)), bias).
+    for layer in [node for node in graph.node if node.op_type == "Add"]:
+        product = source(layer, 0, "MatMul")
+        scaled = source(product, 1, "Mul")
+        cast = source(scaled, 0, "Cast")
+        if not (product and scaled and cast):
             continue
         del constants[scaled.input[1]].dims[0]
-        product.op_type, product.domain = "DynamicQuantizeMatMul", "com.microsoft"
-        product.input[1:] = [cast.input[0], scaled.input[1]]
-        graph.node.remove(cast)
-        graph.node.remove(scaled)
+        layer.op_type, layer.domain = "DynamicQuantizeMatMul", "com.microsoft"
+        layer.input[:] = [product.input[0], cast.input[0], scaled.input[1], "", layer.input[1]]
+        for node in (cast, scaled, product):
+            graph.node.remove(node)
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
     serialised: bytes = model.SerializeToString()
     return serialised

@@ -1,6 +1,8 @@
 """Runs an exported encoder on the CPU with ONNX Runtime."""
 
+import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -26,19 +28,23 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 class Network:
     """One `model.onnx`. Any number of threads may run it at once."""
 
-    def __init__(self, folder: Path, *, integers: bool = False) -> None:
+    def __init__(self, folder: Path, *, reranker: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         # Idle workers would otherwise spin, and take the cores from the crawler and the server.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # Plans are kept for each input shape, and nearly every batch has a new one.
         options.enable_mem_pattern = False
-        # Without this, integer products overflow on x86 processors that lack VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        path = folder / "model.onnx"
+        model: Path | bytes = folder / "model.onnx"
+        self._pool: ThreadPoolExecutor | None = None
+        if reranker:
+            model = with_integer_products(folder / "model.onnx")
+            # Without this, integer products overflow on x86 processors that lack VNNI.
+            options.add_session_config_entry("session.x64quantprecision", "1")
+            # Its batches are many and small, so a core for each beats all cores for one.
+            options.intra_op_num_threads = 1
+            self._pool = ThreadPoolExecutor(os.cpu_count())
         self._session = onnxruntime.InferenceSession(
-            with_integer_products(path) if integers else path,
-            options,
-            providers=["CPUExecutionProvider"],
+            model, options, providers=["CPUExecutionProvider"]
         )
         self._inputs = [value.name for value in self._session.get_inputs()]
         self._width: int = self._session.get_outputs()[0].shape[-1]
@@ -46,8 +52,11 @@ class Network:
     def run(self, encodings: Sequence[Encoding]) -> NDArray[np.float32]:
         """A row for each encoding: its unit vector from an embedder, its logit from a reranker."""
         rows = np.empty((len(encodings), self._width), np.float32)
-        for batch in batches([len(encoding) for encoding in encodings]):
-            rows[batch] = self._run_batch([encodings[index] for index in batch])
+        places = list(batches([len(encoding) for encoding in encodings]))
+        work = ([encodings[index] for index in batch] for batch in places)
+        results = (self._pool.map if self._pool else map)(self._run_batch, work)
+        for batch, result in zip(places, results, strict=True):
+            rows[batch] = result
         return rows
 
     def _run_batch(self, batch: list[Encoding]) -> NDArray[np.float32]:
