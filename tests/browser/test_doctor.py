@@ -14,7 +14,7 @@ PAGES = {"a.md": "# Bread\n\nA sourdough loaf costs 6 euros."}
 
 def test_anyone_can_run_the_suite_on_their_device(page, serve):
     page.goto(serve(PAGES, writer="smollm2-135m", cpu_writer="smollm2-135m").url + "/doctor")
-    expect(page.get_by_text("not used: software")).to_be_visible()
+    expect(page.get_by_text("only a software renderer").first).to_be_visible()
     expect(page.locator("[data-place=gpu] button").last).to_be_disabled()
     card = page.locator("[data-place=cpu]")
     expect(card).to_contain_text("145 MB to download")

@@ -33,7 +33,8 @@ def models(
 
 def _list_profiles() -> None:
     table = Table(
-        *("Profile", "Job", Column("Size", justify="right"), "Licence", "Languages"),
+        Column("Profile", no_wrap=True),
+        *("Job", Column("Size", justify="right"), "Licence", "Languages"),
         *("Ready\nhere", "Run by the\nproject"),
         box=box.SIMPLE_HEAD,
         show_edge=False,

@@ -9,7 +9,7 @@ import { type Device, loadEngine, sizeOf } from "../engines/load";
 import { isReady } from "../engines/prompt-api";
 import { watchConfig } from "../widget/config";
 import { type Check, conformance } from "./conformance";
-import { deviceFacts, megabytes } from "./facts";
+import { deviceFacts, type Fact, megabytes, OBSTACLES } from "./facts";
 import { measureSpeed, type Speed } from "./speed";
 
 interface Candidate {
@@ -32,18 +32,14 @@ async function candidatesIn(config: SiteConfig): Promise<Candidate[]> {
   for (const each of writer?.name === mobile_writer?.name ? [writer] : [writer, mobile_writer]) {
     if (!each) continue;
     const { writer, gpu } = await buildForGpu(each);
-    found.push({
-      writer,
-      place: "gpu",
-      obstacle: gpu.ok ? undefined : `no suitable GPU (${gpu.reason})`,
-    });
+    found.push({ writer, place: "gpu", obstacle: gpu.ok ? undefined : OBSTACLES[gpu.reason] });
   }
   if (cpu_writer) found.push({ writer: cpu_writer, place: "cpu" });
   return found;
 }
 
 function Doctor() {
-  const [facts, setFacts] = useState<[string, string][]>([]);
+  const [facts, setFacts] = useState<Fact[]>([]);
   const [models, setModels] = useState<{ found: Candidate[]; preparing: boolean }>();
   useEffect(() => {
     deviceFacts().then(setFacts);
