@@ -54,8 +54,10 @@ def test_the_tutorials_app_works(todo, serve, llama_server, static_site, page):
         assert say("add book a dentist") == ["water the plants", "book a dentist"]
         assert say("finish the plants") == ["✓ water the plants", "book a dentist"]
         assert len(say("remove the dentist", "Left as it was.")) == 2
-        page.on("dialog", lambda dialog: dialog.accept())
+        asked = []
+        page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
         assert say("remove the dentist") == ["✓ water the plants"]
+        assert asked == ["Go ahead?\n\nremove “book a dentist”"]
 
 
 def test_the_written_types_check_an_apps_handlers(todo):

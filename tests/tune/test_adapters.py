@@ -77,6 +77,12 @@ def test_studio_refuses_another_apps_adapter(adapter, tmp_path):
         CliRunner().invoke(app, arguments, catch_exceptions=False)
 
 
+def test_serve_checks_a_tuned_model_before_it_starts(adapter, tmp_path):
+    arguments = ["serve", "--tuned", adapter(version=2), "--port", "0", "--data", str(tmp_path)]
+    with pytest.raises(TabsideError, match=r"tabside\.json: version"):
+        CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+
 def test_studio_says_when_the_sites_tuned_model_is_another_apps(adapter, tmp_path):
     store = Store(tmp_path / "data")
     store.sites.configure(store.sites.ensure("default"), {"tuned": adapter(vocabulary="0")})

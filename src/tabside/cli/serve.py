@@ -74,13 +74,16 @@ def serve(
     json_logs: Annotated[
         bool, typer.Option("--json-logs", envvar="TABSIDE_JSON_LOGS", help="Log each request.")
     ] = False,
+    tuned: Annotated[
+        str | None, typer.Option(metavar="DIR", help="A model from `tabside tune`, or none.")
+    ] = None,
 ) -> None:
     """Serve the widget, the API and the admin for every site in the store."""
     if cdn and not re.fullmatch(r"https?://[\w.:/-]+", cdn):
         raise TabsideError(f"--cdn takes an address such as https://cdn.example.com, not {cdn!r}")
     if json_logs:
         log_as_json()
-    changes, cdn = writer_change(writer), cdn.rstrip("/")
+    changes, cdn = writer_change(writer) | ({"tuned": tuned} if tuned else {}), cdn.rstrip("/")
     run_server(
         data, database, site, host, port, changes, source, embedding, roots=root or (), cdn=cdn
     )

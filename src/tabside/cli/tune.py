@@ -88,4 +88,5 @@ def tune(
             out.print(train(recipe, profile, made, folder, watcher.status))
     except OSError as error:
         raise TabsideError(f"{error.filename or folder}: {error.strerror or error}") from None
-    out.print(printable(f"Wrote {folder}. To serve it: tabside settings tuned={folder}"))
+    command = "studio" if source == "studio" else "serve"
+    out.print(printable(f"Wrote {folder}. To serve it: tabside {command} --tuned {folder}"))

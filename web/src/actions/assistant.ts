@@ -1,7 +1,7 @@
 /** From a user's command to what the app did about it. */
 
 import { decide, NOTHING } from "./decide";
-import { type AnyApp, Dispatcher, outcome } from "./dispatch";
+import { type AnyApp, Dispatcher, inWords, outcome } from "./dispatch";
 import { notationFor } from "./notation";
 import { buildPrompt, type Exchange, type Request } from "./prompt";
 import { replaceReference, type Unclear } from "./references";
@@ -100,13 +100,7 @@ export class AppAssistant<Tools> implements Assistant {
 
   #askBack(calls: Call[], things: Things): Outcome {
     this.#pending = { calls };
-    const spoken = (value: unknown) => {
-      const thing = things.all.find(({ id }) => id === value);
-      return thing ? `“${things.name(thing)}”` : String(value);
-    };
-    const readings = calls.map(({ name, arguments: args }) =>
-      [name.replace(/[_.-]/g, " "), Object.values(args).map(spoken).join(", ")].join(" ").trim(),
-    );
+    const readings = calls.map((call) => inWords(call, things));
     const message = `I’m not sure. Do you mean: ${readings.join("; ")}?`;
     return { ...outcome("ask", message), options: ["Yes"], unsure: true };
   }

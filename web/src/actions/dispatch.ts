@@ -15,10 +15,15 @@ export const outcome = (status: Outcome["status"], message: string): Outcome => 
   results: [],
 });
 
-export const written = ({ name, arguments: args }: Call): string =>
-  `${name}(${Object.entries(args)
-    .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
-    .join(", ")})`;
+/** A call as its user can read it, with names in place of ids. */
+export function inWords({ name, arguments: args }: Call, things: Things): string {
+  const values = Object.values(args).map((value) => {
+    const thing = things.all.find(({ id }) => id === value);
+    if (thing) return `“${things.name(thing)}”`;
+    return typeof value === "string" ? value : JSON.stringify(value);
+  });
+  return `${name.replace(/[_.-]/g, " ")} ${values.join(", ")}`.trim();
+}
 
 const validators = new WeakMap<Tool, Validator>();
 
@@ -51,7 +56,7 @@ export class Dispatcher {
   }
 
   async #run(calls: Call[], ran: Outcome): Promise<Outcome> {
-    const { handlers, transaction = (work) => work(), confirm = askUser } = this.app;
+    const { handlers, transaction = (work) => work(), confirm } = this.app;
     const steps = calls.map((call) => ({ call, tool: this.#validate(call) }));
 
     // References are settled beforehand, up to the first call that makes something new.
@@ -64,9 +69,15 @@ export class Dispatcher {
       return bound.calls;
     });
 
-    const risky = steps.filter(({ tool }) => tool.annotations.destructiveHint);
-    if (risky.length && !(await confirm(risky.map(({ call }) => call)))) {
-      return outcome("declined", "Left as it was.");
+    const risky = steps.flatMap(({ call, tool }, at) =>
+      tool.annotations.destructiveHint ? { call, meant: settled[at] ?? [call] } : [],
+    );
+    if (risky.length) {
+      const lines = risky.flatMap(({ meant }) => meant.map((call) => inWords(call, atStart)));
+      const agreed = confirm
+        ? await confirm(risky.map(({ call }) => call))
+        : globalThis.confirm(`Go ahead?\n\n${lines.join("\n")}`);
+      if (!agreed) return outcome("declined", "Left as it was.");
     }
 
     await transaction(async () => {
@@ -120,6 +131,3 @@ function bind(call: Call, tool: Tool, things: Things, recent: Thing[], formerly?
   const calls = about.map(({ id }) => ({ name: call.name, arguments: { ...args, [main]: id } }));
   return { calls, about };
 }
-
-const askUser = (calls: Call[]) =>
-  globalThis.confirm(`Go ahead?\n\n${calls.map(written).join("\n")}`);

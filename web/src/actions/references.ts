@@ -15,8 +15,8 @@ export class Unclear extends Error {
   ) {
     const options = (fitting.length ? fitting : things.all).slice(-8).map((t) => things.name(t));
     const missing = `I can’t find “${reference}”.${options.length ? " Which do you mean?" : ""}`;
-    const vague = fitting.length || (reference === IT && options.length);
-    super(vague ? "Which one do you mean?" : missing);
+    const vague = options.length ? "Which one do you mean?" : "There is nothing here yet.";
+    super(fitting.length || reference === IT ? vague : missing);
     this.options = options;
   }
 }
