@@ -47,6 +47,10 @@ def serving(*arguments, cwd):
             process.terminate()
 
 
+def test_a_group_alone_shows_its_commands(tabside):
+    assert "Print the cards as CSV" in tabside("cards")
+
+
 def test_index_says_what_it_did_and_why(tabside, write):
     report = tabside("index", write(PAGES))
     assert "Indexed 1 page: 1 new" in report

@@ -46,7 +46,7 @@ for command in (
     copy.copy,
 ):
     app.command()(command)
-for name, group in {
+_GROUPS = {
     "sites": sites.sites,
     "pages": pages.pages,
     "cards": cards.cards,
@@ -55,7 +55,8 @@ for name, group in {
     "live": live.live,
     "history": sites.history,
     "accounts": accounts.accounts,
-}.items():
+}
+for name, group in _GROUPS.items():
     app.add_typer(group, name=name)
 app.command("eval")(evaluate.evaluate)
 
@@ -76,8 +77,10 @@ def _tabside(
 
 
 def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or " ".join(arguments) in _GROUPS:
+        arguments.append("--help")
     try:
-        arguments = sys.argv[1:] or ["--help"]
         sys.exit(app(arguments, prog_name="tabside", standalone_mode=False))
     except TabsideError as error:
         _fail(str(error), 1)
