@@ -1,13 +1,16 @@
 """Times /ask for one client, then puts fifty on it, idle and while another site is indexed.
 
-python benchmarks/server/load.py DATA FOLDER
+python benchmarks/server/load.py DATA FOLDER [--database URL]
 
 The questions are made from DATA's headings. FOLDER is the other site. DATA is left as it was:
-in a copy of it, passages that have no vector yet get a random one.
+in a copy of it, passages that have no vector yet get a random one. With a URL, that copy is
+served from that database, which must be empty.
 """
 
 import random
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -53,21 +56,26 @@ def measure(data, questions, *arguments):
             http.post(f"{API}/search", json={"question": question, "rerank": False})
 
         alone, bare = median_ms(ask, questions[:40]), median_ms(search, questions[:40])
-        print(f"  /ask alone: {alone:.0f} ms, {alone / bare:.1f} times /search without reranking")
+        print(
+            f"  /ask alone: {alone:.0f} ms, {alone / bare:.1f} times a bare /search's {bare:.0f} ms"
+        )
         rush(http, ask, questions)
 
 
-def main(data: Path, folder: Path):
+def main(data: Path, folder: Path, database: str | None = None):
     random.seed(0)
     headings = sorted({p.section for p in passages(data) if 15 < len(p.section) < 80})
     questions = [f"What should I know about {each}?" for each in random.sample(headings, 200)]
     with tempfile.TemporaryDirectory() as home:
         shutil.copytree(data, home, dirs_exist_ok=True)
         fill_with_random_vectors(Path(home))
+        if database:
+            subprocess.run([sys.executable, "-m", "tabside", "copy", home, database], check=True)
+        where = ["--database", database] if database else []
         print("Idle")
-        measure(home, questions)
+        measure(home, questions, *where)
         print("While indexing")
-        measure(home, questions, "--site", "other", folder)
+        measure(home, questions, *where, "--site", "other", folder)
 
 
 if __name__ == "__main__":
