@@ -83,7 +83,7 @@ def serve(
         raise TabsideError(f"--cdn takes an address such as https://cdn.example.com, not {cdn!r}")
     if json_logs:
         log_as_json()
-    changes, cdn = writer_change(writer) | ({"tuned": tuned} if tuned else {}), cdn.rstrip("/")
+    changes, cdn = writer_change(writer, tuned=tuned), cdn.rstrip("/")
     run_server(
         data, database, site, host, port, changes, source, embedding, roots=root or (), cdn=cdn
     )
@@ -161,10 +161,11 @@ def demo(
     serve(str(EXAMPLE), data, port=port, embedding="minilm-multi", writer=writer)
 
 
-def writer_change(writer: str | None) -> dict[str, str]:
-    if writer == NO_WRITER:
-        return dict.fromkeys(WRITER_ROLES, NO_WRITER)
-    return {"writer": writer} if writer else {}
+def writer_change(writer: str | None, **others: str | None) -> dict[str, str]:
+    """The settings that the model flags change. No writer means none for any device."""
+    off: dict[str, str] = {role: NO_WRITER for role in WRITER_ROLES if writer == NO_WRITER}
+    named = {role: name for role, name in {"writer": writer, **others}.items() if name}
+    return {**off, **named}
 
 
 class _Behind(TerminalWatcher):
@@ -205,7 +206,9 @@ class _Behind(TerminalWatcher):
         if live or not self._sources:
             self._warm_up()
         # With no source, vectors that an interrupted run left undone are still filled in.
-        if not self._sources and not (live and (self._embedding or store.vectors.pending(live))):
+        if not self._sources and not (
+            live and (self._embedding or store.vectors.count_pending(live))
+        ):
             return
         try:
             report = Indexer(store, self._site, self._embedding, self).run(self._sources)

@@ -39,8 +39,7 @@ def studio(
     ] = False,
 ) -> None:
     """Serve Studio, a canvas editor that takes commands."""
-    named = {"cpu_writer": cpu_writer, "tuned": tuned}
-    changes = writer_change(writer) | {role: name for role, name in named.items() if name}
+    changes = writer_change(writer, cpu_writer=cpu_writer, tuned=tuned)
     if tuned and tuned != NO_WRITER:
         require_studio(catalogue.tuned(tuned))
     if export and reports:

@@ -1,6 +1,5 @@
 """Runs an exported encoder on the CPU with ONNX Runtime."""
 
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,6 +9,7 @@ import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
+from tabside._cores import usable_cores
 from tabside.errors import TabsideError
 from tabside.models.integer_products import with_integer_products
 
@@ -42,7 +42,7 @@ class Network:
             options.add_session_config_entry("session.x64quantprecision", "1")
             # Its batches are many and small, so a core for each beats all cores for one.
             options.intra_op_num_threads = 1
-            self._pool = ThreadPoolExecutor(os.cpu_count())
+            self._pool = ThreadPoolExecutor(usable_cores())
         self._session = onnxruntime.InferenceSession(
             model, options, providers=["CPUExecutionProvider"]
         )

@@ -1,10 +1,11 @@
 """Keeps a rush of searches from slowing every one of them down."""
 
-import os
 from collections.abc import AsyncIterator
 
 import anyio
 from fastapi import Depends, HTTPException, Request
+
+from tabside._cores import usable_cores
 
 _WAITING_PER_CORE = 8
 
@@ -13,9 +14,7 @@ class Gate:
     """A few searches run, a few more wait, and the rest are turned away at once."""
 
     def __init__(self) -> None:
-        # A container may be held to fewer cores than its machine has.
-        affinity = getattr(os, "sched_getaffinity", None)
-        cores = len(affinity(0)) if affinity else os.cpu_count() or 1
+        cores = usable_cores()
         self.running = anyio.Semaphore(cores)
         self.room = cores * _WAITING_PER_CORE
 

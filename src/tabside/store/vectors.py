@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sqlalchemy import delete, exists, func, insert, literal, null, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, insert, literal, null, select, update
 
 from tabside.errors import TabsideError
 from tabside.store import schema
@@ -45,20 +45,23 @@ def checked(values: ArrayLike, weights: str, index: Index) -> Vector:
     return vector.astype("<f4")
 
 
+def _waiting(index: Index) -> ColumnElement[bool]:
+    return (_passage.index_id == index.id) & ~exists().where(SAME_TEXT)
+
+
 class Vectors(Repository):
     def pending(self, index: Index, pages: Collection[int] | None = None) -> list[int]:
         """The ids of the passages that wait for a vector, one for each distinct text."""
-        query = select(func.min(_passage.id)).where(_passage.index_id == index.id)
-        query = query.where(~exists().where(SAME_TEXT)).group_by(_passage.hash)
+        query = select(func.min(_passage.id)).where(_waiting(index)).group_by(_passage.hash)
         if pages is not None:
             query = query.where(_passage.page_id.in_(pages))
         with self._database.reading() as db:
             return sorted(db.scalars(query))
 
     def count_pending(self, index: Index) -> int:
-        query = select(func.count(_passage.hash.distinct())).where(_passage.index_id == index.id)
+        query = select(func.count(_passage.hash.distinct())).where(_waiting(index))
         with self._database.reading() as db:
-            return db.execute(query.where(~exists().where(SAME_TEXT))).scalar_one()
+            return db.execute(query).scalar_one()
 
     def texts(self, ids: Sequence[int]) -> dict[str, str]:
         """What to embed for these passages, by content hash."""
