@@ -39,6 +39,16 @@ def test_a_card_is_in_replies_only_while_it_is_published(admin):
     assert shown() == {False}
 
 
+def test_a_draft_starts_no_job(admin, monkeypatch):
+    # With no room to index at once, any other change is left to a job.
+    monkeypatch.setattr("tabside.owner.changes._PAGES_AT_ONCE", -1)
+    asked = admin.state.store.jobs.get(admin.site).asked
+    admin.post("/cards/new", **PARKING, status="draft")
+    assert admin.state.store.jobs.get(admin.site).asked == asked
+    admin.post("/cards/1", **PARKING, status="published")
+    assert admin.state.store.jobs.get(admin.site).asked == asked + 1
+
+
 def test_a_bad_card_comes_back_as_it_was_typed(admin):
     reply = admin.post("/cards/new", **PARKING, link="javascript:alert(1)", status="published")
     assert "http://" in said(reply)
