@@ -28,6 +28,20 @@ GPUDevice.prototype.createShaderModule = function (shader) {
   return createShaderModule.call(this, { ...shader, code });
 };
 """
+COUNT_CALLS = """
+self.calls = {};
+const counted = { createBindGroup: GPUDevice, getBindGroupLayout: GPUComputePipeline,
+  writeBuffer: GPUQueue, onSubmittedWorkDone: GPUQueue };
+for (const [name, { prototype }] of Object.entries(counted)) {
+  const original = prototype[name];
+  let method = function (...given) {
+    calls[name] = (calls[name] ?? 0) + 1;
+    return original.apply(this, given);
+  };
+  const set = (replacement) => { if (!self.unpatched) method = replacement; };
+  Object.defineProperty(prototype, name, { get: () => method, set });
+}
+"""
 
 
 @pytest.fixture
@@ -203,6 +217,23 @@ def test_a_lost_gpu_is_reported(profile, tab, writer):
     assert generate(tab, "Hello")["outputTokens"] == 1
     profile.browser.new_browser_cdp_session().send("Browser.crashGpuProcess")
     assert generate(tab, "Again", 200)["error"] == "gpu-lost"
+
+
+def test_sparing_the_gpu_changes_no_result(stage, tab, tmp_path):
+    writer = stage.writer(tiny_llama(tmp_path, layers=2))
+
+    def run(prelude):
+        load(tab, writer, "gpu", PRETEND_F16 + COUNT_CALLS + prelude)
+        prompts = [prompt(text, 4) | {"scored": True} for text in ("One", "Another", "One")]
+        replies = [tab.evaluate("generate", each) for each in prompts]
+        return replies, tab.page.workers[-1].evaluate("calls")
+
+    plain, plain_calls = run("self.unpatched = true;")
+    spared, calls = run("")
+    assert plain[0]["confidence"] != plain[1]["confidence"]
+    assert spared == plain
+    assert len(calls) == 4
+    assert all(count < plain_calls[name] / 2 for name, count in calls.items())
 
 
 def test_a_model_that_was_split_writes_what_the_whole_one_does(stage, tab, tmp_path):

@@ -6,9 +6,9 @@ interface EmscriptenModule {
   postRun?: () => void;
 }
 
-/** Emscripten's glue code, followed by the patch. */
-export function patched(glue: string): string {
-  return `${glue}\n;(${patch})(Module);`;
+/** Emscripten's glue code, followed by the patch and by calls of `extras`. */
+export function patched(glue: string, extras: (() => void)[]): string {
+  return `${glue}\n;${[patch, ...extras].map((each) => `(${each})(Module);`).join("")}`;
 }
 
 /** Sent as source text, so it can use nothing else from this file. */

@@ -25,7 +25,8 @@ export class Runtime {
   #onGpu = false;
   #firstError = "";
 
-  constructor() {
+  /** `extras` are run in the worker before llama.cpp starts. */
+  constructor(readonly extras: (() => void)[] = []) {
     const log = (...parts: unknown[]) => this.#read(parts[0]);
     const error = (...parts: unknown[]) => this.#readError(parts[0]);
     this.#wllama = new Wllama({ default: "." }, { logger: { debug: log, log, warn: log, error } });
@@ -39,7 +40,7 @@ export class Runtime {
     const { wasm, glue } = (await importOrFail(build)).default;
     const resources = {
       wasmPath: wasm,
-      jsPath: { code: patched(glue) },
+      jsPath: { code: patched(glue, this.extras) },
       compat,
     };
     this.#wllama.getWorkerResources = () => resources;

@@ -7,6 +7,7 @@ import { describe, untilAborted } from "../faults";
 import type { Device } from "../load";
 import { asChatML } from "./chatml";
 import { Runtime, SplitCharacter } from "./runtime";
+import { thrift } from "./thrift";
 import { Vocabulary } from "./vocabulary";
 
 type Chunk = ChatCompletionChunk | RawCompletionChunk;
@@ -22,7 +23,7 @@ export async function start(
   signal: AbortSignal,
 ): Promise<Engine> {
   signal.throwIfAborted();
-  const runtime = new Runtime();
+  const runtime = new Runtime([thrift]);
   try {
     const loading = Promise.all([
       Vocabulary.read(new Blob(blobs)),
