@@ -3,6 +3,7 @@
 import { measureSpeed } from "../../web/src/doctor/speed";
 import { fetchFiles } from "../../web/src/engines/cache";
 import { Runtime } from "../../web/src/engines/wllama/runtime";
+import { GPU_PATCHES } from "../../web/src/engines/wllama/start";
 
 const signal = new AbortController().signal;
 const object = (properties, required = Object.keys(properties)) => ({
@@ -15,9 +16,9 @@ const [string, number, boolean] = ["string", "number", "boolean"].map((type) => 
 const chat = (...texts) =>
   texts.map((content, at) => ({ role: at ? ["assistant", "user"][at % 2] : "system", content }));
 
-const runtime = new Runtime();
+let runtime;
 
-/** wllama as it comes, with nothing of Tabside's engine but its loading. */
+/** wllama as it comes, with nothing of Tabside's engine but its loading, unless `patched`. */
 const engine = {
   async generate({ messages, maxTokens, schema }) {
     const request = { messages, max_tokens: maxTokens, json_schema: schema, temperature: 0 };
@@ -40,7 +41,9 @@ const engine = {
   },
 };
 
-export async function load(site, role) {
+export async function load(site, role, patched) {
+  runtime?.stop();
+  runtime = new Runtime(patched ? GPU_PATCHES : []);
   const config = await (await fetch(`/api/v1/sites/${site}/config`)).json();
   const device = role === "writer" ? "gpu" : "cpu";
   const { files, label, context } = (engine.writer = config[role]);

@@ -81,29 +81,28 @@ def compare(frame, site, cpu, name, ours, inputs):
     frame.page.context.route(
         "**/plain/*", lambda route: route.fulfill(path=BUILT / route.request.url.rpartition("/")[2])
     )
-    role = "cpu_writer" if cpu else "writer"
-    frame.evaluate(
-        "async (a) => (window.plain = await import('/plain/plain.js')).load(...a)", [site, role]
-    )
-    frame.page.context.unroute("**/plain/*")
 
     def run(make):
         return frame.evaluate(f"given => plain.{name}(given)", make())
 
-    # As for Tabside, the first case fills the prompt cache and is not counted.
-    run(inputs[-1])
-    theirs = []
-    for make in inputs:
-        calls, seconds = timed(run, make)
-        theirs.append(seconds)
-        tokens = [(call["promptTokens"], call["outputTokens"]) for call in calls]
-        ratio = median(theirs) / median(ours[: len(theirs)])
-        print(
-            f"  {len(theirs)}: plain {seconds:.2f} s {tokens}, ratio of medians so far {ratio:.2f}"
+    # The second round tells what is owed to the engine, and what to the prompts.
+    for patched in (False,) if cpu else (False, True):
+        frame.evaluate(
+            "async (a) => (window.plain = await import('/plain/plain.js')).load(...a)",
+            [site, "cpu_writer" if cpu else "writer", patched],
         )
-    print(f"Plain recipe: median {median(theirs):.3f} s, which is {ratio:.2f} times as long")
-    if not cpu:
-        print("Engine:", json.dumps(frame.evaluate("plain.speed()")))
+        # As for Tabside, the first case fills the prompt cache and is not counted.
+        run(inputs[-1])
+        theirs = []
+        for make in inputs:
+            calls, seconds = timed(run, make)
+            theirs.append(seconds)
+            print(f"  {seconds:.2f} s {[(c['promptTokens'], c['outputTokens']) for c in calls]}")
+        who = "Plain recipe on Tabside's patched engine" if patched else "Plain recipe"
+        ratio = median(theirs) / median(ours)
+        print(f"{who}: median {median(theirs):.3f} s, which is {ratio:.2f} times as long")
+        if not cpu:
+            print("Engine:", json.dumps(frame.evaluate("plain.speed()")))
 
 
 def answers(file, store, site, writer, cpu, cases, options):

@@ -5,6 +5,7 @@ import string
 
 import pytest
 from engines.tiny_llama import HEAD_SIZE, tiny_llama
+from gguf import GGMLQuantizationType
 
 from tabside.models.adopt_gguf import adopt_gguf
 
@@ -29,13 +30,14 @@ GPUDevice.prototype.createShaderModule = function (shader) {
 };
 """
 COUNT_CALLS = """
-self.calls = {};
+Object.assign(self, { calls: {}, shaders: [] });
 const counted = { createBindGroup: GPUDevice, getBindGroupLayout: GPUComputePipeline,
-  writeBuffer: GPUQueue, onSubmittedWorkDone: GPUQueue };
+  writeBuffer: GPUQueue, onSubmittedWorkDone: GPUQueue, createShaderModule: GPUDevice };
 for (const [name, { prototype }] of Object.entries(counted)) {
   const original = prototype[name];
   let method = function (...given) {
     calls[name] = (calls[name] ?? 0) + 1;
+    if (given[0]?.code) shaders.push(given[0].code);
     return original.apply(this, given);
   };
   const set = (replacement) => { if (!self.unpatched) method = replacement; };
@@ -219,12 +221,13 @@ def test_a_lost_gpu_is_reported(profile, tab, writer):
     assert generate(tab, "Again", 200)["error"] == "gpu-lost"
 
 
-def test_sparing_the_gpu_changes_no_result(stage, tab, tmp_path):
-    writer = stage.writer(tiny_llama(tmp_path, layers=2))
+@pytest.mark.parametrize("kind", ["Q4_0", "Q8_0"])
+def test_the_patches_for_the_gpu_change_no_result(stage, tab, tmp_path, kind):
+    writer = stage.writer(tiny_llama(tmp_path, 2, width=96, kind=GGMLQuantizationType[kind]))
 
     def run(prelude):
         load(tab, writer, "gpu", PRETEND_F16 + COUNT_CALLS + prelude)
-        prompts = [prompt(text, 4) | {"scored": True} for text in ("One", "Another", "One")]
+        prompts = [prompt(text, 4) | {"scored": True} for text in ("One" * 9, "Another")]
         replies = [tab.evaluate("generate", each) for each in prompts]
         return replies, tab.page.workers[-1].evaluate("calls")
 
@@ -232,6 +235,9 @@ def test_sparing_the_gpu_changes_no_result(stage, tab, tmp_path):
     spared, calls = run("")
     assert plain[0]["confidence"] != plain[1]["confidence"]
     assert spared == plain
+    assert any("fn multiply" in code for code in tab.page.workers[-1].evaluate("shaders"))
+    assert not any("fn multiply" in code for code in tab.page.workers[-2].evaluate("shaders"))
+    del calls["createShaderModule"]
     assert len(calls) == 4
     assert all(count < plain_calls[name] / 2 for name, count in calls.items())
 

@@ -3,21 +3,21 @@
 import gguf
 import numpy as np
 
-WIDTH, HEAD_SIZE = 8, 128
+HEAD_SIZE = 128
 TEMPLATE = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
 
 
-def tiny_llama(folder, layers=1, heads=1):
+def tiny_llama(folder, layers=1, heads=1, width=8, kind=gguf.GGMLQuantizationType.F32):
     path = folder / "model.gguf"
     letters = [chr(code) for code in range(ord("!"), ord("~") + 1)]
     tokens = ["<|im_start|>", "<|im_end|>", "Ġ", "Ċ", "ĠĠ", *letters]
     writer = gguf.GGUFWriter(path, "llama")
     writer.add_context_length(4096)
-    writer.add_embedding_length(WIDTH)
-    writer.add_feed_forward_length(WIDTH)
+    writer.add_embedding_length(width)
+    writer.add_feed_forward_length(width)
     writer.add_block_count(layers)
     writer.add_head_count(heads)
     writer.add_key_length(HEAD_SIZE)
@@ -33,14 +33,18 @@ def tiny_llama(folder, layers=1, heads=1):
     writer.add_chat_template(TEMPLATE)
 
     inner = heads * HEAD_SIZE
-    layer = {f"attn_{x}": (inner, WIDTH) for x in "qkv"} | {"attn_output": (WIDTH, inner)}
-    layer |= {f"ffn_{x}": (WIDTH, WIDTH) for x in ("gate", "up", "down")}
-    layer |= {"attn_norm": (WIDTH,), "ffn_norm": (WIDTH,)}
-    shapes = {"token_embd": (len(tokens), WIDTH), "output_norm": (WIDTH,)}
+    layer = {f"attn_{x}": (inner, width) for x in "qkv"} | {"attn_output": (width, inner)}
+    layer |= {f"ffn_{x}": (width, width) for x in ("gate", "up", "down")}
+    layer |= {"attn_norm": (width,), "ffn_norm": (width,)}
+    shapes = {"token_embd": (len(tokens), width), "output_norm": (width,)}
     shapes |= {f"blk.{n}.{name}": shape for n in range(layers) for name, shape in layer.items()}
     random = np.random.default_rng(0)
     for name, shape in shapes.items():
-        writer.add_tensor(f"{name}.weight", random.normal(0, 0.1, shape).astype(np.float32))
+        weights = random.normal(0, 0.1, shape).astype(np.float32)
+        if len(shape) == 2:
+            writer.add_tensor(f"{name}.weight", gguf.quantize(weights, kind), raw_dtype=kind)
+        else:
+            writer.add_tensor(f"{name}.weight", weights)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -6,6 +6,7 @@ import { type Engine, EngineError, type Generation, type Message, type Prompt } 
 import { describe, untilAborted } from "../faults";
 import type { Device } from "../load";
 import { asChatML } from "./chatml";
+import { quickProducts } from "./products";
 import { Runtime, SplitCharacter } from "./runtime";
 import { thrift } from "./thrift";
 import { Vocabulary } from "./vocabulary";
@@ -13,6 +14,8 @@ import { Vocabulary } from "./vocabulary";
 type Chunk = ChatCompletionChunk | RawCompletionChunk;
 type Choice = Chunk["choices"][number];
 type Request = { messages: Message[]; max_tokens: number; abortSignal?: AbortSignal };
+
+export const GPU_PATCHES = [thrift, quickProducts];
 
 const textOf = (choice: Choice) => ("text" in choice ? choice.text : (choice.delta.content ?? ""));
 
@@ -23,7 +26,7 @@ export async function start(
   signal: AbortSignal,
 ): Promise<Engine> {
   signal.throwIfAborted();
-  const runtime = new Runtime([thrift]);
+  const runtime = new Runtime(GPU_PATCHES);
   try {
     const loading = Promise.all([
       Vocabulary.read(new Blob(blobs)),
