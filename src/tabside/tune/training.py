@@ -37,6 +37,8 @@ class Trainer:
     def __init__(self, sources: dict[str, Path], seed: int, status: Callable[[str], None]) -> None:
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         torch.manual_seed(seed)
+        # It would make a new plan for each shape of batch.
+        torch.backends.cuda.enable_cudnn_sdp(False)
         self._random, self._status = Random(seed), status
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         self._tokenizer = Tokenizer.from_file(str(sources["tokenizer.json"]))

@@ -168,7 +168,7 @@ class Utterance:
                 continue
             if ref.certain and thing and ref.words:
                 self.meant.append(thing.id)
-            return thing.id if thing and ref.by_label else " ".join(ref.words) or IT
+            return thing.id if thing and ref.by_label and ref.certain else " ".join(ref.words) or IT
         raise UnfitError
 
     def _describe(self, trait: Trait, ref: _Reference) -> None:

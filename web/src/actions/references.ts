@@ -4,6 +4,8 @@ import { IT, isPronoun, mentions, type Things, telling } from "./things";
 import type { Call, Thing, Tool } from "./types";
 import { alike, includes, without, words } from "./words";
 
+export const SEVERAL = /^(all |everything\b)/;
+
 /** A reference that fits no thing, or several. */
 export class Unclear extends Error {
   readonly options: string[];
@@ -31,6 +33,11 @@ export function resolve(
   recent: Thing[],
   among = things.all,
 ): Thing[] {
+  const [whole = "", ...exceptions] = reference.split(" except ");
+  const named = among.some((thing) => things.name(thing) === reference);
+  if (exceptions.length && SEVERAL.test(whole) && !named) {
+    return allBut(resolve(whole, things, recent, among), exceptions, things, recent);
+  }
   if (reference === IT && recent.length) return recent;
   if (reference === IT && things.it) return [things.it];
   const fitting = reference === IT && among.length === 1 ? among : things.fitting(reference, among);
@@ -42,6 +49,19 @@ export function resolve(
   const meant = fitting.filter((thing) => recent.some(({ id }) => id === thing.id));
   if (meant.length) return meant;
   throw new Unclear(reference, things, fitting);
+}
+
+/** An exception spares all that it may mean. One that means nothing must not leave the whole. */
+function allBut(whole: Thing[], exceptions: string[], things: Things, recent: Thing[]): Thing[] {
+  const spared = exceptions.flatMap((exception) => {
+    const phrase = SEVERAL.test(exception) ? exception : `the ${exception}`;
+    const meant = exception === IT ? resolve(IT, things, recent) : things.fitting(phrase, whole);
+    if (!meant.length) throw new Error(`I can’t find “${exception}”.`);
+    return meant.map(({ id }) => id);
+  });
+  const rest = whole.filter(({ id }) => !spared.includes(id));
+  if (!rest.length) throw new Error("There is nothing else.");
+  return rest;
 }
 
 /**
@@ -59,7 +79,7 @@ export function heed(command: string, calls: Call[], tools: Tool[], things: Thin
   const single =
     chosen.every((each) => each === first || each === IT) &&
     steps.every(({ keys, creates }, at) => keys.length < 2 && !(creates && at < lastUse));
-  if (first === undefined || !single || /^(all |everything$)/.test(first)) return calls;
+  if (first === undefined || !single || SEVERAL.test(first)) return calls;
 
   const values = steps.flatMap(({ call, keys }) =>
     Object.entries(call.arguments).flatMap(([key, value]) => (keys.includes(key) ? [] : [value])),

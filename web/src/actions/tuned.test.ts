@@ -28,17 +28,20 @@ const THINGS: Thing[] = [
   { id: "d", kind: "sign", label: "No smoking" },
 ];
 
-function setUp(text: string, confidence = 1, tunedFor = "own") {
+/** `making` is the probability of "build", when only that may come first. */
+function setUp(text: string, confidence = 1, tunedFor = "own", making = 0) {
   const [ran, prompts] = [[] as unknown[], [] as Parameters<Model["generate"]>[0][]];
   const record = (args: unknown) => ran.push(args);
   const tools = [tool("open", "item"), tool("join", "item", "other")];
+  if (making) tools.push({ ...tool("build"), creates: true });
   const assistant = createAssistant({
     vocabulary: { version: 1, hash: "own", tools, rules: {}, examples: [] },
-    handlers: { open: record, join: record },
+    handlers: { open: record, join: record, build: record },
     snapshot: () => ({ things: THINGS }),
   });
   const generate: Model["generate"] = async (prompt) => {
     prompts.push(prompt);
+    if (prompt.grammar?.includes('first ::= "build"')) return { text: "build", confidence: making };
     return { text, confidence };
   };
   assistant.model = { tunedFor, generate, close: async () => {} };
@@ -64,6 +67,28 @@ test.each([
   const { assistant, ran } = setUp(reply);
   const { status } = await assistant.say("go on");
   expect([status, ran]).toEqual([calls.length ? "done" : "ask", calls]);
+});
+
+test.each([
+  ["everything except left door", "bcd"],
+  ["everything except door", "cd"],
+  ["everything except all sign except right door", "a"],
+  ["all sign except smoking", "c"],
+  ["everything except window", ""],
+  ["all door except door", ""],
+])("“%s” reaches “%s”", async (reference, ids) => {
+  const { assistant, ran } = setUp(`open "${reference}"`);
+  const { status } = await assistant.say("go on");
+  expect([status, ran]).toEqual([ids ? "done" : "failed", [...ids].map((item) => ({ item }))]);
+});
+
+test.each([
+  ['open "window"', 0.1, "build", "done"],
+  ['open "window"', 0.001, 'open "window"', "ask"],
+  ['open "door"', 0.1, 'open "door"', "ask"],
+])("%s, with %s for making a thing, ends as %s", async (reply, making, output, status) => {
+  const { assistant } = setUp(reply, 0.9, "own", making);
+  expect(await assistant.say("go on")).toMatchObject({ output, status });
 });
 
 test("a doubtful reply runs only after a yes", async () => {

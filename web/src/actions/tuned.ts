@@ -7,7 +7,7 @@ import { isFunctionWord } from "../text/terms";
 import { CANNOT, CUT_OFF, type Decision, MAX_TOKENS, NOTHING } from "./decide";
 import { outcome } from "./dispatch";
 import { grammarOf, MOST_CALLS, NO_CALL } from "./notation";
-import { referenceKeys } from "./references";
+import { referenceKeys, SEVERAL } from "./references";
 import { readTerse } from "./terse";
 import { IT, type Things } from "./things";
 import type { Call, Model, Thing, Tool, Vocabulary } from "./types";
@@ -16,6 +16,8 @@ import { includes, oneLine, words } from "./words";
 const MOST_LABELS = 3;
 /** Below this probability of its whole reply, the model is wrong more often than right. */
 const SURE = 0.5;
+/** Enough for another reading, once the likeliest has turned out to be impossible. */
+const PLAUSIBLE = 0.005;
 const FREE_TEXT = /"\\"" char\{\d+,\d+\} "\\""/g;
 /** A word, or one character of a script that has no spaces. */
 const PIECE = /(?:(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}])[\p{L}\p{N}]|\p{M})+|\S/gu;
@@ -41,15 +43,19 @@ export function tunedPrompt(
   command: string,
   things: Things,
   { tools, rules }: Vocabulary<unknown>,
+  opening = tools,
 ) {
+  const anyOf = (some: Tool[]) =>
+    some.map(({ terse = "" }) => terse.replace(FREE_TEXT, "string")).join(" | ");
   const lines = labelled(command, things).map((thing, at) => `${at + 1} ${things.name(thing)}\n`);
   const grammar = grammarOf({
     ...rules,
     ...spanRules(oneLine(command)),
-    root: [...NO_CALL.map((name) => `"${name}"`), `call ("\\n" call){0,${MOST_CALLS - 1}}`].join(
+    root: [...NO_CALL.map((name) => `"${name}"`), `first ("\\n" call){0,${MOST_CALLS - 1}}`].join(
       " | ",
     ),
-    call: tools.map(({ terse = "" }) => terse.replace(FREE_TEXT, "string")).join(" | "),
+    first: opening === tools ? "call" : anyOf(opening),
+    call: anyOf(tools),
     ref: String.raw`"\"" char{1,60} "\""`,
   });
   return {
@@ -93,32 +99,53 @@ export async function decideTuned(
   if (model.tunedFor !== vocabulary.hash) {
     throw new Error("This model was tuned for other tools. Run tabside tune again.");
   }
-  const prompt = tunedPrompt(command, things, vocabulary);
-  const { text: output, finish, confidence = 1 } = await model.generate(prompt, signal);
-  if (finish === "length") return { output, outcome: outcome("failed", CUT_OFF) };
-  const unsure = confidence < SURE;
-  const refusal = (status: "nothing" | "cannot", why: string) => ({
-    output,
-    outcome: { ...outcome(status, why), ...(unsure && { unsure }) },
-  });
-  if (output === "nothing") return refusal("nothing", NOTHING);
-  const labels = labelled(command, things);
-  const calls: Call[] = [];
-  for (const line of output.split("\n")) {
-    const call = readTerse(line, vocabulary.tools);
-    const tool = allowed.find(({ name }) => name === call.name);
-    if (!tool) return refusal("cannot", CANNOT);
-    for (const key of referenceKeys(tool, call)) {
-      call.arguments[key] = asReference(String(call.arguments[key]), labels);
+  async function read(opening: Tool[], least: number): Promise<Decision> {
+    const prompt = tunedPrompt(command, things, vocabulary, opening);
+    const { text: output, finish, confidence = 1 } = await model.generate(prompt, signal);
+    if (finish === "length") return { output, outcome: outcome("failed", CUT_OFF) };
+    const unsure = confidence < least;
+    const refusal = (status: "nothing" | "cannot", why: string) => ({
+      output,
+      outcome: { ...outcome(status, why), ...(unsure && { unsure }) },
+    });
+    if (output === "nothing") return refusal("nothing", NOTHING);
+    const labels = labelled(command, things);
+    const calls: Call[] = [];
+    for (const line of output.split("\n")) {
+      const call = readTerse(line, vocabulary.tools);
+      const tool = allowed.find(({ name }) => name === call.name);
+      if (!tool) return refusal("cannot", CANNOT);
+      for (const key of referenceKeys(tool, call)) {
+        call.arguments[key] = asReference(String(call.arguments[key]), labels);
+      }
+      calls.push(call);
     }
-    calls.push(call);
+    return { output, calls, unsure };
   }
-  return { output, calls, unsure };
+
+  const first = await read(vocabulary.tools, SURE);
+  const makers = allowed.filter((tool) => tool.creates && !takesReference(tool));
+  if (!makers.length || !opensOnNothing(first, allowed, things)) return first;
+  // The model cannot see that there is no star, and so that "star top left" asks for one.
+  const second = await read(makers, PLAUSIBLE);
+  return "calls" in second && !second.unsure ? second : first;
+}
+
+const takesReference = ({ inputSchema }: Tool) =>
+  Object.values(inputSchema.properties ?? {}).some((schema) => schema["x-ref"]);
+
+/** Whether the first call describes a thing that is not there. */
+function opensOnNothing(decision: Decision, tools: Tool[], things: Things): boolean {
+  const call = "calls" in decision ? decision.calls[0] : undefined;
+  const tool = tools.find(({ name }) => name === call?.name);
+  const [key] = call && tool ? referenceKeys(tool, call) : [];
+  const reference = String(key && call?.arguments[key]);
+  return reference.startsWith("the ") && !things.fitting(reference).length;
 }
 
 /** The article keeps "circle" from being the name of the first of two circles. */
 function asReference(written: string, labels: Thing[]): string {
   const numbered = labels.find((_, at) => written === String(at + 1));
-  const complete = written === IT || /^(everything$|all |this )/.test(written);
+  const complete = written === IT || SEVERAL.test(written) || written.startsWith("this ");
   return numbered?.id ?? (complete ? written : `the ${written}`);
 }
