@@ -36,7 +36,8 @@ export function resolve(
   const [whole = "", ...exceptions] = reference.split(" except ");
   const named = among.some((thing) => things.name(thing) === reference);
   if (exceptions.length && SEVERAL.test(whole) && !named) {
-    return allBut(resolve(whole, things, recent, among), exceptions, things, recent);
+    const all = whole === "everything" ? among : things.fitting(whole, among);
+    return allBut(all, exceptions, things, recent);
   }
   if (reference === IT && recent.length) return recent;
   if (reference === IT && things.it) return [things.it];
@@ -54,12 +55,15 @@ export function resolve(
 /** An exception spares all that it may mean. One that means nothing must not leave the whole. */
 function allBut(whole: Thing[], exceptions: string[], things: Things, recent: Thing[]): Thing[] {
   const spared = exceptions.flatMap((exception) => {
-    const phrase = SEVERAL.test(exception) ? exception : `the ${exception}`;
-    const meant = exception === IT ? resolve(IT, things, recent) : things.fitting(phrase, whole);
-    if (!meant.length) throw new Error(`I can’t find “${exception}”.`);
-    return meant.map(({ id }) => id);
+    const meant =
+      exception === IT
+        ? whole.filter((thing) => thing === things.it || recent.some(({ id }) => id === thing.id))
+        : [exception, `all ${exception}`].flatMap((phrase) => things.fitting(phrase, whole));
+    // Not `Unclear`, whose answer would take the place of the whole reference.
+    if (!meant.length) throw new Error(`I can’t find “${exception}” to leave out.`);
+    return meant;
   });
-  const rest = whole.filter(({ id }) => !spared.includes(id));
+  const rest = whole.filter((thing) => !spared.includes(thing));
   if (!rest.length) throw new Error("There is nothing else.");
   return rest;
 }

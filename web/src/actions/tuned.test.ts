@@ -26,6 +26,7 @@ const THINGS: Thing[] = [
   { id: "b", kind: "door", hints: { left: 0.3, right: 0.7 } },
   { id: "c", kind: "sign", label: "Way out" },
   { id: "d", kind: "sign", label: "No smoking" },
+  { id: "e", kind: "mat", label: "Doors" },
 ];
 
 /** `making` is the probability of "build", when only that may come first. */
@@ -37,7 +38,7 @@ function setUp(text: string, confidence = 1, tunedFor = "own", making = 0) {
   const assistant = createAssistant({
     vocabulary: { version: 1, hash: "own", tools, rules: {}, examples: [] },
     handlers: { open: record, join: record, build: record },
-    snapshot: () => ({ things: THINGS }),
+    snapshot: () => ({ things: THINGS, kinds: ["window"] }),
   });
   const generate: Model["generate"] = async (prompt) => {
     prompts.push(prompt);
@@ -59,7 +60,7 @@ test("the prompt is the command and the labels that it may mean", async () => {
 
 test.each([
   ['open "right door"', [{ item: "b" }]],
-  ['open "all door"', [{ item: "a" }, { item: "b" }]],
+  ['open "all sign"', [{ item: "c" }, { item: "d" }]],
   ['join "left door" "door"', [{ item: "a", other: "b" }]],
   ['open "door"', []],
   ['open "window"', []],
@@ -70,11 +71,14 @@ test.each([
 });
 
 test.each([
-  ["everything except left door", "bcd"],
-  ["everything except door", "cd"],
-  ["everything except all sign except right door", "a"],
+  ["everything except left door", "bcde"],
+  ["everything except door", "cde"],
+  ["everything except all sign except right door", "ae"],
   ["all sign except smoking", "c"],
+  ["everything except Doors", "cd"],
   ["everything except window", ""],
+  ["everything except it", ""],
+  ["all window except left", ""],
   ["all door except door", ""],
 ])("“%s” reaches “%s”", async (reference, ids) => {
   const { assistant, ran } = setUp(`open "${reference}"`);
@@ -85,6 +89,9 @@ test.each([
 test.each([
   ['open "window"', 0.1, "build", "done"],
   ['open "window"', 0.001, 'open "window"', "ask"],
+  ['open "left window"\nopen "left door"', 0.1, "build", "ask"],
+  ['open "red door"', 0.1, "build", "ask"],
+  ['open "hatch"', 0.1, 'open "hatch"', "ask"],
   ['open "door"', 0.1, 'open "door"', "ask"],
 ])("%s, with %s for making a thing, ends as %s", async (reply, making, output, status) => {
   const { assistant } = setUp(reply, 0.9, "own", making);

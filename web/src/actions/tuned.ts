@@ -99,13 +99,14 @@ export async function decideTuned(
   if (model.tunedFor !== vocabulary.hash) {
     throw new Error("This model was tuned for other tools. Run tabside tune again.");
   }
-  async function read(opening: Tool[], least: number): Promise<Decision> {
+  async function read(opening: Tool[]): Promise<Decision & { confidence: number }> {
     const prompt = tunedPrompt(command, things, vocabulary, opening);
     const { text: output, finish, confidence = 1 } = await model.generate(prompt, signal);
-    if (finish === "length") return { output, outcome: outcome("failed", CUT_OFF) };
-    const unsure = confidence < least;
+    if (finish === "length") return { output, confidence, outcome: outcome("failed", CUT_OFF) };
+    const unsure = confidence < SURE;
     const refusal = (status: "nothing" | "cannot", why: string) => ({
       output,
+      confidence,
       outcome: { ...outcome(status, why), ...(unsure && { unsure }) },
     });
     if (output === "nothing") return refusal("nothing", NOTHING);
@@ -120,27 +121,31 @@ export async function decideTuned(
       }
       calls.push(call);
     }
-    return { output, calls, unsure };
+    return { output, confidence, calls, unsure };
   }
 
-  const first = await read(vocabulary.tools, SURE);
+  const first = await read(vocabulary.tools);
   const makers = allowed.filter((tool) => tool.creates && !takesReference(tool));
-  if (!makers.length || !opensOnNothing(first, allowed, things)) return first;
+  const kind = "calls" in first && makers.length && kindSought(first.calls, allowed, things);
+  if (!kind) return first;
   // The model cannot see that there is no star, and so that "star top left" asks for one.
-  const second = await read(makers, PLAUSIBLE);
-  return "calls" in second && !second.unsure ? second : first;
+  const second = await read(makers);
+  if (!("calls" in second) || second.confidence < PLAUSIBLE) return first;
+  const rest = ({ output }: Decision) => output.split("\n").slice(1).join();
+  const plain = rest(first) === rest(second) && !things.fitting(`the ${kind}`).length;
+  return { ...second, unsure: !plain || first.confidence + second.confidence < SURE };
 }
 
 const takesReference = ({ inputSchema }: Tool) =>
   Object.values(inputSchema.properties ?? {}).some((schema) => schema["x-ref"]);
 
-/** Whether the first call describes a thing that is not there. */
-function opensOnNothing(decision: Decision, tools: Tool[], things: Things): boolean {
-  const call = "calls" in decision ? decision.calls[0] : undefined;
+/** The kind of thing that the first call is about, if none fits its description. */
+function kindSought([call]: Call[], tools: Tool[], things: Things): string | undefined {
   const tool = tools.find(({ name }) => name === call?.name);
   const [key] = call && tool ? referenceKeys(tool, call) : [];
   const reference = String(key && call?.arguments[key]);
-  return reference.startsWith("the ") && !things.fitting(reference).length;
+  if (!reference.startsWith("the ") || things.fitting(reference).length) return undefined;
+  return things.kinds.find((kind) => includes(words(reference), kind));
 }
 
 /** The article keeps "circle" from being the name of the first of two circles. */
