@@ -25,6 +25,11 @@ def test_anyone_can_run_the_suite_on_their_device(page, serve):
     assert violations(page) == []
 
 
+def test_a_site_without_a_model_says_so(page, serve):
+    page.goto(serve(PAGES, writer="none").url + "/doctor")
+    expect(page.get_by_text("no general model to try")).to_be_visible()
+
+
 def test_the_browsers_own_model_is_offered_first(page, serve, visit, open_studio):
     """It is a stand-in, whose counting no check passes."""
     root = Path(__file__).parents[2]

@@ -62,6 +62,11 @@ function Doctor() {
         </dl>
       </section>
       {models?.preparing && <p class="notice">The server is still preparing a model.</p>}
+      {models?.found.length === 0 && !models.preparing && (
+        <p class="notice">
+          This site has no general model to try. Run <code>tabside doctor --browser</code> for one.
+        </p>
+      )}
       {models?.found.map((each) => (
         <Model key={each.writer.name + each.place} {...each} />
       ))}
