@@ -8,7 +8,9 @@ WEB_SOURCES := $(shell find web/src -type f) web/build.mjs $(wildcard src/tabsid
 demo: .venv/.product bundle
 	$(BIN)/tabside demo $(if $(PORT),--port $(PORT))
 
-test: lint bundle browser llama-server
+# Node's packages come first, or pip's build of the bundle would have them installed twice.
+test: web/node_modules/.installed .venv/.dev .venv/.reference bundle
+	$(MAKE) -j2 lint browser llama-server
 	npm --prefix web test
 	$(PYTEST)
 	$(MAKE) mariadb

@@ -5,7 +5,6 @@ import string
 
 import pytest
 from engines.tiny_llama import HEAD_SIZE, tiny_llama
-from gguf import GGMLQuantizationType
 
 from tabside.models.adopt_gguf import adopt_gguf
 
@@ -221,9 +220,8 @@ def test_a_lost_gpu_is_reported(profile, tab, writer):
     assert generate(tab, "Again", 200)["error"] == "gpu-lost"
 
 
-@pytest.mark.parametrize("kind", ["Q4_0", "Q8_0"])
-def test_the_patches_for_the_gpu_change_no_result(stage, tab, tmp_path, kind):
-    writer = stage.writer(tiny_llama(tmp_path, 2, width=96, kind=GGMLQuantizationType[kind]))
+def test_the_patches_for_the_gpu_change_no_result(stage, tab, tmp_path):
+    writer = stage.writer(tiny_llama(tmp_path, 2, width=96, kinds=("Q4_0", "Q8_0")))
 
     def run(prelude):
         load(tab, writer, "gpu", PRETEND_F16 + COUNT_CALLS + prelude)
@@ -235,8 +233,8 @@ def test_the_patches_for_the_gpu_change_no_result(stage, tab, tmp_path, kind):
     spared, calls = run("")
     assert plain[0]["confidence"] != plain[1]["confidence"]
     assert spared == plain
-    assert any("fn multiply" in code for code in tab.page.workers[-1].evaluate("shaders"))
-    assert not any("fn multiply" in code for code in tab.page.workers[-2].evaluate("shaders"))
+    shaders = [worker.evaluate("shaders") for worker in tab.page.workers]
+    assert [sum("fn multiply" in code for code in each) for each in shaders] == [0, 2]
     del calls["createShaderModule"]
     assert len(calls) == 4
     assert all(count < plain_calls[name] / 2 for name, count in calls.items())

@@ -10,7 +10,8 @@ TEMPLATE = (
 )
 
 
-def tiny_llama(folder, layers=1, heads=1, width=8, kind=gguf.GGMLQuantizationType.F32):
+def tiny_llama(folder, layers=1, heads=1, width=8, kinds=("F32",)):
+    """The matrices are stored as each of `kinds` in turn."""
     path = folder / "model.gguf"
     letters = [chr(code) for code in range(ord("!"), ord("~") + 1)]
     tokens = ["<|im_start|>", "<|im_end|>", "Ġ", "Ċ", "ĠĠ", *letters]
@@ -39,7 +40,8 @@ def tiny_llama(folder, layers=1, heads=1, width=8, kind=gguf.GGMLQuantizationTyp
     shapes = {"token_embd": (len(tokens), width), "output_norm": (width,)}
     shapes |= {f"blk.{n}.{name}": shape for n in range(layers) for name, shape in layer.items()}
     random = np.random.default_rng(0)
-    for name, shape in shapes.items():
+    for at, (name, shape) in enumerate(shapes.items()):
+        kind = gguf.GGMLQuantizationType[kinds[at % len(kinds)]]
         weights = random.normal(0, 0.1, shape).astype(np.float32)
         if len(shape) == 2:
             writer.add_tensor(f"{name}.weight", gguf.quantize(weights, kind), raw_dtype=kind)
