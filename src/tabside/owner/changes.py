@@ -63,10 +63,8 @@ def write_cards(
     stored = desk.store.cards.all(desk.site)
     if not (changes := [(number, c) for number, c in changes if stored.get(number or 0) != c]):
         return []
-    desk.store.cards.write(desk.site, changes, doing)
-    touched = (card for number, new in changes for card in (stored.get(number or 0), new))
-    # A draft is not a page, so there is nothing to index.
-    return _catch_up(desk) if any(card and card.published for card in touched) else []
+    pages_changed = desk.store.cards.write(desk.site, changes, doing)
+    return _catch_up(desk) if pages_changed else []
 
 
 def restore(desk: Desk, number: int) -> list[str]:

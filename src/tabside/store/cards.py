@@ -21,8 +21,8 @@ class Cards(Repository):
 
     def write(
         self, site: Site, changes: Iterable[tuple[int | None, Card | None]], doing: str
-    ) -> None:
-        """All or none, with a copy of what they replace."""
+    ) -> bool:
+        """All or none, with a copy of what they replace. Returns whether any page changed."""
         earlier: dict[int, Card | None] = {}
         written = []
         with self._database.writing() as db:
@@ -38,8 +38,10 @@ class Cards(Repository):
                 if number:
                     earlier[number] = stored and Card.model_validate(stored)
             write_copy(db, site, Copy(before=doing, cards=earlier))
-            if any(card and card.published for card in [*earlier.values(), *written]):
+            published = any(card and card.published for card in [*earlier.values(), *written])
+            if published:
                 mark_text_changed(db, site.id)
+        return published
 
 
 def _add(db: Connection, key: dict[str, int | None], source: int, card: Card) -> int:
