@@ -60,6 +60,7 @@ test("the prompt is the command and the labels that it may mean", async () => {
 
 test.each([
   ['open "right door"', [{ item: "b" }]],
+  ['open "all door"', [{ item: "a" }, { item: "b" }]],
   ['open "all sign"', [{ item: "c" }, { item: "d" }]],
   ['join "left door" "door"', [{ item: "a", other: "b" }]],
   ['open "door"', []],
