@@ -1,0 +1,1 @@
+"""Teaches the judge of Answers, from the rows in `rows/`."""
