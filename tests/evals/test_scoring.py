@@ -24,8 +24,9 @@ def passages(*urls):
         ({"answers": ["Paris", "Lyon"]}, "In LYON.", "right"),
         ({"answers": ["Paris"]}, "Parisian", "right"),
         ({"answers": ["Paris"], "pages": ["a.html"]}, "In Lyon.", "wrong"),
-        ({"answers": ["Paris"]}, "Paris".ljust(400), "right"),
-        ({"answers": ["Paris"]}, "Paris".ljust(401), "wrong"),
+        ({"answers": ["Paris"]}, "Paris".ljust(1200), "right"),
+        ({"answers": ["Paris"]}, "Paris".ljust(1201), "wrong"),
+        ({"answers": ["apt  install\nfoo"]}, "Run apt\ninstall foo", "right"),
         ({"answers": [["$75", "60 days"]]}, "60 days, for $75", "right"),
         ({"answers": [["$75", "60 days"]]}, "$75", "wrong"),
         ({"answers": ["no"]}, "No, never.", "right"),
@@ -63,6 +64,28 @@ def test_without_answers_it_is_judged_by_its_source(url, page, correct):
 def test_the_kind_says_whether_to_refuse(kind, refusal, answer):
     assert judge_answer(case(kind), {"status": "not_found"}).correct is refusal
     assert judge_answer(case(kind), answered("Text")).correct is answer
+
+
+def test_only_the_first_source_counts():
+    reply = answered("Text", "b.html")
+    reply["sources"].append({"url": "a.html"})
+    assert judge_answer(case(pages=["a.html"]), reply).verdict == "wrong"
+
+
+@pytest.mark.parametrize("labels", [{"answers": ["Paris"]}, {"pages": ["paris.html"]}])
+@pytest.mark.parametrize("reply", [{"status": "not_found"}, answered("In Lyon.")])
+def test_an_answer_among_the_nearest_is_in_reach_but_not_right(labels, reply):
+    assert judge_answer(case(**labels), reply).in_reach is False
+    nearest = [{"url": "/paris.html", "text": "In Paris."}]
+    judgement = judge_answer(case(**labels), reply | {"nearest": nearest})
+    assert (judgement.correct, judgement.in_reach) == (False, True)
+
+
+def test_small_talk_is_judged_by_its_intent():
+    thanks = {"status": "answered", "intent": "thanks", "text": "Paris", "sources": []}
+    assert judge_answer(case("chat", type="thanks"), thanks).correct
+    assert not judge_answer(case("chat", type="goodbye"), thanks).correct
+    assert not judge_answer(case(answers=["Paris"]), thanks).correct
 
 
 def test_passages_are_counted_for_the_first_four_and_pages_for_ndcg():

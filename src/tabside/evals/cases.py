@@ -11,11 +11,12 @@ from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, Vali
 
 from tabside.errors import TabsideError
 from tabside.evals.rows import read_rows
-from tabside.search.messages import Question
+from tabside.search.messages import Language, Question
 from tabside.text.tables import RowError
 
-Kind = Literal["answerable", "uncovered", "off-topic", "trap", "unlabelled"]
+Kind = Literal["answerable", "uncovered", "off-topic", "trap", "chat", "unlabelled"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+_SMALL_TALK = ("greeting", "thanks", "goodbye", "human", "about", "complaint")
 
 
 def _listed(value: Any) -> Any:
@@ -39,6 +40,9 @@ class Case(Question):
     """The accepted answers, each as the phrases that must all appear."""
     rejects: Phrases = Field([])
     pages: Phrases = Field([])
+    reference: str = ""
+    """An answer for the report's reader. It is not scored."""
+    reply_lang: Language = None
 
     def asked(self) -> dict[str, Any]:
         """What is sent to the site."""
@@ -64,7 +68,7 @@ def _case(line: int, row: dict[str, Any]) -> Case:
     row = {name: value for name, value in row.items() if value not in (None, "", [])}
     kind = row.get("kind", "answerable" if row.keys() & {"answers", "pages"} else "unlabelled")
     try:
-        return Case.model_validate(
+        case = Case.model_validate(
             row | {"line": line, "kind": re.sub(r"[\s_]+", "-", str(kind).strip().lower())}
         )
     except ValidationError as error:
@@ -72,6 +76,9 @@ def _case(line: int, row: dict[str, Any]) -> Case:
         blank = problem["type"] == "string_pattern_mismatch"
         reason = "An entry is blank" if blank else problem["msg"]
         raise RowError(line, f"{problem['loc'][0]}: {reason}") from None
+    if case.kind == "chat" and case.type not in _SMALL_TALK:
+        raise RowError(line, f"type: a chat row needs one of {', '.join(_SMALL_TALK)}")
+    return case
 
 
 class Numbered(Protocol):

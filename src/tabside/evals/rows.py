@@ -16,7 +16,8 @@ from tabside.text.tables import RowError, read_table
 Rows = Iterator[tuple[int, dict[str, Any]]]
 
 _LISTS = ("answers", "rejects", "pages")
-_HEADINGS = {name: name for name in ("id", "question", "kind", "type", "lang", "history", *_LISTS)}
+_FIELDS = ("id", "question", "kind", "type", "lang", "history", "reference", "reply_lang")
+_HEADINGS = {name.replace("_", " "): name for name in (*_FIELDS, *_LISTS)}
 _HEADINGS |= {name.removesuffix("s"): name for name in _LISTS}
 _HEADINGS |= {"questions": "question", "language": "lang", "expected answer": "answers"}
 

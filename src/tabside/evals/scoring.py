@@ -10,7 +10,7 @@ import regex
 
 from tabside.evals.cases import Case
 
-LONGEST_ANSWER = 400
+LONGEST_ANSWER = 1200
 FIRST_PASSAGES = 4
 RANKED_PAGES = 10
 
@@ -27,6 +27,8 @@ class Judgement:
     correct: bool | None
     """None for a question without labels."""
     reason: str = ""
+    in_reach: bool | None = None
+    """For an answerable question, whether the reply or one of its nearest sections is right."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,32 +51,37 @@ class Ranking:
 
 
 def judge_answer(case: Case, reply: dict[str, Any]) -> Judgement:
-    refused = reply["status"] == "not_found"
+    refused, intent = reply["status"] == "not_found", reply.get("intent", "question")
     if case.kind == "unlabelled":
         return Judgement("refused" if refused else "answered", None)
-    if refused:
-        covered = case.kind == "answerable"
-        return Judgement(
-            "refused", not covered, "Refused a question that the site covers" * covered
-        )
-    if fault := _fault(case, reply):
-        return Judgement("wrong", False, fault)
-    return Judgement("right", True)
-
-
-def _fault(case: Case, reply: dict[str, Any]) -> str | None:
-    text = reply["text"]
+    if case.kind == "chat":
+        if intent == case.type:
+            return Judgement("right", True)
+        return Judgement("refused" if refused else "wrong", False, f"Taken for “{intent}”")
     if case.kind != "answerable":
-        return "Answered a question that the site does not cover"
+        if refused:
+            return Judgement("refused", True)
+        return Judgement("wrong", False, "Answered a question that the site does not cover")
+    nearby = any(not _fault(case, each["text"], [each]) for each in reply.get("nearest", []))
+    if refused:
+        return Judgement("refused", False, "Refused a question that the site covers", nearby)
+    if intent != "question":
+        return Judgement("wrong", False, f"Taken for “{intent}”", False)
+    if fault := _fault(case, reply["text"], reply["sources"]):
+        return Judgement("wrong", False, fault, nearby)
+    return Judgement("right", True, in_reach=True)
+
+
+def _fault(case: Case, text: str, sources: list[dict[str, Any]]) -> str | None:
     if rejected := [phrase for phrase in case.rejects if _has_words(text, phrase)]:
         return f"Says “{rejected[0]}”"
     if case.answers:
         if not _has_answer(text, case):
             return "Has none of the expected answers"
         if len(text) > LONGEST_ANSWER:
-            return f"Has the answer, but in {len(text):,} characters (at most {LONGEST_ANSWER})"
-    elif case.pages and not any(_pages_at(s["url"], case.pages) for s in reply["sources"]):
-        return "Cites none of the expected pages"
+            return f"Has the answer, but in {len(text):,} characters (at most {LONGEST_ANSWER:,})"
+    elif case.pages and not any(_pages_at(first["url"], case.pages) for first in sources[:1]):
+        return "Its first source is none of the expected pages"
     return None
 
 
@@ -114,11 +121,15 @@ def _has_answer(text: str, case: Case) -> bool:
     def has(phrase: str) -> bool:
         if phrase.casefold().strip(" .,!") in ("yes", "no"):
             return _has_words(text, phrase)
-        return phrase.casefold() in text.casefold()
+        return _plain(phrase) in _plain(text)
 
     return any(all(map(has, phrases)) for phrases in case.answers)
 
 
 def _has_words(text: str, phrase: str) -> bool:
-    pattern = _EDGE + regex.escape(phrase.casefold()) + _EDGE
-    return regex.search(pattern, text.casefold(), regex.V1) is not None
+    pattern = _EDGE + regex.escape(_plain(phrase)) + _EDGE
+    return regex.search(pattern, _plain(text), regex.V1) is not None
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())

@@ -18,6 +18,9 @@ _HEADINGS = {
     "right": "Right",
     "wrong": "Wrong",
     "refused": "Refused",
+    "in_reach": "In reach",
+    "small_talk": "Small talk",
+    "language": "Language",
     "written": "Written",
     "no_call": "No call",
     "failed": "Failed",
@@ -25,6 +28,7 @@ _HEADINGS = {
     "page_in_four": "Page in 4",
     "answer_in_four": "Answer in 4",
     "ndcg_at_10": "nDCG@10",
+    "median_characters": "Length",
     "median_seconds": "Median",
 }
 
@@ -80,6 +84,9 @@ class Tally(ABC, Generic[AnyRow]):
         """The headings, and the rows in sections, as text."""
         overall = self.overall
         columns = [name for name in _HEADINGS if overall.get(name) is not None]
+        # A terminal has no room for columns that say nothing.
+        idle = {"written": self.setup.tier == "quote", "small_talk": not overall.get("small_talk")}
+        columns = [name for name in columns if not idle.get(name)]
         sections = [
             [
                 [label, *(_shown(c, figures[c]) for c in columns)]
@@ -132,21 +139,31 @@ class Summary(Tally[Row]):
     def figures(self, rows: Sequence[Row]) -> Figures:
         """Shares are from 0 to 1, of the rows that a measure applies to."""
         figures: Figures = {"rows": len(rows), "correct": mean(row.score.correct for row in rows)}
-        judged = [(row, row.score.verdict) for row in rows if isinstance(row.score, Judgement)]
-        if judged:
-            answerable = [verdict for row, verdict in judged if row.case.kind == "answerable"]
-            figures |= {
-                "right": mean(verdict == "right" for verdict in answerable),
-                "wrong": mean(verdict == "wrong" for verdict in answerable),
-                "refused": mean(v == "refused" for _, v in judged),
-                "written": mean(
-                    row.result.reply["tier"] != "quote" for row, v in judged if v != "refused"
-                ),
-            }
+        if self.setup.route == "ask":
+            figures |= _answer_figures(rows)
         else:
             for measure in ("page_first", "page_in_four", "answer_in_four", "ndcg_at_10"):
                 figures[measure] = mean(getattr(row.score, measure) for row in rows)
         return figures | {"median_seconds": median(row.result.seconds for row in rows)}
+
+
+def _answer_figures(rows: Sequence[Row]) -> Figures:
+    scores = [row.score for row in rows if isinstance(row.score, Judgement)]
+    answerable = [score for score in scores if score.in_reach is not None]
+    replies = [row.result.reply for row in rows]
+    answers = [reply for reply in replies if reply["sources"]]
+    return {
+        "right": mean(score.verdict == "right" for score in answerable),
+        "wrong": mean(score.verdict == "wrong" for score in answerable),
+        "refused": mean(row.refused for row in rows),
+        "in_reach": mean(score.in_reach for score in answerable),
+        "small_talk": mean(reply.get("intent", "question") != "question" for reply in replies),
+        "language": mean(
+            row.result.reply["lang"] == row.case.reply_lang for row in rows if row.case.reply_lang
+        ),
+        "written": mean(reply["tier"] != "quote" for reply in answers),
+        "median_characters": median(len(reply["text"]) for reply in answers) if answers else None,
+    }
 
 
 def mean(values: Iterable[float | None]) -> float | None:
@@ -156,4 +173,5 @@ def mean(values: Iterable[float | None]) -> float | None:
 
 def _shown(name: str, value: float | None) -> str:
     forms = {"rows": "{:,}", "ndcg_at_10": "{:.3f}", "median_seconds": "{:.2f} s"}
+    forms["median_characters"] = "{:,.0f}"
     return "–" if value is None else forms.get(name, "{:.1%}").format(value)
