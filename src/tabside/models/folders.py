@@ -12,6 +12,7 @@ from tabside.errors import TabsideError
 from tabside.models.profiles import (
     EmbedderProfile,
     Profile,
+    RerankerProfile,
     SourceFile,
     WriterProfile,
 )
@@ -63,7 +64,7 @@ def describe(folder: Path, catalogue: Iterable[Profile]) -> Profile:
         512, config.get("max_position_embeddings", 512) - first_position(config)
     )
     if any(name.endswith("ForSequenceClassification") for name in config.get("architectures", [])):
-        raise TabsideError(f"{folder} holds a classifier or reranker, not an embedding model.")
+        return RerankerProfile(**own)
     _require_mean_pooling(folder)
     prompts = _read_optional(folder / "config_sentence_transformers.json").get("prompts") or {}
     return EmbedderProfile(

@@ -4,10 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from tabside.text.document import BlockKind, Layout
-
-OPENING_WORDS = 8
-BULLET = "• "
+from tabside.text.document import BlockKind
 
 SentenceKind = BlockKind | Literal["heading"]
 
@@ -20,9 +17,15 @@ class Sentence(NamedTuple):
     kind: SentenceKind
     # Sentences of one paragraph, list or table share a number.
     block: int
-    layout: Layout = Layout()
-    # Whether a sentence further up the page starts with the same words.
-    repeated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A sentence as text."""
+
+    text: str
+    kind: SentenceKind
+    block: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +47,9 @@ class Passage:
     def hash(self) -> str:
         return hashlib.sha256(self.with_context.encode()).hexdigest()
 
-    def spans(self) -> list[tuple[str, Sentence]]:
+    @property
+    def lines(self) -> list[Line]:
         """The sentences with the white space after each, so that any run of them can be joined."""
         ends = [sentence.start for sentence in self.sentences[1:]] + [len(self.text)]
-        return [(self.text[s.start : end], s) for s, end in zip(self.sentences, ends, strict=False)]
-
-
-def opening(sentence: str) -> str:
-    """The words by which a link finds a sentence on its page."""
-    return " ".join(sentence.removeprefix(BULLET).split()[:OPENING_WORDS])
+        spans = zip(self.sentences, ends, strict=False)
+        return [Line(self.text[s.start : end], s.kind, s.block) for s, end in spans]

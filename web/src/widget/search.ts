@@ -5,15 +5,18 @@ import { isStored } from "../engines/cache";
 import { checkGpu } from "../engines/device";
 import { EngineError, type EngineFault, type LoadProgress } from "../engines/engine";
 import { importOrFail, untilAborted } from "../engines/faults";
-import type { Encoders, Fallback } from "../models/encoders";
-import type { SearchModels } from "../models/types";
+import type { Encoders, Fallback } from "../search/encoders";
+import type { SearchModels } from "../search/types";
 import { Observable } from "./observable";
 
 /** ONNX Runtime, as sent compressed. */
 const RUNTIME_BYTES = 6e6;
 const WRONG_PROFILE = 409;
 
-const filesOf = ({ embedder, judge }: SearchModels) => [...embedder.files, ...(judge?.files ?? [])];
+const filesOf = ({ embedder, reranker }: SearchModels) => [
+  ...embedder.files,
+  ...(reranker?.files ?? []),
+];
 
 export class Search extends Observable {
   /** The download that the visitor must agree to before anything can be searched. */
@@ -50,7 +53,7 @@ export class Search extends Observable {
     await untilAborted(this.#makeOffer(), signal);
     while (!this.#encoders) await untilAborted(this.nextChange(), signal);
     const encoders = this.#encoders;
-    const { askOnDevice } = await importOrFail(import("../answers/assistant"));
+    const { askOnDevice } = await importOrFail(import("../search/ask"));
     try {
       return await askOnDevice(this.api, encoders, this.#config, request, signal);
     } catch (error) {
@@ -86,7 +89,7 @@ export class Search extends Observable {
     try {
       const largest = Math.max(...filesOf(models).map((file) => file.size));
       const [{ Encoders }, gpu] = await Promise.all([
-        importOrFail(import("../answers/assistant")),
+        importOrFail(import("../search/ask")),
         checkGpu({ features: [], buffer_size: largest }),
       ]);
       const backend = gpu.ok && !this.fallback ? "webgpu" : "wasm";

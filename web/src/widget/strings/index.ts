@@ -11,10 +11,8 @@ export type { Strings };
 export const Text = createContext(en);
 export const useText = (): Strings => useContext(Text);
 
-/** Those of the first language that the panel speaks. */
-export function stringsFor(...wanted: (string | undefined)[]): Strings {
-  const spoken = (lang?: string) => [en, es, el, de, fr].find((strings) => strings.lang === lang);
-  return wanted.map(spoken).find(Boolean) ?? en;
+export function stringsFor(lang: string): Strings {
+  return [es, el, de, fr].find((strings) => strings.lang === lang) ?? en;
 }
 
 export function formatSize(bytes: number, { lang }: Strings): string {

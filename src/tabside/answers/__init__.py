@@ -1,1 +1,0 @@
-"""Replies to a question from a site: understand, retrieve, judge, reply."""

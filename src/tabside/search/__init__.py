@@ -1,0 +1,1 @@
+"""Private. Builds the index, finds passages and picks the quote."""
