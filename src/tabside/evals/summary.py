@@ -31,6 +31,13 @@ _HEADINGS = {
     "median_characters": "Length",
     "median_seconds": "Median",
 }
+# The other figures are shares.
+_FORMS = {
+    "rows": "{:,}",
+    "ndcg_at_10": "{:.3f}",
+    "median_characters": "{:,.0f}",
+    "median_seconds": "{:.2f} s",
+}
 
 
 class HasResult(Protocol):
@@ -148,8 +155,11 @@ class Summary(Tally[Row]):
 
 
 def _answer_figures(rows: Sequence[Row]) -> Figures:
-    scores = [row.score for row in rows if isinstance(row.score, Judgement)]
-    answerable = [score for score in scores if score.in_reach is not None]
+    answerable = [
+        row.score
+        for row in rows
+        if row.case.kind == "answerable" and isinstance(row.score, Judgement)
+    ]
     replies = [row.result.reply for row in rows]
     answers = [reply for reply in replies if reply["sources"]]
     return {
@@ -172,6 +182,4 @@ def mean(values: Iterable[float | None]) -> float | None:
 
 
 def _shown(name: str, value: float | None) -> str:
-    forms = {"rows": "{:,}", "ndcg_at_10": "{:.3f}", "median_seconds": "{:.2f} s"}
-    forms["median_characters"] = "{:,.0f}"
-    return "–" if value is None else forms.get(name, "{:.1%}").format(value)
+    return "–" if value is None else _FORMS.get(name, "{:.1%}").format(value)
