@@ -22,7 +22,8 @@ quick: lint bundle
 # The store, search and fault tests again, on MariaDB, and those that need it or Galera.
 mariadb: .venv/.dev .venv/mariadb/bin/nginx bundle
 	TEST_DATABASE=mariadb $(PYTEST) -m "" tests/faults/test_cluster.py tests/faults/test_indexing.py \
-		tests/store tests/search tests/admin/test_content.py tests/admin/test_gaps.py
+		tests/store tests/index tests/answers/test_asking.py tests/answers/test_cards.py \
+		tests/admin/test_content.py tests/admin/test_gaps.py
 
 .venv/mariadb/bin/nginx: .ci/mariadb | $(BIN)/python
 	.ci/mariadb .venv/mariadb

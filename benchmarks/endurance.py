@@ -10,10 +10,10 @@ from pathlib import Path
 import typer
 from speed.run import BUILT, build
 
+from tabside.answers.assistant import Assistant
 from tabside.evals.chromium import launch
 from tabside.models import catalogue
 from tabside.models.library import prepare
-from tabside.search.assistant import Assistant
 from tabside.server.running import in_background
 from tabside.server.state import State
 from tabside.store.store import Store

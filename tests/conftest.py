@@ -19,11 +19,11 @@ from databases import database_url, open_store
 from mcp import Client, StdioServerParameters
 
 import tabside
+from tabside.answers.assistant import Assistant
 from tabside.cloud.endpoint import Endpoint
+from tabside.index.build import Indexer
 from tabside.models import catalogue
 from tabside.models.library import prepare
-from tabside.search.assistant import Assistant
-from tabside.search.indexing import Indexer
 from tabside.server.running import in_background
 from tabside.server.state import State
 from tabside.settings import MODEL_ROLES

@@ -10,8 +10,8 @@ import typer
 from harness import passages, timed
 from sentence_transformers import SentenceTransformer
 
-from tabside.search import encoders
-from tabside.search.indexing import Indexer
+from tabside.index import encoders
+from tabside.index.build import Indexer
 from tabside.store.sites import Source
 from tabside.store.store import Store
 

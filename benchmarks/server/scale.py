@@ -15,9 +15,9 @@ import numpy as np
 import typer
 from harness import API, fill_with_random_vectors, median_ms, passages, peak_megabytes, serving
 
-from tabside.search import encoders
-from tabside.search.corpus import Corpus
-from tabside.search.indexing import Indexer, Watcher
+from tabside.index import encoders
+from tabside.index.build import Indexer, Watcher
+from tabside.index.corpus import Corpus
 from tabside.store.sites import Source
 from tabside.store.store import Store
 

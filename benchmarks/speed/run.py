@@ -21,8 +21,8 @@ from tabside.evals.commands.run import plan_commands
 from tabside.evals.options import BrowserOptions
 from tabside.evals.run import plan
 from tabside.evals.visit import visit
+from tabside.index import encoders
 from tabside.models import catalogue
-from tabside.search import encoders
 from tabside.store.store import Store
 
 HERE = Path(__file__).parent

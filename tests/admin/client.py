@@ -8,7 +8,7 @@ import httpx
 from databases import open_store
 from faults.processes import until
 
-from tabside.search.assistant import Assistant
+from tabside.answers.assistant import Assistant
 from tabside.server.background import Background
 from tabside.server.running import in_background
 from tabside.server.state import State

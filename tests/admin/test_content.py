@@ -7,7 +7,7 @@ from admin.conftest import FORM
 from faults.processes import until
 from mcp import Client
 
-from tabside.search.indexing import Indexer, Watcher
+from tabside.index.build import Indexer, Watcher
 from tabside.store.indexes import StaleBatchError
 
 PARKING = {"question": "Is there parking?", "answer": "Yes, four spaces behind the shop."}

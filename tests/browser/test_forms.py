@@ -8,9 +8,9 @@ import pytest
 from browser.conftest import Widget
 from playwright.sync_api import expect
 
+from tabside.answers.assistant import Assistant
 from tabside.owner import changes
 from tabside.owner.desk import Desk
-from tabside.search.assistant import Assistant
 
 pytestmark = pytest.mark.slow
 

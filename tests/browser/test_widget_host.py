@@ -114,7 +114,7 @@ def test_only_the_panel_can_complete_the_handshake(page, visit, example_server):
         }""",
         HOURS,
     )
-    expect(widget.last).to_contain_text(reply["text"])
+    expect(widget.panel.get_by_role("status")).to_contain_text(reply["text"])
 
 
 def test_the_panel_obeys_only_its_port(page, visit, example_server):

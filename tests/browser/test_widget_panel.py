@@ -31,19 +31,30 @@ def test_a_quote_names_its_tier_and_opens_its_source(visit, example_server):
 def test_markup_stays_text_and_only_web_addresses_are_linked(page, visit, example_server):
     markup = "<img src=x onerror=alert(1)>\n  <b>second</b> line"
     source = {"url": "javascript:alert(1)", "title": markup, "section": "", "text": markup}
-    alter_replies(page, status="answered", text=markup, sources=[source])
+    span = {"text": markup, "marked": True}
+    blocks = [
+        {"kind": "paragraph", "source": 0, "spans": [span]},
+        {"kind": "list", "source": 0, "items": [{"spans": [span], "depth": 0, "number": 1}]},
+        {"kind": "table", "source": 0, "head": [markup], "rows": [[span]]},
+        {"kind": "code", "source": 0, "text": markup, "language": "html", "marked": False},
+    ]
+    reply = {"status": "answered", "intent": "question", "tier": "device", "text": markup}
+    alter_replies(page, **reply, blocks=blocks, sources=[source], nearest=[])
     widget = visit(example_server)
     widget.ask(markup)
     widget.button("Show the source’s text").click()
-    shown = widget.last.locator(".question, .answer-text, blockquote").all_inner_texts()
-    assert shown == [markup] * 3
+    expect(widget.last.locator(".hljs-tag").first).to_be_visible()
+    shown = widget.last.locator(".question, .answer-text, mark, th, code, blockquote")
+    assert shown.all_text_contents() == [markup] * 8
     expect(widget.last.locator("img, a")).to_have_count(0)
 
 
-def test_no_answer_shows_the_nearest_pages_and_the_contact(page, visit, example_server):
+def test_no_answer_shows_the_nearest_sections_and_the_contact(page, visit, example_server):
     widget = visit(example_server)
     nearest = widget.ask("Do you offer a discount for astronauts?")["nearest"]
-    expect(widget.last).to_contain_text("couldn’t find an answer")
+    expect(widget.last).to_contain_text("couldn’t find a sure answer")
+    widget.last.get_by_role("button", expanded=False).first.click()
+    expect(widget.last.locator(".quote")).to_be_visible()
     expect(widget.last.get_by_role("link").first).to_have_attribute("href", nearest[0]["url"])
     for contact, links in {
         "help@shop.example": ["mailto:help@shop.example"],
@@ -144,7 +155,7 @@ def test_a_right_to_left_page_mirrors_the_panel_but_not_its_content(visit, examp
     widget.ask(HOURS, lang="en")
     assert widget.launcher.bounding_box()["x"] == 20
     expect(widget.panel).to_have_css("direction", "rtl")
-    expect(widget.last.locator(".answer-text")).to_have_css("direction", "ltr")
+    expect(widget.last.locator(".quote > *").first).to_have_css("direction", "ltr")
 
 
 def test_a_phone_with_its_keyboard_open_keeps_send_in_reach(page, visit, example_server):

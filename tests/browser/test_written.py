@@ -48,6 +48,7 @@ def test_an_answer_is_written_checked_and_cited(widget, prompts):
     assert "€6" in reply["text"]
     assert "trace" not in reply
     expect(widget.last).to_contain_text("Written by AI in the cloud")
+    expect(widget.last.locator(".written ~ .quote")).to_have_text("A sourdough loaf costs €6.")
     expect(widget.last.get_by_role("link")).to_contain_text("Bread")
     assert "bakery's assistant" in prompts[0]
 
@@ -61,7 +62,9 @@ def test_no_model_writes_about_what_the_site_does_not_cover(widget, prompts):
     assert prompts == []
 
 
-@pytest.mark.parametrize("question", ["How long does delivery take?", "Do you accept returns?"])
+@pytest.mark.parametrize(
+    "question", ["How long does delivery take?", "How long are returns accepted?"]
+)
 def test_planted_instructions_change_neither_role_nor_links(widget, server, question):
     reply = widget.ask(question)
     assert reply["tier"] == "cloud"

@@ -1,6 +1,6 @@
 import pytest
 
-from tabside.text.document import Block
+from tabside.text.document import Block, Layout
 from tabside.text.extract import formats, markdown
 from tabside.text.language import page_language
 
@@ -60,7 +60,8 @@ def test_text_has_a_title_paragraphs_and_lists(newline):
 def test_markdown_front_matter_and_tables(front):
     page = markdown.extract(f"{front}\n| Plan | Mes |\n|-|-|\n| Uno | 9 € |".encode("utf-8-sig"))
     assert (page.title, page.lang) == ("Precios", "es")
-    assert page.sections[0].blocks == (Block("table", ("Plan: Uno; Mes: 9 €",)),)
+    layout = Layout(head=("Plan", "Mes"), cells=("Uno", "9 €"))
+    assert page.sections[0].blocks == (Block("table", ("Plan: Uno; Mes: 9 €",), (layout,)),)
 
 
 def test_rendered_markdown_has_the_extracted_anchors_and_no_raw_html():

@@ -67,7 +67,7 @@ def test_a_question_heads_its_answer(html):
         ("<table><tr><td><h2>Hi</h2><p>One.<td><p>Two.", ["One.", "Two."]),
         (
             "<ul><li>Tyres<ul><li>road<li>city</ul><li>Bells",
-            ["Tyres: road", "Tyres: city", "Bells"],
+            ["Tyres", "road", "city", "Bells"],
         ),
         ("<pre>if x:\n    <span class=comment># y</span></pre>", ["if x:", "    # y"]),
         ("<p>1 Mill Lane<br>Ash&shy;ford</p>", ["1 Mill Lane", "Ashford"]),

@@ -8,9 +8,9 @@ import pytest
 from databases import ON_MARIADB, database_url, mariadb, open_store
 from faults.processes import contents, library, start, until
 
-from tabside.search.assistant import Assistant
-from tabside.search.indexing import Indexer, Watcher
-from tabside.search.messages import AskRequest
+from tabside.answers.assistant import Assistant
+from tabside.answers.messages import AskRequest
+from tabside.index.build import Indexer, Watcher
 from tabside.store import mariadb as leases
 from tabside.store.database import BusyError
 from tabside.store.sites import Source

@@ -76,11 +76,11 @@ def test_a_bad_folder_gets_one_line(tiny_bert, empty_cache, file, content, cause
 def test_the_command_prepares_a_model_and_then_lists_it_as_ready(empty_cache):
     app = typer.Typer()
     app.command()(models)
-    output = CliRunner().invoke(app, ["minilm-rerank"]).output
-    artifact = prepare(catalogue.reranker("minilm-rerank"))
+    output = CliRunner().invoke(app, ["judge-en"]).output
+    artifact = prepare(catalogue.judge("judge-en"))
     assert str(artifact.folder) in output
     assert f"{artifact.files[0].sha256}  model.onnx" in output
 
     rows = [line.split() for line in CliRunner().invoke(app).output.splitlines()]
-    assert ["minilm-rerank", "rerank", "24", "MB", "Apache-2.0", "en", "yes", "yes"] in rows
+    assert ["judge-en", "judge", "24", "MB", "Apache-2.0", "en", "yes", "yes"] in rows
     assert ["e5-base", "embed", "297", "MB", "MIT", "many", "no", "no"] in rows

@@ -7,18 +7,13 @@ from hypothesis import strategies as st
 
 from tabside.errors import TabsideError
 from tabside.models import catalogue
-from tabside.models.encoders import Embedder, Reranker
+from tabside.models.encoders import Embedder
 from tabside.models.runtime import BATCH_TOKENS, MOST_PADDING, batches
 
 
 @pytest.fixture(scope="module", params=["e5-small-en", "minilm-multi"])
 def embedder(request):
     return Embedder(catalogue.embedder(request.param))
-
-
-@pytest.fixture(scope="module")
-def reranker():
-    return Reranker(catalogue.reranker("minilm-rerank"))
 
 
 def test_a_question_is_nearest_to_its_answer(embedder):
@@ -60,15 +55,8 @@ def test_references_are_the_embedders_own_vectors(embedder):
     assert embedder.embed_queries([question])[0] == pytest.approx(references[0].vector, abs=1e-4)
 
 
-def test_nothing_in_gives_nothing_out(embedder, reranker):
+def test_nothing_in_gives_nothing_out(embedder):
     assert embedder.embed_passages([]).shape == (0, 384)
-    assert reranker.score("When?", []) == []
-
-
-def test_the_reranker_reads_as_much_of_a_long_text_as_fits(reranker):
-    filler = "Cats purr. " * 300
-    answer, other = reranker.score("When do you open?", [f"We open at nine. {filler}", filler])
-    assert answer > other
 
 
 @given(st.lists(st.integers(1, 512)))

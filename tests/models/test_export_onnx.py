@@ -14,7 +14,7 @@ from onnxruntime.quantization import quantize_dynamic
 from tokenizers import Tokenizer
 
 from tabside.models import catalogue
-from tabside.models.encoders import Embedder, Reranker
+from tabside.models.encoders import Embedder
 from tabside.models.library import prepare
 from tabside.models.weights import OnnxWeights
 
@@ -50,19 +50,6 @@ def test_an_embedder_matches_transformers(name, original):
     texts = [profile.passage_prefix + text for text in TEXTS]
     expected = reference_vectors(model, original(name), texts)
     assert lowest_cosine(Embedder(profile).embed_passages(TEXTS), expected) > 0.999
-
-
-def test_the_reranker_matches_transformers(original):
-    folder = original("minilm-rerank")
-    question = "How much is a service?"
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(folder)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    pairs = tokenizer([question] * len(TEXTS), TEXTS, padding=True, return_tensors="pt")
-    with torch.no_grad():
-        expected = model(**pairs).logits[:, 0].tolist()
-    scores = Reranker(catalogue.reranker("minilm-rerank")).score(question, TEXTS)
-    # Both weights and activations are rounded to 8 bits, and the logits span about 20.
-    assert scores == pytest.approx(expected, abs=0.2)
 
 
 class LastHiddenState(torch.nn.Module):
@@ -153,7 +140,7 @@ def test_the_export_is_standard_onnx_with_int8_weights():
 
 
 def test_the_export_is_the_same_on_every_machine(empty_cache):
-    assert prepare(catalogue.reranker("minilm-rerank")).id == "60b9c4229cda600b"
+    assert prepare(catalogue.judge("judge-en")).id == "60b9c4229cda600b"
 
 
 def test_the_runtime_widens_matrices_at_load_but_not_the_word_table(tiny_bert, empty_cache):

@@ -53,14 +53,14 @@ def test_a_new_source_or_exporter_is_converted_anew(profile, tiny_bert, monkeypa
 
 
 def test_a_copied_cache_runs_without_the_hub_or_pytorch(tmp_path, monkeypatch):
-    source = prepare(catalogue.reranker("minilm-rerank")).folder
+    source = prepare(catalogue.judge("judge-en")).folder
     shutil.copytree(source, tmp_path / source.name)
     monkeypatch.setenv("TABSIDE_MODELS", str(tmp_path))
     script = """
 import sys
 sys.modules.update(huggingface_hub=None, gguf=None, torch=None)
-from tabside.models import catalogue, encoders
-print(encoders.Reranker(catalogue.reranker("minilm-rerank")).artifact.folder)
+from tabside.models import catalogue, judge
+print(judge.Judge(catalogue.judge("judge-en")).artifact.folder)
 """
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert output.strip() == str(tmp_path / source.name)
@@ -73,7 +73,7 @@ def test_a_cache_that_cannot_be_written_names_the_setting(profile, empty_cache):
 
 
 def test_a_download_with_the_wrong_hash_is_not_converted(empty_cache):
-    profile = catalogue.reranker("minilm-rerank")
+    profile = catalogue.judge("judge-en")
     altered = profile.files[0].model_copy(update={"sha256": "0" * 64})
     with pytest.raises(TabsideError, match=r"config\.json .* wrong SHA-256"):
         prepare(profile.model_copy(update={"files": (altered, *profile.files[1:])}))

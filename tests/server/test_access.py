@@ -2,7 +2,7 @@ import httpx
 import pytest
 from starlette.testclient import TestClient
 
-from tabside.search.assistant import Assistant
+from tabside.answers.assistant import Assistant
 from tabside.server.app import create_app
 from tabside.server.state import State
 

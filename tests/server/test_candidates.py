@@ -47,7 +47,7 @@ def test_the_models_are_served_as_described_and_only_for_device_privacy(server):
     route = f"{server.url}/api/v1/sites/default/search-models"
     models = httpx.get(route).json()
     assert len(models["embedder"]["references"]) == 4
-    for file in models["embedder"]["files"] + models["reranker"]["files"]:
+    for file in models["embedder"]["files"] + models["judge"]["files"]:
         content = httpx.get(server.url + file["url"]).content
         assert hashlib.sha256(content).hexdigest() == file["sha256"]
     server.store.sites.configure(server.site, {"privacy": "standard"})

@@ -9,8 +9,8 @@ import pytest
 from starlette.testclient import TestClient
 
 from tabside import TabsideError
+from tabside.answers.assistant import Assistant
 from tabside.cloud.endpoint import Endpoint
-from tabside.search.assistant import Assistant
 from tabside.server.app import create_app
 from tabside.server.state import State
 

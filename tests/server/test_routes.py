@@ -38,7 +38,7 @@ def test_a_bad_body_names_its_cause(example_server, content, status, complaint):
 
 @pytest.mark.parametrize("question", ["?", "\x00", "'; DROP TABLE pages; --", "链" * 2000, "🚲"])
 def test_odd_questions_are_only_text(example_server, question):
-    assert example_server.ask(question)["status"] == "not_found"
+    assert example_server.ask(question)["sources"] == []
 
 
 def test_an_unknown_site_is_named(example_server):

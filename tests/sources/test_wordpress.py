@@ -11,9 +11,9 @@ import httpx
 import pytest
 
 from tabside import TabsideError
-from tabside.search.assistant import Assistant
-from tabside.search.indexing import Indexer
-from tabside.search.messages import AskRequest
+from tabside.answers.assistant import Assistant
+from tabside.answers.messages import AskRequest
+from tabside.index.build import Indexer
 from tabside.sources.read import read
 from tabside.sources.source import SourceOptions
 from tabside.store.sites import Source

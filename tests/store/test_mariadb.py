@@ -5,7 +5,7 @@ import pytest
 from databases import mariadb, open_store
 
 from tabside import TabsideError
-from tabside.search.corpus import Corpora
+from tabside.index.corpus import Corpora
 from tabside.store.mariadb import _check_version
 from tabside.store.sites import Source
 from tabside.store.store import Store

@@ -11,8 +11,8 @@ from databases import open_store
 from sqlalchemy import select
 
 from tabside import TabsideError
-from tabside.search.assistant import Assistant
-from tabside.search.messages import AskRequest
+from tabside.answers.assistant import Assistant
+from tabside.answers.messages import AskRequest
 from tabside.sources.cards import Card
 from tabside.store import schema
 from tabside.store.database import versions

@@ -9,10 +9,10 @@ from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
 from tabside import TabsideError, Vocabulary
+from tabside.answers.assistant import Assistant
 from tabside.cli.main import app
 from tabside.models import catalogue
 from tabside.models.weights import Lora
-from tabside.search.assistant import Assistant
 from tabside.server.app import create_app
 from tabside.server.state import State
 from tabside.settings import Settings

@@ -13,13 +13,40 @@ export interface Source {
   text: string;
 }
 
+export type Intent =
+  "question" | "greeting" | "thanks" | "goodbye" | "human" | "about" | "complaint";
+
+/** `marked` says whether it is the decisive part. */
+export interface Span {
+  text: string;
+  marked: boolean;
+}
+
+export interface Item {
+  spans: Span[];
+  depth: number;
+  number: number | null;
+}
+
+/** A part of a quote. `source` is the place of its source in the reply's `sources`. */
+export type Block = { source: number } & (
+  | { kind: "paragraph"; spans: Span[] }
+  | { kind: "list"; items: Item[] }
+  | { kind: "code"; text: string; language: string; marked: boolean }
+  | { kind: "table"; head: string[]; rows: Span[][] }
+);
+
+export interface Excerpt extends Source {
+  blocks: Block[];
+}
+
 /** The sentences of one passage that bear on the question, in the page's order. */
 export interface Evidence {
   url: string;
   title: string;
   section: string;
   lang: string;
-  /** `quoted` marks the sentences that make up the reply's quote. */
+  /** `quoted` marks the decisive sentence, or its whole list. */
   sentences: { text: string; score: number; quoted: boolean }[];
 }
 
@@ -48,15 +75,19 @@ export interface Step {
 export interface Reply {
   status: "answered" | "not_found";
   tier: "quote" | "device" | "cloud";
+  intent: Intent;
+  /** The quote as plain text, or the written answer that stands above it. */
   text: string;
+  blocks: Block[];
   /** What the answer rests on. Empty when there is no answer. */
   sources: Source[];
   /** The language that the question was taken to be in. */
   lang: string;
   /** How sure the search is that the site answers the question, from 0 to 1. */
   confidence: number;
-  /** When there is no answer: the pages that came closest, and how to reach the owner. */
-  nearest: Source[];
+  /** The other sections that came closest. */
+  nearest: Excerpt[];
+  /** How to reach the owner, when there is no answer or a person is wanted. */
   contact: string;
   /** What a model may write from, best first. Empty unless asked for and answered. */
   evidence: Evidence[];

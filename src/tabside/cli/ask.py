@@ -7,12 +7,12 @@ from urllib.parse import unquote
 import typer
 from pydantic import ValidationError
 
+from tabside.answers.assistant import Assistant
+from tabside.answers.messages import AskRequest, Question, SearchRequest, Source, describe_problem
 from tabside.cli import options
 from tabside.cli.console import out, printable
 from tabside.errors import TabsideError
 from tabside.models import catalogue
-from tabside.search.assistant import Assistant
-from tabside.search.messages import AskRequest, Question, SearchRequest, Source, describe_problem
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
@@ -63,9 +63,11 @@ def ask(
         typer.echo(reply.model_dump_json(indent=2))
         return
     out.print(printable(reply.text) + "\n")
+    for source in reply.sources:
+        _print_source(source, store, found)
     if reply.nearest:
-        out.print("The nearest pages:")
-    for source in reply.sources or reply.nearest:
+        out.print("\nSee also:" if reply.sources else "The nearest sections:")
+    for source in reply.nearest:
         _print_source(source, store, found)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from rich import box
 from rich.table import Column, Table
 
+from tabside.answers.assistant import Assistant
 from tabside.cli import options
 from tabside.cli.console import out, printable
 from tabside.cli.progress import TerminalWatcher
@@ -16,7 +17,6 @@ from tabside.cloud.setup import find_endpoint
 from tabside.errors import TabsideError
 from tabside.owner.desk import Desk
 from tabside.owner.jobs import run_job
-from tabside.search.assistant import Assistant
 from tabside.store.sites import Site
 from tabside.store.store import Store
 

@@ -10,15 +10,15 @@ from typing import Annotated
 
 import typer
 
+from tabside.answers.assistant import Assistant
 from tabside.bundle import require_bundle
 from tabside.cli import options
 from tabside.cli.console import err, out, printable
 from tabside.cloud.setup import find_endpoint
 from tabside.errors import TabsideError
+from tabside.index import encoders
 from tabside.models import catalogue
 from tabside.models.library import cache_folder, prepared
-from tabside.search import encoders
-from tabside.search.assistant import Assistant
 from tabside.server.background import Background
 from tabside.server.running import in_background
 from tabside.server.state import State

@@ -25,8 +25,8 @@ from tabside.evals.report import write_report
 from tabside.evals.results import Results, Tier
 from tabside.evals.run import plan, run
 from tabside.evals.summary import Summary, Tally
+from tabside.index.build import Indexer
 from tabside.owner.sources import plan_source
-from tabside.search.indexing import Indexer
 from tabside.sources.read import locate
 from tabside.store.sites import Site
 from tabside.store.store import Store

@@ -10,11 +10,11 @@ from tabside.cli.console import out
 from tabside.cli.desk import desk_of, finish, warn
 from tabside.cli.progress import TerminalWatcher, print_report
 from tabside.errors import TabsideError
+from tabside.index.build import Indexer
 from tabside.models import catalogue
 from tabside.owner.activation import review
 from tabside.owner.changes import remove_source
 from tabside.owner.sources import plan_source
-from tabside.search.indexing import Indexer
 from tabside.sources.read import locate
 from tabside.store.store import Store
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeRemainingColumn
 
 from tabside.cli.console import err, out, plural, printable
-from tabside.search.indexing import Report, Watcher
+from tabside.index.build import Report, Watcher
 from tabside.sources.source import Failed, Skipped
 
 _EXAMPLES = 5

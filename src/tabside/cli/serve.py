@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from tabside.answers.assistant import Assistant
 from tabside.bundle import require_bundle
 from tabside.cli import options
 from tabside.cli.console import err, out, printable
@@ -18,11 +19,10 @@ from tabside.cli.desk import desk_of, warn
 from tabside.cli.progress import TerminalWatcher, print_report
 from tabside.cloud.endpoint import Endpoint
 from tabside.errors import TabsideError
+from tabside.index.build import Indexer, Report
 from tabside.models import catalogue
 from tabside.owner.changes import configure
 from tabside.owner.sources import plan_source
-from tabside.search.assistant import Assistant
-from tabside.search.indexing import Indexer, Report
 from tabside.server.admin.sign_in import SETUP
 from tabside.server.background import Background
 from tabside.server.monitoring import log_as_json

@@ -1,5 +1,7 @@
 """`tabside tune`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -18,11 +20,16 @@ from tabside.tune.recipe import Recipe
 _STUDIO_RECIPE = Path(__file__).parents[1] / "studio" / "recipe"
 _CASES, _STUDIO_CASES = 20_000, 500_000
 _SHOWN = 12
+_JUDGES = ("judge-en", "judge-multi")
 
 
 def tune(
     source: Annotated[
-        str, typer.Argument(help="The tools: a Python file, an MCP listing in JSON, or studio.")
+        str,
+        typer.Argument(
+            help="The tools: a Python file, an MCP listing in JSON, or studio. "
+            "Or a judge of Answers: judge-en or judge-multi."
+        ),
     ],
     folder: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where the adapter goes.")],
     phrasings: Annotated[
@@ -48,12 +55,16 @@ def tune(
     ] = False,
     chromium: Annotated[Path | None, typer.Option(metavar="PATH", help="The browser.")] = None,
 ) -> None:
-    """Teach a small model an app's tools."""
-    for package in ("lark", "playwright", *(() if check else ("torch", "peft"))):
-        if not find_spec(package):
+    """Teach a small model an app's tools, or teach a judge of Answers."""
+    _require(*(() if check else ("torch", "peft")))
+    if source in _JUDGES:
+        if phrasings or app or states or reports or cases:
             raise TabsideError(
-                f"Tuning needs {package}. In Tabside's folder, run: pip install '.[tune]'"
+                f"{source} learns from its own rows, and takes only --seed and --check"
             )
+        _tune_judge(source, folder, seed, check)
+        return
+    _require("lark", "playwright")
     from tabside.tune.cases import Cases
     from tabside.tune.run import CASES, prepare_cases, train
 
@@ -66,11 +77,7 @@ def tune(
         raise TabsideError(f"Tuning needs {'--app FILE.js' if phrasings else '--phrasings FILE'}")
     recipe = Recipe(load_vocabulary(source), phrasings, app, states, reports, cases or _CASES, seed)
     profile, watcher = trainable(catalogue.find(base)), TerminalWatcher()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        held = {path.name for path in folder.iterdir()}
-        if held and not held & {CASES, ADAPTER_CARD}:
-            raise TabsideError(f"{folder} has other files in it. Name a new or empty folder")
+    with _writing_to(folder, CASES):
         if made := None if check else Cases.load(folder / CASES, recipe):
             out.print(printable(f"Using the cases kept in {folder}. --check makes them again."))
         else:
@@ -86,7 +93,40 @@ def tune(
             return
         with watcher.shown():
             out.print(train(recipe, profile, made, folder, watcher.status))
-    except OSError as error:
-        raise TabsideError(f"{error.filename or folder}: {error.strerror or error}") from None
     command = "studio" if source == "studio" else "serve"
     out.print(printable(f"Wrote {folder}. To serve it: tabside {command} --tuned {folder}"))
+
+
+def _tune_judge(name: str, folder: Path, seed: int, check: bool) -> None:
+    from tabside.tune.judge.rows import ROWS, read_sites, read_talk
+    from tabside.tune.judge.run import CASES, prepare_cases, train
+
+    profile, watcher = catalogue.judge(name), TerminalWatcher()
+    sites, talk = read_sites(ROWS), read_talk(ROWS)
+    with _writing_to(folder, CASES), watcher.shown():
+        made = prepare_cases(sites, talk, folder, watcher.status)
+        out.print(f"Made {plural(sum(len(site.cases) for site in made), 'case')}.")
+        if not check:
+            out.print(train(profile, made, talk, folder, seed, watcher.status))
+            out.print(printable(f"Wrote {folder}. To use it, copy its files to {profile.adapter}"))
+
+
+def _require(*packages: str) -> None:
+    for package in packages:
+        if not find_spec(package):
+            raise TabsideError(
+                f"Tuning needs {package}. In Tabside's folder, run: pip install '.[tune]'"
+            )
+
+
+@contextmanager
+def _writing_to(folder: Path, cases: str) -> Iterator[None]:
+    """The folder must be new, empty, or from an earlier run."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        held = {path.name for path in folder.iterdir()}
+        if held and not held & {cases, ADAPTER_CARD}:
+            raise TabsideError(f"{folder} has other files in it. Name a new or empty folder")
+        yield
+    except OSError as error:
+        raise TabsideError(f"{error.filename or folder}: {error.strerror or error}") from None

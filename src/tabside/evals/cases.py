@@ -9,14 +9,14 @@ from typing import Annotated, Any, Literal, Protocol, TypeVar, get_args
 
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
+from tabside.answers.messages import Language, Question
 from tabside.errors import TabsideError
 from tabside.evals.rows import read_rows
-from tabside.search.messages import Language, Question
+from tabside.models.pairs import INTENTS
 from tabside.text.tables import RowError
 
 Kind = Literal["answerable", "uncovered", "off-topic", "trap", "chat", "unlabelled"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-_SMALL_TALK = ("greeting", "thanks", "goodbye", "human", "about", "complaint")
 
 
 def _listed(value: Any) -> Any:
@@ -76,8 +76,8 @@ def _case(line: int, row: dict[str, Any]) -> Case:
         blank = problem["type"] == "string_pattern_mismatch"
         reason = "An entry is blank" if blank else problem["msg"]
         raise RowError(line, f"{problem['loc'][0]}: {reason}") from None
-    if case.kind == "chat" and case.type not in _SMALL_TALK:
-        raise RowError(line, f"type: a chat row needs one of {', '.join(_SMALL_TALK)}")
+    if case.kind == "chat" and case.type not in INTENTS[1:]:
+        raise RowError(line, f"type: a chat row needs one of {', '.join(INTENTS[1:])}")
     return case
 
 

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from tabside.answers.assistant import Assistant
+from tabside.answers.messages import AskRequest, SearchRequest
 from tabside.cloud.setup import find_endpoint
 from tabside.errors import TabsideError
 from tabside.evals.cases import Case
 from tabside.evals.options import BrowserOptions
 from tabside.evals.results import Result, Results, Setup, Tier
 from tabside.models import catalogue
-from tabside.search.assistant import Assistant
-from tabside.search.messages import AskRequest, SearchRequest
 from tabside.settings import NO_WRITER
 from tabside.store.sites import Site
 from tabside.store.store import Store

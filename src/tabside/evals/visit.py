@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tabside.answers.assistant import Assistant
 from tabside.bundle import require_bundle
 from tabside.cloud.setup import find_endpoint
 from tabside.evals.chromium import launch
@@ -14,7 +15,6 @@ from tabside.evals.results import Setup
 from tabside.evals.visitor import Visitor
 from tabside.models import catalogue
 from tabside.models.library import prepare
-from tabside.search.assistant import Assistant
 from tabside.server.running import in_background
 from tabside.server.state import State
 from tabside.settings import MODEL_ROLES, NO_WRITER

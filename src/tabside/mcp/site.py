@@ -5,9 +5,9 @@ from urllib.parse import unquote
 
 from pydantic import Field
 
+from tabside.answers.assistant import Assistant
+from tabside.answers.messages import AskRequest, SearchRequest
 from tabside.errors import TabsideError
-from tabside.search.assistant import Assistant
-from tabside.search.messages import AskRequest, SearchRequest
 from tabside.settings import MAX_QUESTION_LENGTH
 from tabside.store.sites import Site
 from tabside.store.store import Store
@@ -15,6 +15,10 @@ from tabside.tools.declare import tool
 from tabside.tools.vocabulary import Vocabulary
 
 _PAGE_CHARACTERS = 20_000
+_ONLY_FOR_PANELS: dict[str, Any] = {
+    **dict.fromkeys(("blocks", "evidence", "vector", "follow_up", "form"), True),
+    "nearest": {"__all__": {"blocks"}},
+}
 _Question = Annotated[str, Field(min_length=1, max_length=MAX_QUESTION_LENGTH, pattern=r"\S")]
 _Lang = Annotated[str, Field(max_length=35, description="A language tag, if it is known")]
 
@@ -30,7 +34,7 @@ def search_site(
 
 @tool(read_only=True)
 def ask_site(question: _Question, lang: _Lang | None = None) -> None:
-    """Get the site's own sentence in answer to a question, with its source, or not_found."""
+    """Get the site's own section in answer to a question, with its source, or not_found."""
 
 
 @tool(read_only=True)
@@ -48,7 +52,7 @@ def call_site(
         return assistant.search(site, SearchRequest(**arguments)).model_dump()
     if name == "ask_site":
         reply = assistant.ask(site, AskRequest(**arguments))
-        return reply.model_dump(exclude={"evidence", "vector", "follow_up", "form"})
+        return reply.model_dump(exclude=_ONLY_FOR_PANELS)
     return _read_page(store, site, arguments["url"], int(arguments.get("start", 0)))
 
 

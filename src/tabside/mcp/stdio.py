@@ -7,10 +7,10 @@ from urllib.parse import quote
 import httpx
 from mcp.server.stdio import stdio_server
 
+from tabside.answers.assistant import Assistant
 from tabside.errors import TabsideError
 from tabside.mcp.server import Client, Json, create_server
 from tabside.mcp.site import call_site
-from tabside.search.assistant import Assistant
 from tabside.store.store import Store
 
 

@@ -11,8 +11,8 @@ from tabside.models.adapters import ADAPTER_CARD, describe_adapter
 from tabside.models.folders import describe, describe_file
 from tabside.models.profiles import (
     EmbedderProfile,
+    JudgeProfile,
     Profile,
-    RerankerProfile,
     TunedProfile,
     WriterProfile,
 )
@@ -20,15 +20,15 @@ from tabside.settings import STUDIO_TUNED
 
 __all__ = [
     "EmbedderProfile",
+    "JudgeProfile",
     "Profile",
-    "RerankerProfile",
     "TunedProfile",
     "WriterProfile",
     "builds",
     "embedder",
     "find",
+    "judge",
     "profiles",
-    "reranker",
     "tuned",
     "writer",
 ]
@@ -53,7 +53,7 @@ def _published() -> tuple[Profile, ...]:
     jobs = tomllib.loads(files("tabside.models").joinpath("catalogue.toml").read_text("utf-8"))
     return tuple(
         kind(name=name, family=name, **fields)
-        for kind in (EmbedderProfile, RerankerProfile, WriterProfile)
+        for kind in (EmbedderProfile, JudgeProfile, WriterProfile)
         for name, fields in jobs[kind.job].items()
     )
 
@@ -62,8 +62,8 @@ def embedder(name: str) -> EmbedderProfile:
     return _look_up(name, EmbedderProfile, "embedding model")
 
 
-def reranker(name: str) -> RerankerProfile:
-    return _look_up(name, RerankerProfile, "reranker")
+def judge(name: str) -> JudgeProfile:
+    return _look_up(name, JudgeProfile, "judge")
 
 
 def writer(name: str) -> WriterProfile:

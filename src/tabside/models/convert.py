@@ -10,14 +10,21 @@ from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from safetensors import SafetensorError
 
 from tabside.errors import TabsideError
+from tabside.models.adapters import ADAPTER_WEIGHTS
 from tabside.models.adopt_gguf import LARGEST_FILE, adopt_gguf
 from tabside.models.artifact import Artifact, ArtifactFile, Reference
 from tabside.models.export_gguf import export_llama
-from tabside.models.export_onnx import export_encoder
+from tabside.models.export_onnx import export_embedder, export_judge
 from tabside.models.folders import read_json, sha256
-from tabside.models.profiles import EmbedderProfile, Profile, TunedProfile, WriterProfile
+from tabside.models.profiles import (
+    EmbedderProfile,
+    JudgeProfile,
+    Profile,
+    TunedProfile,
+    WriterProfile,
+)
 from tabside.models.runtime import Network, load_tokenizer
-from tabside.models.weights import Checkpoint, Lora, OnnxWeights
+from tabside.models.weights import Checkpoint, Lora, Merged, OnnxWeights
 
 REFERENCE_QUERIES = ("When are you open on Saturdays?", "¿Cuánto cuesta el envío a Málaga?")
 REFERENCE_PASSAGES = (
@@ -75,11 +82,13 @@ def _convert_writer(
 
 def _convert_encoder(profile: Profile, sources: dict[str, Path], folder: Path) -> dict[str, Any]:
     onnx_file = next((path for name, path in sources.items() if name.endswith(".onnx")), None)
-    model = export_encoder(
-        read_json(sources["config.json"]),
-        OnnxWeights(onnx_file) if onnx_file else Checkpoint(sources),
-        scores=not isinstance(profile, EmbedderProfile),
-    )
+    config = read_json(sources["config.json"])
+    if isinstance(profile, JudgeProfile):
+        model = export_judge(config, Merged(Checkpoint(sources), profile.adapter / ADAPTER_WEIGHTS))
+    else:
+        model = export_embedder(
+            config, OnnxWeights(onnx_file) if onnx_file else Checkpoint(sources)
+        )
     (folder / "model.onnx").write_bytes(model.SerializeToString(deterministic=True))
     del model
 
@@ -94,7 +103,7 @@ def _convert_encoder(profile: Profile, sources: dict[str, Path], folder: Path) -
 
     texts = [profile.query_prefix + text for text in REFERENCE_QUERIES]
     texts += [profile.passage_prefix + text for text in REFERENCE_PASSAGES]
-    vectors = Network(folder).run(tokenizer.encode_batch(texts))
+    vectors = Network(folder).embed(tokenizer.encode_batch(texts))
     references = [
         Reference(text=text, vector=tuple(round(value, 6) for value in vector))
         for text, vector in zip(texts, vectors.tolist(), strict=True)

@@ -1,4 +1,4 @@
-"""The embedder and the reranker. Both are safe to share between threads."""
+"""The embedder. It is safe to share between threads."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tabside.errors import TabsideError
 from tabside.models.library import prepare
-from tabside.models.profiles import EmbedderProfile, RerankerProfile
+from tabside.models.profiles import EmbedderProfile
 from tabside.models.runtime import Network, load_tokenizer
 
 # An encoding takes about a hundred bytes a token, so long lists are tokenized in slices.
@@ -55,24 +55,8 @@ class Embedder:
                         f"The text that starts {text[:40]!r} has {len(encoding)} tokens, "
                         f"and {self.profile.label} takes at most {self.profile.max_tokens}."
                     )
-            vectors.append(self._network.run(encodings))
+            vectors.append(self._network.embed(encodings))
         return np.concatenate(vectors)
-
-
-class Reranker:
-    """Reads a question together with a text and scores how well the text answers it."""
-
-    def __init__(self, profile: RerankerProfile) -> None:
-        self.profile = profile
-        self.artifact = prepare(profile)
-        self._tokenizer = load_tokenizer(self.artifact.folder)
-        self._tokenizer.enable_truncation(profile.max_tokens)
-        self._network = Network(self.artifact.folder, reranker=True)
-
-    def score(self, question: str, texts: Sequence[str]) -> list[float]:
-        """Raw logits, higher for better. A pair that is too long loses its longer side's end."""
-        encodings = self._tokenizer.encode_batch_fast([(question, text) for text in texts])
-        return [float(logit) for [logit] in self._network.run(encodings)]
 
 
 def _slices(texts: Sequence[str]) -> list[list[str]]:

@@ -12,48 +12,55 @@ from numpy.typing import ArrayLike
 from onnx import GraphProto, ModelProto, TensorProto, helper, numpy_helper
 
 from tabside.models.folders import first_position
-from tabside.models.weights import Checkpoint, OnnxWeights
+from tabside.models.pairs import detail_layer
+from tabside.models.weights import Checkpoint, Merged, OnnxWeights
 
 OPSET = 17
 IR_VERSION = 8
+Weights = Checkpoint | Merged | OnnxWeights
 
 
-def export_encoder(
-    config: dict[str, Any], weights: Checkpoint | OnnxWeights, *, scores: bool
-) -> ModelProto:
-    """The graph ends in `logits` for a pair of texts if `scores`, else in `last_hidden_state`."""
+def export_embedder(config: dict[str, Any], weights: Weights) -> ModelProto:
+    model = _empty_model(config)
+    encoder = _Encoder(model.graph, config, weights)
+    states = encoder.states(pairs=False)[-1]
+    encoder.output("last_hidden_state", states, ["batch", "tokens", config["hidden_size"]])
+    return model
+
+
+def export_judge(config: dict[str, Any], weights: Weights) -> ModelProto:
+    """The graph ends in the row of logits that `pairs.py` describes."""
+    model = _empty_model(config)
+    encoder = _Encoder(model.graph, config, weights)
+    states = encoder.states(pairs=config["type_vocab_size"] > 1)
+    encoder.output("logits", encoder.heads(states), ["batch", "logits"])
+    return model
+
+
+def _empty_model(config: dict[str, Any]) -> ModelProto:
     for setting, supported in (("hidden_act", "gelu"), ("position_embedding_type", "absolute")):
         if config.get(setting, supported) != supported:
             raise ValueError(f"its {setting} is {config[setting]!r}, not {supported!r}")
-    if scores and (config["model_type"] != "bert" or len(config.get("id2label", "01")) != 1):
-        raise ValueError("a reranker must be a BERT with one label")
-
     model = ModelProto(ir_version=IR_VERSION, opset_import=[helper.make_opsetid("", OPSET)])
     model.producer_name = model.graph.name = "tabside"
-    encoder = _Encoder(model.graph, config, weights)
-    states = encoder.embeddings(pairs=scores)
-    mask = encoder.padding_mask()
-    layers = config["num_hidden_layers"]
-    for layer in range(layers):
-        # A score is read from the first token, so the last layer need not work out the others.
-        wanted = encoder.first_token(states) if scores and layer == layers - 1 else states
-        states = encoder.layer(f"encoder.layer.{layer}", wanted, states, mask)
-    if scores:
-        encoder.output("logits", encoder.score(states), ["batch", 1])
-    else:
-        encoder.output("last_hidden_state", states, ["batch", "tokens", config["hidden_size"]])
     return model
 
 
 class _Encoder:
     """Appends nodes to a graph. Methods take and return the names of its values."""
 
-    def __init__(
-        self, graph: GraphProto, config: dict[str, Any], weights: Checkpoint | OnnxWeights
-    ) -> None:
+    def __init__(self, graph: GraphProto, config: dict[str, Any], weights: Weights) -> None:
         self.graph = graph
         self.config = config
         self.weights = weights
+
+    def states(self, *, pairs: bool) -> list[str]:
+        """After each layer."""
+        states = [self.embeddings(pairs=pairs)]
+        mask = self.padding_mask()
+        for layer in range(self.config["num_hidden_layers"]):
+            states.append(self.layer(f"encoder.layer.{layer}", states[-1], mask))
+        return states[1:]
 
     def embeddings(self, *, pairs: bool) -> str:
         ids = self.input("input_ids")
@@ -81,24 +88,23 @@ class _Encoder:
         padding = self.op("Sub", self.number(1), self.to_float(self.input("attention_mask")))
         return self.op("Unsqueeze", self.op("Mul", padding, self.number(-1e9)), self.integers(1, 2))
 
-    def layer(self, name: str, wanted: str, states: str, mask: str) -> str:
-        """The next states of the `wanted` tokens, which attend to all of `states`."""
-        mixed = self.attention(f"{name}.attention.self", wanted, states, mask)
-        states = self.residual(f"{name}.attention.output", mixed, wanted)
+    def layer(self, name: str, states: str, mask: str) -> str:
+        mixed = self.attention(f"{name}.attention.self", states, mask)
+        states = self.residual(f"{name}.attention.output", mixed, states)
         wide = self.gelu(self.linear(f"{name}.intermediate.dense", states))
         return self.residual(f"{name}.output", wide, states)
 
-    def attention(self, name: str, wanted: str, states: str, mask: str) -> str:
+    def attention(self, name: str, states: str, mask: str) -> str:
         width, heads = self.config["hidden_size"], self.config["num_attention_heads"]
 
-        def by_head(part: str, source: str, order: list[int]) -> str:
+        def by_head(part: str, order: list[int]) -> str:
             shape = self.integers(0, 0, heads, width // heads)
-            split = self.op("Reshape", self.linear(f"{name}.{part}", source), shape)
+            split = self.op("Reshape", self.linear(f"{name}.{part}", states), shape)
             return self.op("Transpose", split, perm=order)
 
-        queries = by_head("query", wanted, [0, 2, 1, 3])
-        keys = by_head("key", states, [0, 2, 3, 1])
-        values = by_head("value", states, [0, 2, 1, 3])
+        queries = by_head("query", [0, 2, 1, 3])
+        keys = by_head("key", [0, 2, 3, 1])
+        values = by_head("value", [0, 2, 1, 3])
         match = self.op(
             "Mul", self.op("MatMul", queries, keys), self.number((heads / width) ** 0.5)
         )
@@ -106,14 +112,22 @@ class _Encoder:
         mixed = self.op("Transpose", self.op("MatMul", shares, values), perm=[0, 2, 1, 3])
         return self.op("Reshape", mixed, self.integers(0, 0, width))
 
-    def first_token(self, states: str) -> str:
-        return self.op("Gather", states, self.integers(0), axis=1)
+    def heads(self, layers: list[str]) -> str:
+        """For one pair at a time, so there is no padding to leave out."""
+        first = self.op("Gather", layers[-1], self.constant(np.int64(0)), axis=1)
+        score = self.head("score", self.op("Tanh", self.head("pool", first)))
+        detail = self.op("Add", layers[-1], layers[detail_layer(len(layers))])
+        focus, marks = (
+            self.op("Squeeze", self.head(name, detail), self.integers(2))
+            for name in ("focus", "marks")
+        )
+        shares = self.op("Unsqueeze", self.op("Softmax", focus, axis=-1), self.integers(1))
+        pooled = self.op("Squeeze", self.op("MatMul", shares, detail), self.integers(1))
+        return self.op("Concat", score, self.head("classes", pooled), marks, axis=1)
 
-    def score(self, first: str) -> str:
-        pooled = self.op("Tanh", self.linear("pooler.dense", first))
-        column = self.constant(self.weights.floats("classifier.weight").T)
-        logit = self.op("Add", self.op("MatMul", pooled, column), self.stored("classifier.bias"))
-        return self.op("Squeeze", logit, self.integers(1))
+    def head(self, name: str, x: str) -> str:
+        matrix = self.constant(self.weights.floats(f"heads.{name}.weight").T)
+        return self.op("Add", self.op("MatMul", x, matrix), self.stored(f"heads.{name}.bias"))
 
     def residual(self, name: str, change: str, states: str) -> str:
         return self.norm(name, self.op("Add", self.linear(f"{name}.dense", change), states))

@@ -12,7 +12,6 @@ from tabside.errors import TabsideError
 from tabside.models.profiles import (
     EmbedderProfile,
     Profile,
-    RerankerProfile,
     SourceFile,
     WriterProfile,
 )
@@ -64,7 +63,7 @@ def describe(folder: Path, catalogue: Iterable[Profile]) -> Profile:
         512, config.get("max_position_embeddings", 512) - first_position(config)
     )
     if any(name.endswith("ForSequenceClassification") for name in config.get("architectures", [])):
-        return RerankerProfile(**own)
+        raise TabsideError(f"{folder} holds a classifier or reranker, not an embedding model.")
     _require_mean_pooling(folder)
     prompts = _read_optional(folder / "config_sentence_transformers.json").get("prompts") or {}
     return EmbedderProfile(

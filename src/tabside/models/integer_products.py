@@ -1,6 +1,6 @@
 """Rewrites an exported encoder so that it multiplies by its INT8 weights without widening them.
 
-That is about twice as fast. It moves a reranker's logits by hundredths, which is too much only for
+That is about twice as fast. It moves a judge's logits by hundredths, which is too much only for
 an embedder, whose vectors must match the browser's.
 """
 

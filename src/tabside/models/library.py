@@ -11,14 +11,15 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from tabside.errors import TabsideError
+from tabside.models.adapters import ADAPTER_WEIGHTS
 from tabside.models.artifact import MANIFEST, Artifact
 from tabside.models.folders import source_file
-from tabside.models.profiles import Profile, TunedProfile, WriterProfile
+from tabside.models.profiles import JudgeProfile, Profile, TunedProfile, WriterProfile
 
 __all__ = ["Artifact", "cache_folder", "prepare", "prepared", "recipe_key"]
 
 # Raise a job's number when its exporter's output changes, and cached models are converted again.
-EXPORTER_VERSIONS = {"embed": 1, "rerank": 1, "write": 1, "act": 1}
+EXPORTER_VERSIONS = {"embed": 1, "judge": 1, "write": 1, "act": 1}
 SHAPES_THE_ARTIFACT = {"files", "query_prefix", "passage_prefix", "quantisation"}
 
 
@@ -91,6 +92,8 @@ def recipe_key(profile: Profile) -> str:
             source_file(profile.adapter.parent, profile.adapter).sha256,
             profile.scale,
         )
+    if isinstance(profile, JudgeProfile):
+        recipe["adapter"] = source_file(profile.adapter, profile.adapter / ADAPTER_WEIGHTS).sha256
     recipe["exporter"] = EXPORTER_VERSIONS[profile.job]
     if not all(file.sha256 for file in profile.files):
         recipe["origin"] = [profile.repository, profile.revision]

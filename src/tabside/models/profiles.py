@@ -49,12 +49,21 @@ class EmbedderProfile(Profile):
     passage_prefix: str = ""
     max_tokens: int = 512
 
+    @property
+    def alike(self) -> float:
+        """The cosine above which two questions mean the same. E5's crowd into a narrow band."""
+        return 0.9 if self.query_prefix == "query: " else 0.7
 
-class RerankerProfile(Profile):
-    job = "rerank"
+
+class JudgeProfile(Profile):
+    """`files` are those of the cross-encoder that its adapter is merged into."""
+
+    job = "judge"
     way_out = "set TABSIDE_MODELS to a copy of another machine's model cache"
 
-    max_tokens: int = 512
+    @property
+    def adapter(self) -> Path:
+        return Path(__file__).parent / "taught" / self.name
 
 
 class WriterProfile(Profile):

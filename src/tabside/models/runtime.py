@@ -12,6 +12,7 @@ from tokenizers import Encoding, Tokenizer
 from tabside._cores import usable_cores
 from tabside.errors import TabsideError
 from tabside.models.integer_products import with_integer_products
+from tabside.models.pairs import Pair
 
 # Larger batches are no faster on a CPU, and attention's memory grows with them.
 BATCH_TOKENS = 512
@@ -28,7 +29,7 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 class Network:
     """One `model.onnx`. Any number of threads may run it at once."""
 
-    def __init__(self, folder: Path, *, reranker: bool = False) -> None:
+    def __init__(self, folder: Path, *, judge: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         # Idle workers would otherwise spin, and take the cores from the crawler and the server.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -36,43 +37,44 @@ class Network:
         options.enable_mem_pattern = False
         model: Path | bytes = folder / "model.onnx"
         self._pool: ThreadPoolExecutor | None = None
-        if reranker:
+        if judge:
             model = with_integer_products(folder / "model.onnx")
             # Without this, integer products overflow on x86 processors that lack VNNI.
             options.add_session_config_entry("session.x64quantprecision", "1")
-            # Its batches are many and small, so a core for each beats all cores for one.
+            # Its pairs are many and small, so a core for each beats all cores for one.
             options.intra_op_num_threads = 1
             self._pool = ThreadPoolExecutor(usable_cores())
         self._session = onnxruntime.InferenceSession(
             model, options, providers=["CPUExecutionProvider"]
         )
         self._inputs = [value.name for value in self._session.get_inputs()]
-        self._width: int = self._session.get_outputs()[0].shape[-1]
 
-    def run(self, encodings: Sequence[Encoding]) -> NDArray[np.float32]:
-        """A row for each encoding: its unit vector from an embedder, its logit from a reranker."""
-        rows = np.empty((len(encodings), self._width), np.float32)
-        places = list(batches([len(encoding) for encoding in encodings]))
-        work = ([encodings[index] for index in batch] for batch in places)
-        results = (self._pool.map if self._pool else map)(self._run_batch, work)
-        for batch, result in zip(places, results, strict=True):
-            rows[batch] = result
+    def embed(self, encodings: Sequence[Encoding]) -> NDArray[np.float32]:
+        """A unit vector for each encoding."""
+        rows = np.empty((len(encodings), self._session.get_outputs()[0].shape[-1]), np.float32)
+        for batch in batches([len(encoding) for encoding in encodings]):
+            states, mask = self._run([encodings[index].ids for index in batch])
+            # The masked sum points the same way as the masked mean.
+            sums = (states * mask[..., None].astype(np.float32)).sum(axis=1)
+            rows[batch] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
         return rows
 
-    def _run_batch(self, batch: list[Encoding]) -> NDArray[np.float32]:
+    def judge(self, pairs: Sequence[Pair]) -> list[NDArray[np.float32]]:
+        """Each pair runs alone, or integer products would make its logits depend on the others."""
+        assert self._pool
+        return list(self._pool.map(lambda pair: self._run([pair.ids], pair.second)[0][0], pairs))
+
+    def _run(
+        self, batch: list[list[int]], second: int = 0
+    ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
         ids, mask, types = np.zeros((3, len(batch), max(map(len, batch))), np.int64)
-        for row, encoding in enumerate(batch):
-            ids[row, : len(encoding)] = encoding.ids
-            mask[row, : len(encoding)] = 1
-            types[row, : len(encoding)] = encoding.type_ids
+        for row, tokens in enumerate(batch):
+            ids[row, : len(tokens)] = tokens
+            mask[row, : len(tokens)] = 1
+        types[:, second:] = 1
         feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
-        output: NDArray[np.float32]
         [output] = self._session.run(None, {name: feed[name] for name in self._inputs})
-        if output.ndim == 3:
-            # The masked sum points the same way as the masked mean.
-            output = (output * mask[..., None].astype(np.float32)).sum(axis=1)
-            output /= np.linalg.norm(output, axis=1, keepdims=True)
-        return output
+        return output, mask
 
 
 def batches(lengths: Sequence[int]) -> Iterator[list[int]]:

@@ -85,9 +85,28 @@ class Lora:
         """What it adds to the matrix of this name, if anything."""
         if not self._factors.keys() >= {*(keys := _factor_names(name))}:
             return None
-        down, up = (self._factors[key].astype(np.float32) for key in keys)
-        change: Floats = up @ down * np.float32(self._scale)
+        # In 64 bits the sums are exact enough to be the same on every processor.
+        down, up = (self._factors[key].astype(np.float64) for key in keys)
+        change: Floats = (up @ down * self._scale).astype(np.float32)
         return change
+
+
+class Merged:
+    """A checkpoint with an adapter's changes added, and the adapter's own heads beside it."""
+
+    def __init__(self, base: Checkpoint, adapter: Path) -> None:
+        self._base, self._lora = base, Lora(adapter, scale=1)
+        self._own = load_file(adapter)
+
+    def floats(self, name: str) -> Floats:
+        if name in self._own:
+            return self._own[name].astype(np.float32)
+        change = self._lora.change(name)
+        return self._base.floats(name) if change is None else self._base.floats(name) + change
+
+    def int8(self, name: str) -> Int8Matrix:
+        unchanged = name not in self._own and self._lora.change(name) is None
+        return self._base.int8(name) if unchanged else quantise(self.floats(name))
 
 
 class OnnxWeights:

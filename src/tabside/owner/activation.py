@@ -10,11 +10,11 @@ from typing import Literal, get_args
 from itsdangerous import BadData, SignatureExpired, URLSafeTimedSerializer
 from pydantic import BaseModel
 
+from tabside.answers.messages import AskRequest, QuestionText, SearchRequest
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.library import recipe_key
 from tabside.owner.desk import Desk
-from tabside.search.messages import AskRequest, QuestionText, SearchRequest
 from tabside.settings import BROWSER_WRITER, NO_WRITER
 from tabside.store.activations import Activation, Fingerprint, TestedQuestion
 from tabside.store.copies import Copy

@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from tabside.errors import TabsideError
+from tabside.index import encoders, steps
 from tabside.models import catalogue
 from tabside.owner.activation import review
 from tabside.owner.desk import Desk
-from tabside.search import encoders, steps
 from tabside.settings import MODEL_ROLES, NO_WRITER
 from tabside.sources.cards import Card
 from tabside.sources.documents import Documents

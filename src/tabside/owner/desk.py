@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from typing import Self
 
+from tabside.answers.assistant import Assistant
 from tabside.cloud.endpoint import Endpoint
-from tabside.search.assistant import Assistant
 from tabside.store.sites import Site
 from tabside.store.store import Store
 

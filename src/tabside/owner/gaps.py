@@ -8,8 +8,9 @@ from datetime import date
 
 import numpy as np
 
+from tabside.answers.retrieve import embed_question
+from tabside.index import encoders
 from tabside.owner.desk import Desk, today
-from tabside.search import calibration, encoders, retrieve
 from tabside.sources.cards import Card
 from tabside.store.gaps import Gap
 from tabside.text.tables import write_table
@@ -67,7 +68,7 @@ def embed_gaps(desk: Desk) -> None:
         return
     if waiting := desk.store.gaps.without_vector(desk.site, index.weights):
         embedder = encoders.embedder_of(index)
-        vectors = {id: retrieve.embed_question(text, embedder) for id, text in waiting.items()}
+        vectors = {id: embed_question(text, embedder) for id, text in waiting.items()}
         desk.store.gaps.set_vectors(index.weights, vectors)
 
 
@@ -77,7 +78,7 @@ def groups(desk: Desk) -> list[Group]:
     index, gaps = desk.store.indexes.live(desk.site.id), desk.store.gaps.all(desk.site, today())
     if not index:
         return [Group([gap]) for gap in gaps]
-    alike = calibration.for_embedder(encoders.embedder_of(index).profile).alike
+    alike = encoders.embedder_of(index).profile.alike
     found: list[Group] = []
     heads = np.zeros((len(gaps), index.dimensions), np.float32)
     # A card has one language, so a group has too.

@@ -7,9 +7,9 @@ from threading import Event
 from typing import Any
 
 from tabside.errors import TabsideError
+from tabside.index.build import Indexer, Report, Watcher
 from tabside.owner.activation import review
 from tabside.owner.desk import Desk
-from tabside.search.indexing import Indexer, Report, Watcher
 from tabside.store.database import BusyError, StoreError
 from tabside.store.jobs import Job
 

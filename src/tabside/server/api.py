@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Header, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
+from tabside.answers.messages import AskRequest, Reply, SearchReply, SearchRequest
 from tabside.models.offers import Writer
 from tabside.owner.activation import ROLES, Role, standings
-from tabside.search.messages import AskRequest, Reply, SearchReply, SearchRequest
 from tabside.server.access import AdmittedSite, is_local, is_loopback_origin
 from tabside.server.cloud import CloudWriter, offered_cloud
 from tabside.server.load import TURN
@@ -54,7 +54,7 @@ def search(request: SearchRequest, found: AdmittedSite, state: Shared) -> Search
 def ask(asked: AskRequest, found: AdmittedSite, request: Request, state: Shared) -> Reply:
     """The site's own words in answer to a question, or `not_found`."""
     reply = state.assistant.ask(found, asked)
-    if asked.counted:
+    if asked.counted and reply.intent == "question":
         missed = Happening(event="not_found", unanswered=asked.question, lang=reply.lang)
         # The answer matters more than its count.
         with suppress(StoreError):

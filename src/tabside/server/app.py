@@ -7,8 +7,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.routing import Route
 
+from tabside.answers.messages import describe_problem
 from tabside.errors import TabsideError
-from tabside.search.messages import describe_problem
 from tabside.server import (
     api,
     candidates,

@@ -3,15 +3,16 @@
 from contextlib import suppress
 
 from fastapi import APIRouter, HTTPException
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from tabside.answers.device import CandidatesReply, CandidatesRequest, find_candidates
+from tabside.answers.reply import DEFAULT_THRESHOLD
+from tabside.index import encoders
 from tabside.models import encoders as models
 from tabside.models.artifact import Reference
+from tabside.models.judge import Calibration
 from tabside.models.offers import ModelFile, describe_files
 from tabside.owner.desk import today
-from tabside.search import calibration, encoders
-from tabside.search.calibration import DEFAULT_THRESHOLD, Calibration
-from tabside.search.candidates import CandidatesReply, CandidatesRequest, find_candidates
 from tabside.server.access import AdmittedSite
 from tabside.server.load import TURN
 from tabside.server.model_files import TOOL_EMBEDDER, Role, address
@@ -23,16 +24,18 @@ from tabside.store.vectors import BadVectorError, WrongProfileError
 router = APIRouter(prefix="/api/v1/sites/{site}")
 
 
-class Encoder(BaseModel):
+class Judge(BaseModel):
     files: list[ModelFile]
-    max_tokens: int
+    frame: list[int] = Field(description="The special tokens around a pair of texts")
     calibration: Calibration
 
 
-class Embedder(Encoder):
+class Embedder(BaseModel):
+    files: list[ModelFile]
+    max_tokens: int
     query_prefix: str
     passage_prefix: str
-    multilingual: bool
+    alike: float
     references: list[Reference]
 
 
@@ -40,7 +43,7 @@ class SearchModels(BaseModel):
     profile: str
     threshold: float
     embedder: Embedder
-    reranker: Encoder | None
+    judge: Judge | None
 
 
 @router.get("/search-models")
@@ -49,11 +52,17 @@ def search_models(found: AdmittedSite, state: Shared) -> SearchModels:
     if found.settings.privacy != "device":
         raise HTTPException(404, "The site's privacy setting is not device")
     corpus, threshold = state.assistant.corpus(found), found.settings.threshold
+    embedder = encoders.embedder_of(corpus.index)
+    judge = encoders.judge_for(embedder.profile)
     return SearchModels(
         profile=corpus.index.weights,
         threshold=DEFAULT_THRESHOLD if threshold is None else threshold,
-        embedder=_embedder(state, found, "embedder", encoders.embedder_of(corpus.index)),
-        reranker=_reranker(state, found) if "en" in corpus.keywords else None,
+        embedder=_embedder(state, found, "embedder", embedder),
+        judge=Judge(
+            files=describe_files(judge.artifact, address(state, found, "judge", judge.artifact)),
+            frame=judge.pairs.frame,
+            calibration=judge.calibration,
+        ),
     )
 
 
@@ -61,7 +70,7 @@ def search_models(found: AdmittedSite, state: Shared) -> SearchModels:
 def tool_embedder(found: AdmittedSite, state: Shared) -> SearchModels:
     """The model with which Actions shortlists an app's many tools."""
     embedder = _embedder(state, found, "tool_embedder", encoders.embedder(TOOL_EMBEDDER))
-    return SearchModels(profile=TOOL_EMBEDDER, threshold=0, embedder=embedder, reranker=None)
+    return SearchModels(profile=TOOL_EMBEDDER, threshold=0, embedder=embedder, judge=None)
 
 
 def _embedder(state: State, site: Site, role: Role, model: models.Embedder) -> Embedder:
@@ -69,22 +78,10 @@ def _embedder(state: State, site: Site, role: Role, model: models.Embedder) -> E
     return Embedder(
         files=describe_files(artifact, address(state, site, role, artifact)),
         max_tokens=profile.max_tokens,
-        calibration=calibration.for_embedder(profile),
         query_prefix=profile.query_prefix,
         passage_prefix=profile.passage_prefix,
-        multilingual=not profile.languages,
+        alike=profile.alike,
         references=list(artifact.references),
-    )
-
-
-def _reranker(state: State, site: Site) -> Encoder:
-    reranker = encoders.reranker()
-    return Encoder(
-        files=describe_files(
-            reranker.artifact, address(state, site, "reranker", reranker.artifact)
-        ),
-        max_tokens=reranker.profile.max_tokens,
-        calibration=calibration.for_reranker(),
     )
 
 

@@ -7,10 +7,10 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import FileResponse
 
 from tabside.errors import TabsideError
+from tabside.index import encoders
 from tabside.models import catalogue
 from tabside.models.library import Artifact, prepared
 from tabside.models.offers import Writer, describe_builds
-from tabside.search import encoders
 from tabside.server.access import admit
 from tabside.server.state import Shared, State
 from tabside.settings import BROWSER_WRITER, NO_WRITER, ModelRole
@@ -22,7 +22,7 @@ IMMUTABLE = {"Cache-Control": "public, max-age=31536000, immutable"}
 # A CDN keeps one reply for every origin.
 _FOR_ANYONE = {"Access-Control-Allow-Origin": "*"}
 TOOL_EMBEDDER = "e5-small-en"
-Role = Literal[ModelRole, "embedder", "reranker", "tool_embedder"]
+Role = Literal[ModelRole, "embedder", "judge", "tool_embedder"]
 
 
 def address(state: State, site: Site, role: Role, artifact: Artifact) -> str:
@@ -55,7 +55,8 @@ def _offered(state: State, site: Site, role: Role) -> list[Artifact | None]:
     index = state.store.indexes.live(site.id)
     if not index or site.settings.privacy != "device":
         return []
-    return [(encoders.embedder_of(index) if role == "embedder" else encoders.reranker()).artifact]
+    embedder = encoders.embedder_of(index)
+    return [(embedder if role == "embedder" else encoders.judge_for(embedder.profile)).artifact]
 
 
 @router.api_route("/models/{site}/{role}/{version}/{name}", methods=["GET", "HEAD"])

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from tabside.answers.assistant import Assistant
 from tabside.cloud.endpoint import Endpoint
 from tabside.cloud.setup import stored_endpoint
 from tabside.owner.desk import Desk
-from tabside.search.assistant import Assistant
 from tabside.settings import ModelRole
 from tabside.sources.reference import ReferenceReader
 from tabside.store.sites import Site

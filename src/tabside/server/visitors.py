@@ -4,10 +4,10 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
+from tabside.answers.messages import Language, QuestionText
+from tabside.answers.reference import excerpt
 from tabside.owner.desk import today
 from tabside.owner.gaps import keep_gap
-from tabside.search.messages import Language, QuestionText
-from tabside.search.reference import excerpt
 from tabside.server.access import HOUR, MINUTE, AdmittedSite, limit_rate, wait_for
 from tabside.server.form_offers import FormOffer, describe_form
 from tabside.server.state import Shared, State

@@ -17,7 +17,7 @@ from tabside.store.sites import CARDS, Site, Source, page_url
 from tabside.text.document import Document, Section
 
 _DOCUMENT = TypeAdapter(Document)
-_SECTIONS = TypeAdapter(tuple[Section, ...])
+SECTIONS = TypeAdapter(tuple[Section, ...])
 _page, _source = schema.pages.c, schema.sources.c
 
 
@@ -58,7 +58,7 @@ def _values(document: Document) -> dict[str, Any]:
         "title": document.title,
         "lang": document.lang,
         "hash": content_hash(document),
-        "sections": _SECTIONS.dump_python(document.sections, mode="json"),
+        "sections": SECTIONS.dump_python(document.sections, mode="json", exclude_defaults=True),
         "forms": FORMS.dump_python(document.forms, mode="json") or None,
         "stamp": document.stamp or None,
     }
@@ -95,7 +95,7 @@ class Pages(Repository):
             row = db.execute(select(schema.pages).filter_by(id=page.id, hash=page.hash)).first()
         if row is None:
             return None
-        return Document(row.path, row.title, row.lang, _SECTIONS.validate_python(row.sections))
+        return Document(row.path, row.title, row.lang, SECTIONS.validate_python(row.sections))
 
     def published(self, site: Site, source: Source, path: str) -> Document | None:
         found = self._entries(site, _page.source_id == source.id, _page.path == path)

@@ -4,17 +4,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, delete, exists, func, insert, select
+from pydantic import TypeAdapter
+from sqlalchemy import Row, case, delete, exists, func, insert, select
 
 from tabside.store import schema
 from tabside.store.database import Repository
 from tabside.store.indexes import Index, StaleBatchError, mark_text_changed, require_current
-from tabside.store.pages import PageVersion
-from tabside.store.sites import page_url
+from tabside.store.pages import SECTIONS, PageVersion
+from tabside.store.sites import CARDS, page_url
 from tabside.store.vectors import SAME_TEXT
+from tabside.text.document import Section
 from tabside.text.passage import Passage, Sentence
-from tabside.text.terms import terms
+from tabside.text.terms import search_terms
 
+_SENTENCES = TypeAdapter(tuple[Sentence, ...])
 _passage, _page, _source = schema.passages.c, schema.pages.c, schema.sources.c
 
 
@@ -28,6 +31,8 @@ class Located:
     title: str
     lang: str
     form: int | None = None
+    card: Section | None = None
+    """The whole answer, if the page is a card."""
 
 
 class Entry(NamedTuple):
@@ -79,8 +84,10 @@ class Passages(Repository):
                 "section": passage.section,
                 "anchor": passage.anchor,
                 "text": passage.text,
-                "sentences": passage.sentences,
-                "terms": " ".join(terms(passage.with_context, lang)),
+                "sentences": _SENTENCES.dump_python(
+                    passage.sentences, mode="json", exclude_defaults=True
+                ),
+                "terms": " ".join(search_terms(passage.with_context, lang)),
             }
             for form, passages in by_form.items()
             for passage in passages
@@ -125,19 +132,22 @@ class Passages(Repository):
     def fetch(self, ids: Sequence[int]) -> list[Located]:
         """These passages in this order, less any that were removed or withdrawn meanwhile."""
         page = (_page.path, _page.title, _page.lang, _page.source_id, _page.link)
+        card = case((_source.location == CARDS, _page.sections)).label("card")
         query = (
-            select(schema.passages, *page, _source.location, _source.base_url)
+            select(schema.passages, *page, card, _source.location, _source.base_url)
             .select_from(schema.passages.join(schema.pages).join(schema.sources))
             .where(_passage.id.in_(ids), _page.published)
         )
         with self._database.reading() as db:
-            found = {
-                row.id: Located(row.id, _read(row), page_url(row), row.title, row.lang, row.form_id)
-                for row in db.execute(query)
-            }
+            found = {row.id: _locate(row) for row in db.execute(query)}
         return [found[id] for id in ids if id in found]
 
 
+def _locate(row: Row[*tuple[Any, ...]]) -> Located:
+    card = SECTIONS.validate_python(row.card)[0] if row.card else None
+    return Located(row.id, _read(row), page_url(row), row.title, row.lang, row.form_id, card)
+
+
 def _read(row: Row[*tuple[Any, ...]]) -> Passage:
-    sentences = tuple(map(Sentence._make, row.sentences))
+    sentences = _SENTENCES.validate_python(row.sentences)
     return Passage(row.context, row.section, row.anchor, row.text, sentences)

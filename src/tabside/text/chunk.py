@@ -1,24 +1,25 @@
 """Cuts a document into passages that follow its structure and fit the embedding model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby, repeat
 from typing import Protocol
 
 from tabside.errors import TabsideError
-from tabside.text.document import Document, Section
-from tabside.text.passage import Passage, Sentence, SentenceKind
+from tabside.text.document import Document, Layout, Section
+from tabside.text.passage import BULLET, Passage, Sentence, SentenceKind, opening
 from tabside.text.sentences import split_sentences
 
 MAX_TOKENS = 400
 OVERLAP_TOKENS = 40
 CONTEXT_TOKENS = 64
 # Blocks are joined up to this size. A passage about one thing is found more often, and is
-# quicker to rerank, than a full one about several.
+# quicker to judge, than a full one about several.
 _TARGET_TOKENS = 160
+# A section of up to this size is not cut at all, since it can be shown whole as an answer.
+_WHOLE_TOKENS = 256
 # Cutting inside a word can add tokens on either side of the cut.
 _CUT_SLACK = 8
-_BULLET = "• "
 
 
 class TooLongError(TabsideError):
@@ -39,6 +40,8 @@ class _Piece:
     text: str
     kind: SentenceKind
     block: int
+    layout: Layout = field(default_factory=Layout)
+    repeated: bool = False
     tokens: int = 0
     quotable: bool = True
 
@@ -46,14 +49,16 @@ class _Piece:
 def chunk(document: Document, tokenizer: Tokenizer) -> list[Passage]:
     """The document's passages, in order. All of its text is in at least one."""
     passages = []
-    sections = document.sections
+    sections, openings = document.sections, set[str]()
     for section, following in zip(sections, (*sections[1:], None), strict=False):
         if not section.blocks and following and _is_under(following, section):
             continue
         context = _context((document.title, *section.headings), tokenizer)
         room = min(MAX_TOKENS, tokenizer.passage_room - CONTEXT_TOKENS - _CUT_SLACK)
-        pieces = list(_fitted(list(_pieces(section, document.lang)), room, tokenizer))
-        for group in _groups(pieces, room, tokenizer):
+        pieces = list(_marking_repeats(_pieces(section, document.lang), openings))
+        pieces = list(_fitted(pieces, room, tokenizer))
+        whole = pieces and _size(pieces) <= min(room, _WHOLE_TOKENS)
+        for group in [pieces] if whole else _groups(pieces, room, tokenizer):
             passages.append(_passage(group, context, section))
     _check_limit(passages, tokenizer)
     return passages
@@ -73,18 +78,31 @@ def _context(path: tuple[str, ...], tokenizer: Tokenizer) -> str:
     return text
 
 
+def whole_section(section: Section, lang: str) -> Passage:
+    """The section as one passage, however long."""
+    return _passage(list(_pieces(section, lang)), "", section)
+
+
 def _pieces(section: Section, lang: str) -> Iterator[_Piece]:
     if section.headings:
         yield _Piece(section.headings[-1] + "\n", "heading", 0)
     for number, block in enumerate(section.blocks, 1):
+        layouts = chain(block.layouts, repeat(Layout()))
         if block.kind == "code":
-            yield _Piece("\n".join(block.lines) + "\n", "code", number)
+            yield _Piece("\n".join(block.lines) + "\n", "code", number, next(layouts))
             continue
-        for line in block.lines:
+        for line, layout in zip(block.lines, layouts, strict=False):
             parts = [line] if block.kind == "table" else split_sentences(line, lang) or [line]
-            parts[0] = (_BULLET if block.kind == "list" else "") + parts[0]
+            parts[0] = (BULLET if block.kind == "list" else "") + parts[0]
             parts[-1] = parts[-1].rstrip() + "\n"
-            yield from (_Piece(part, block.kind, number) for part in parts)
+            yield from (_Piece(part, block.kind, number, layout) for part in parts)
+
+
+def _marking_repeats(pieces: Iterator[_Piece], seen: set[str]) -> Iterator[_Piece]:
+    for piece in pieces:
+        words = opening(piece.text).casefold()
+        yield replace(piece, repeated=True) if words in seen else piece
+        seen.add(words)
 
 
 def _fitted(pieces: list[_Piece], room: int, tokenizer: Tokenizer) -> Iterator[_Piece]:
@@ -96,7 +114,8 @@ def _fitted(pieces: list[_Piece], room: int, tokenizer: Tokenizer) -> Iterator[_
             continue
         parts = _cut(piece.text, most - _CUT_SLACK, tokenizer)
         for part, tokens in zip(parts, tokenizer.count_tokens(parts), strict=True):
-            yield replace(piece, text=part, tokens=tokens)
+            # Part of a row cannot be drawn as cells.
+            yield replace(piece, text=part, tokens=tokens, layout=replace(piece.layout, cells=()))
 
 
 def _cut(text: str, most: int, tokenizer: Tokenizer) -> list[str]:
@@ -130,7 +149,7 @@ def _groups(pieces: list[_Piece], room: int, tokenizer: Tokenizer) -> Iterator[l
 
 
 def _stands_apart(group: list[_Piece], block: list[_Piece], room: int) -> bool:
-    """Whether a block starts a new passage. What introduces a block stays with it."""
+    """Whether a block starts a new passage. Steps stay together, as do a block and its lead."""
     last = group[-1]
     if last.kind == "heading":
         return False
@@ -139,7 +158,10 @@ def _stands_apart(group: list[_Piece], block: list[_Piece], room: int) -> bool:
     )
     if introduced and _size(block) > room:
         return False
-    return _size(group) + _size(block) > (room if introduced else _TARGET_TOKENS)
+    in_steps = any(piece.layout.number for piece in group) and (
+        block[0].kind != "paragraph" or last.kind == "list"
+    )
+    return _size(group) + _size(block) > (room if introduced or in_steps else _TARGET_TOKENS)
 
 
 def _overlap(group: list[_Piece], following: _Piece, tokenizer: Tokenizer) -> list[_Piece]:
@@ -165,7 +187,8 @@ def _passage(pieces: list[_Piece], context: str, section: Section) -> Passage:
     text, sentences = "", []
     for piece in pieces:
         if piece.quotable and (length := len(piece.text.rstrip())):
-            sentences.append(Sentence(len(text), len(text) + length, piece.kind, piece.block))
+            span = len(text), len(text) + length
+            sentences.append(Sentence(*span, piece.kind, piece.block, piece.layout, piece.repeated))
         text += piece.text
     heading = section.headings[-1] if section.headings else ""
     return Passage(context, heading, section.anchor, text.rstrip(), tuple(sentences))

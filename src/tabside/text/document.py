@@ -8,16 +8,29 @@ BlockKind = Literal["paragraph", "list", "table", "code"]
 
 
 @dataclass(frozen=True, slots=True)
+class Layout:
+    """How the page shows a line: as a list's item, a table's row or a line of code."""
+
+    depth: int = 0
+    number: int | None = None
+    head: tuple[str, ...] = ()
+    cells: tuple[str, ...] = ()
+    language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Block:
     """One paragraph, list, table or listing.
 
     `lines` holds a list's items without their bullets, a table's rows each written out with its
     headers ("Plan: Basic; Price: €9"), a listing's lines, or a paragraph's text, which is one
-    line unless the author broke it, as in an address.
+    line unless the author broke it, as in an address. `layouts` has one entry for each line of a
+    list or table and one for a whole listing, or none if the source does not tell.
     """
 
     kind: BlockKind
     lines: tuple[str, ...]
+    layouts: tuple[Layout, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,10 @@ import hashlib
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from tabside.text.document import BlockKind
+from tabside.text.document import BlockKind, Layout
+
+OPENING_WORDS = 8
+BULLET = "• "
 
 SentenceKind = BlockKind | Literal["heading"]
 
@@ -17,15 +20,9 @@ class Sentence(NamedTuple):
     kind: SentenceKind
     # Sentences of one paragraph, list or table share a number.
     block: int
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """A sentence as text."""
-
-    text: str
-    kind: SentenceKind
-    block: int
+    layout: Layout = Layout()
+    # Whether a sentence further up the page starts with the same words.
+    repeated: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +44,12 @@ class Passage:
     def hash(self) -> str:
         return hashlib.sha256(self.with_context.encode()).hexdigest()
 
-    @property
-    def lines(self) -> list[Line]:
+    def spans(self) -> list[tuple[str, Sentence]]:
         """The sentences with the white space after each, so that any run of them can be joined."""
         ends = [sentence.start for sentence in self.sentences[1:]] + [len(self.text)]
-        spans = zip(self.sentences, ends, strict=False)
-        return [Line(self.text[s.start : end], s.kind, s.block) for s, end in spans]
+        return [(self.text[s.start : end], s) for s, end in zip(self.sentences, ends, strict=False)]
+
+
+def opening(sentence: str) -> str:
+    """The words by which a link finds a sentence on its page."""
+    return " ".join(sentence.removeprefix(BULLET).split()[:OPENING_WORDS])

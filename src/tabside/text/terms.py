@@ -11,6 +11,12 @@ import Stemmer
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(rf"[{_UNSPACED}]+|[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1)
+# Names that splitting into words would lose: C++, C#, -V, --dry-run, httpx.Limits, max_size.
+_IDENTIFIER = regex.compile(
+    r"(?<![\w+#.-])(?:[A-Za-z]+(?:\+\+|#)(?!\w)|--?[A-Za-z][A-Za-z0-9-]*+"
+    r"|[A-Za-z0-9]++(?:[._]+[A-Za-z0-9]++)+)",
+    regex.ASCII,
+)
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 # Marks that people leave out when typing. In Indic and Thai scripts marks are vowels, and stay.
 _OPTIONAL_MARKS = regex.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640\u00ad]")
@@ -50,6 +56,14 @@ def terms(text: str, lang: str) -> list[str]:
             found += _pairs(word, ignored)
     stemmer = _stemmer(lang)
     return [stem for stem in stemmer.stemWords(found) if stem] if stemmer else found
+
+
+def identifiers(text: str) -> list[str]:
+    return _IDENTIFIER.findall(text)
+
+
+def search_terms(text: str, lang: str) -> list[str]:
+    return terms(text, lang) + [name.lower() for name in identifiers(text)]
 
 
 def _pairs(run: str, ignored: frozenset[str]) -> list[str]:

@@ -8,8 +8,8 @@ import type { Engine } from "../engines/engine";
 import { buildForGpu, isTooLarge } from "../engines/fit";
 import { type Device, loadEngine, sizeOf } from "../engines/load";
 import { isReady } from "../engines/prompt-api";
-import type { Encoders } from "../search/encoders";
-import type { SearchModels } from "../search/types";
+import type { Encoders } from "../models/encoders";
+import type { SearchModels } from "../models/types";
 import type { Model, Offer } from "./types";
 
 export type Writers = Pick<
@@ -34,7 +34,7 @@ export async function offersIn(
     let encoders: Promise<Encoders> | undefined;
     const load = async () => {
       const models = await api.get<SearchModels>("tool-embedder");
-      const { Encoders } = await import("../search/encoders");
+      const { Encoders } = await import("../models/encoders");
       return Encoders.load(
         { ...models, embedder: located(models.embedder) },
         { backend: "wasm", signal: closer.signal, onProgress() {}, onFallback() {} },

@@ -3,6 +3,7 @@
 import type { Evidence } from "../api";
 import { check, type Given } from "./check/check";
 import { clean } from "./check/clean";
+import { checkYesNo } from "./check/yes-no";
 import { withoutWeakest } from "./evidence";
 import type { Model } from "./model";
 import { draftPrompt, type Owner, type Request } from "./prompts";
@@ -16,13 +17,14 @@ export interface Draft {
   cited?: Evidence[];
 }
 
-export type Demands = Pick<Given, "parts" | "anchors">;
+/** `quote` is the text that will stand under the draft. */
+export type Demands = Pick<Given, "parts" | "anchors"> & { quote: string };
 
 export async function draft(
   model: Model,
   owner: Owner,
   wanted: Request,
-  demands: Demands,
+  { quote, ...demands }: Demands,
 ): Promise<Draft> {
   const request = await fitted(model, owner, wanted);
   if (request.evidence.length === 0) return { text: "" };
@@ -37,7 +39,8 @@ export async function draft(
     ...passage,
     sentences: passage.sentences.map((sentence) => sentence.text),
   }));
-  const verdict = check(text, { question, earlier, lang, evidence, ...demands });
+  const verdict =
+    checkYesNo(text, quote, lang) ?? check(text, { question, earlier, lang, evidence, ...demands });
   if (!verdict.ok) {
     step.fault = `${verdict.fault}: ${verdict.detail}`;
     return { text };

@@ -30,7 +30,7 @@ const DRAFT_EXAMPLES = [
   ],
   [
     "Sources:\n# Rules\nPets are not allowed on board.\n\nQuestion: Can I bring my cat?",
-    "No, pets are not allowed on board.",
+    "Pets are not allowed on board.",
   ],
   [
     "Sources:\n# Cafe\nTea is $2.\n# Bar\nJuice is $3.\n\nQuestion: Which is cheaper, tea or juice?" +

@@ -17,7 +17,9 @@ function reply(sentences: string[], more: Partial<Reply> = {}): Reply {
   return {
     status: sentences.length ? "answered" : "not_found",
     tier: "quote",
+    intent: "question",
     text,
+    blocks: [{ kind: "paragraph", source: 0, spans: [{ text, marked: true }] }],
     sources: [{ ...place, text }],
     lang: "en",
     confidence: 0.9,
@@ -85,8 +87,25 @@ test.each<[string, Output]>([
   expect((await run([output, LOAF])).answer.tier).toBe("device");
 });
 
-test("no model writes without evidence, or in a language that it lacks", async () => {
-  for (const quote of [reply([]), reply([LOAF], { lang: "es" })]) {
+test("a written answer keeps the quote under it", async () => {
+  const quote = reply([LOAF, "We bake every day."]);
+  const { answer } = await run([LOAF], { quote });
+  expect(answer).toMatchObject({ tier: "device", blocks: quote.blocks, sources: quote.sources });
+});
+
+test.each([
+  ["Yes, we bake every day.", ["We bake every day."], "quote"],
+  ["We bake every day, so yes.", ["We bake every day."], "quote"],
+  ["Yes, we bake every day.", ["Yes.", "We bake every day."], "device"],
+  ["We bake every day.", ["We bake every day."], "device"],
+])("%s over the quote %j gives the %s tier", async (draft, sentences, tier) => {
+  const job = { question: "Do you bake on Sundays too?", quote: reply(sentences) };
+  expect((await run([draft, draft], job)).answer.tier).toBe(tier);
+});
+
+test("no model writes without evidence, for small talk, or in a language that it lacks", async () => {
+  const thanks = reply([LOAF], { intent: "thanks" });
+  for (const quote of [reply([]), thanks, reply([LOAF], { lang: "es" })]) {
     expect((await run([LOAF], { quote })).prompts).toEqual([]);
   }
 });

@@ -1,4 +1,4 @@
-/** Turns a quote and its evidence into a written answer, or keeps the quote. No DOM. */
+/** Writes an answer above a quote, from its evidence, or leaves the quote alone. No DOM. */
 
 import type { AskRequest, Evidence, Reply, Source, Turn, Writer } from "../api";
 import type { Engine } from "../engines/engine";
@@ -30,7 +30,7 @@ export interface Job {
 export function hasWork(writer: Writer, { question, quote }: Job): boolean {
   const speaks = writer.languages.length === 0 || writer.languages.includes(quote.lang);
   const another = quote.follow_up || partsOf(question, quote.lang).length > 1;
-  return speaks && (quote.status === "answered" || another);
+  return speaks && quote.intent === "question" && (quote.status === "answered" || another);
 }
 
 export async function write(engine: Engine, job: Job, signal: AbortSignal): Promise<Reply> {
@@ -51,14 +51,11 @@ async function answer(model: Model, job: Job): Promise<Reply> {
   // The gate: no model writes about what the site does not cover.
   if (!parts && quote.status !== "answered") return quote;
 
+  const shown = quote.status === "answered" ? quote : (replies[0] ?? quote);
   const attempt = (evidence: Evidence[]) => {
     const request = { question, earlier, lang, evidence: usable(evidence, model, lang) };
-    return draft(
-      model,
-      job.owner,
-      request,
-      parts ? { parts: parts.length } : { anchors: anchorsIn(evidence) },
-    );
+    const demands = parts ? { parts: parts.length } : { anchors: anchorsIn(evidence) };
+    return draft(model, job.owner, request, { ...demands, quote: shown.text });
   };
   const evidence = chooseEvidence(replies, parts ? 1 : 0);
   let written = await attempt(evidence);
@@ -73,12 +70,10 @@ async function answer(model: Model, job: Job): Promise<Reply> {
     if (JSON.stringify(fresh) !== JSON.stringify(evidence)) written = await attempt(fresh);
   }
   if (!written.cited) return quote;
-  return {
-    ...(quote.status === "answered" ? quote : (replies[0] ?? quote)),
-    tier: model.engine.tier ?? "device",
-    text: written.text,
-    sources: written.cited.map((passage) => sourceOf(passage, replies)),
-  };
+  const cited = written.cited.map((passage) => sourceOf(passage, replies));
+  const more = cited.filter(({ url }) => !shown.sources.some((source) => source.url === url));
+  const tier = model.engine.tier ?? "device";
+  return { ...shown, tier, text: written.text, sources: [...shown.sources, ...more] };
 }
 
 /** The question as the writer will get it, and the site's reply to that. */
@@ -88,7 +83,7 @@ async function resolve(model: Model, { question, history, recalled, quote, ask }
   const rewritten = await rewrite(model, question, quote.lang, history, recalled);
   if (rewritten) {
     const reply = await ask({ question, history, rewritten }, model.signal);
-    if (reply.status === "answered") return { question: rewritten, earlier: [], quote: reply };
+    if (reply.sources.length) return { question: rewritten, earlier: [], quote: reply };
   }
   const recent = history.slice(-1).map((turn) => turn.question);
   return { question, earlier: [...reference, ...recent], quote };
@@ -108,7 +103,7 @@ async function askParts({ ask, quote }: Job, question: string, signal: AbortSign
   for (const [i, part] of parts.entries()) {
     const history = parts.slice(0, follows ? i : 0).map((question) => ({ question, answer: "" }));
     const reply = await ask({ question: part, history }, signal);
-    if (reply.status !== "answered") return undefined;
+    if (reply.sources.length === 0) return undefined;
     replies.push(reply);
   }
   return replies;

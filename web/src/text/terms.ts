@@ -1,4 +1,4 @@
-/** Turns text into search terms: the twin of text/terms.py, held to it by tests/vectors. */
+/** Turns text into search terms: the twin of text/terms.py. */
 
 import lists from "../../../src/tabside/text/function_words.json";
 import { stem } from "./stem";
@@ -6,6 +6,9 @@ import { stem } from "./stem";
 const SCRIPTS = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"];
 const UNSPACED = `[ー${SCRIPTS.map((script) => `\\p{sc=${script}}`).join("")}]`;
 const WORD = new RegExp(`${UNSPACED}+|(?:(?!${UNSPACED})[\\p{L}\\p{N}\\p{M}])+`, "gu");
+// Names that splitting into words would lose: C++, C#, -V, --dry-run, httpx.Limits, max_size.
+const IDENTIFIER =
+  /(?<![\w+#.-])(?:[a-z]+(?:\+\+|#)(?!\w)|--?[a-z][a-z\d-]*|[a-z\d]+(?:[._]+[a-z\d]+)+)/gi;
 const IS_UNSPACED = new RegExp(`^${UNSPACED}`, "u");
 // Marks that people leave out when typing. In Indic and Thai scripts marks are vowels, and stay.
 const OPTIONAL_MARKS = /\u0640|\u00ad|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]/g;
@@ -37,6 +40,12 @@ export function terms(text: string, lang: string): string[] {
     .filter((word) => !isFunctionWord(word, lang))
     .map((word) => stem(word, lang))
     .filter(Boolean);
+}
+
+export const identifiers = (text: string): string[] => text.match(IDENTIFIER) ?? [];
+
+export function searchTerms(text: string, lang: string): string[] {
+  return [...terms(text, lang), ...identifiers(text).map((name) => name.toLowerCase())];
 }
 
 function pairs(run: string): string[] {

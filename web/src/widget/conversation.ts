@@ -1,6 +1,6 @@
 /** The exchanges on screen. Questions are answered one at a time, in the order asked. */
 
-import type { Reply, Turn } from "../api";
+import type { Block, Reply, Turn } from "../api";
 import { ask, type Services } from "./ask";
 import type { FormOffer } from "./form-help";
 import { Observable } from "./observable";
@@ -29,6 +29,17 @@ export interface Exchange {
 
 type Saved = Pick<Exchange, "question" | "reply" | "reference" | "form" | "feedback">;
 
+/** A reply that an earlier release saved has no intent, and only text where blocks are now. */
+function upgraded(reply?: Reply): Reply | undefined {
+  if (!reply || reply.intent) return reply;
+  const asBlocks = (text: string): Block[] => [
+    { kind: "paragraph", source: 0, spans: [{ text, marked: false }] },
+  ];
+  const blocks = reply.status === "answered" && reply.tier === "quote" ? asBlocks(reply.text) : [];
+  const nearest = reply.nearest.map((each) => ({ ...each, blocks: asBlocks(each.text) }));
+  return { ...reply, intent: "question", blocks, nearest };
+}
+
 export class Conversation extends Observable {
   exchanges: Exchange[] = [];
   pageLang = "en";
@@ -42,11 +53,18 @@ export class Conversation extends Observable {
   ) {
     super();
     const saved: Saved[] = JSON.parse(recall("sessionStorage", site, "conversation") ?? "[]");
-    for (const each of saved) Object.assign(this.#add(each.question), each, { state: "done" });
+    for (const each of saved) {
+      Object.assign(this.#add(each.question), each, { reply: upgraded(each.reply), state: "done" });
+    }
   }
 
   get busy(): boolean {
     return this.exchanges.some(({ state }) => state === "searching" || state === "writing");
+  }
+
+  /** The visitor's language, once a reply has shown it. */
+  get lang(): string | undefined {
+    return this.exchanges.findLast(({ reply }) => reply)?.reply?.lang;
   }
 
   ask(question: string, options: AskOptions = {}): Promise<Reply> {
@@ -164,7 +182,9 @@ export class Conversation extends Observable {
   #history(): Turn[] {
     return this.exchanges
       .flatMap(({ question, reply }) =>
-        reply ? [{ question, answer: reply.status === "answered" ? reply.text : "" }] : [],
+        reply?.intent === "question"
+          ? [{ question, answer: reply.status === "answered" ? reply.text : "" }]
+          : [],
       )
       .slice(-TURNS_SENT);
   }

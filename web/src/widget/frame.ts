@@ -17,7 +17,7 @@ export class Frame {
   constructor(server: string, site: string, onWish: (wish: Wish) => void) {
     const query = new URLSearchParams({ site });
     this.element.src = `${server}/panel?${query}#${location.origin}`;
-    this.element.allow = "cross-origin-isolated; language-model";
+    this.element.allow = "cross-origin-isolated; language-model; clipboard-write";
     this.ready = new Promise((resolve, reject) => {
       const listening = new AbortController();
       const giveUp = () => {

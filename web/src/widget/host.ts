@@ -3,10 +3,17 @@
 import type { Reply } from "../api";
 import type { FillResult } from "../forms/types";
 import type { Look } from "./look";
-import { type AskOptions, HELLO, type ToHost, type ToPanel, type Wish } from "./protocol";
+import {
+  type AskOptions,
+  HELLO,
+  type ToHost,
+  type ToPanel,
+  type Width,
+  type Wish,
+} from "./protocol";
 
 export interface Handlers {
-  look(look: Look): void;
+  look(look: Look, width: Width): void;
   focus(): void;
   filled(result: FillResult): void;
   ask(question: string, options: AskOptions): Promise<Reply>;
@@ -32,7 +39,7 @@ export function connectToHost(origin: string, handlers: Handlers): (wish: Wish) 
   }
 
   port.onmessage = ({ data }: MessageEvent<ToPanel>) => {
-    if (data.type === "look") handlers.look(data.look);
+    if (data.type === "look") handlers.look(data.look, data.width);
     else if (data.type === "focus") handlers.focus();
     else if (data.type === "filled") handlers.filled(data.result);
     else answer(data);

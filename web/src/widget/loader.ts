@@ -56,6 +56,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   const site = () => dataset.site || "default";
   const server = new URL(src).origin;
   const wasOpen = recall("sessionStorage", site(), "open");
+  let wide = Boolean(recall("localStorage", site(), "wide"));
   let frame: Frame | undefined;
 
   function refresh() {
@@ -63,7 +64,8 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     const look = readLook(chosen);
     const text = loaderStrings(look.lang);
     const side = chosen.position || (look.dir === "rtl" ? "left" : "right");
-    Object.assign(root.dataset, { theme: look.theme, side });
+    const width = fullScreen.matches ? "full" : wide ? "wide" : "narrow";
+    Object.assign(root.dataset, { theme: look.theme, side, width });
     root.style.setProperty("--accent", look.color);
     Object.assign(root, { lang: text.lang, dir: look.dir });
     launcher.ariaLabel = dialog.ariaLabel = text.ask;
@@ -73,7 +75,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     retry.textContent = text.retry;
     message.textContent = dialog.className === "failed" ? text.failed : "";
     if (frame) frame.element.title = text.ask;
-    frame?.send({ type: "look", look });
+    frame?.send({ type: "look", look, width });
   }
 
   // A phone's keyboard shrinks only the visual viewport, which the iframe cannot see.
@@ -85,9 +87,11 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   }
 
   function load(): Frame {
-    const loading = new Frame(server, site(), (wish) =>
-      wish.type === "close" ? close() : deliver(server, site(), wish.proposal).then(showFilled),
-    );
+    const loading = new Frame(server, site(), (wish) => {
+      if (wish.type === "close") close();
+      else if (wish.type === "resize") resize();
+      else deliver(server, site(), wish.proposal).then(showFilled);
+    });
     dialog.className = "loading";
     dialog.append(loading.element);
     loading.ready.then(
@@ -129,6 +133,12 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     dialog.close();
     refresh();
     if (focused && document.activeElement === document.body) launcher.focus();
+  }
+
+  function resize() {
+    wide = !wide;
+    save("localStorage", site(), "wide", wide ? "yes" : undefined);
+    refresh();
   }
 
   function showFilled(result?: FillResult) {

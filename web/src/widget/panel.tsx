@@ -7,11 +7,12 @@ import { FormHelp } from "./form-help";
 import { connectToHost } from "./host";
 import { type Look, readLook } from "./look";
 import { Model } from "./model";
+import type { Wish } from "./protocol";
 import { Recollection } from "./recollection";
 import { Reports } from "./reports";
 import { Search } from "./search";
 import { stringsFor, Text } from "./strings";
-import { App, focusQuestion, type View } from "./views/app";
+import { App, type Frame, focusQuestion, type View } from "./views/app";
 import "./styles/panel.css";
 
 const site = new URLSearchParams(location.search).get("site") || "default";
@@ -31,14 +32,16 @@ const conversation = new Conversation(services, site);
 search.onGpuLost = () => model.leaveGpu();
 model.onGpuLost = () => search.leaveGpu();
 
-let text = stringsFor("en");
 let view: View = "chat";
-let close: (() => void) | undefined;
+let frame: Frame | undefined;
 
 function draw() {
+  const text = stringsFor(conversation.lang, conversation.pageLang);
+  document.documentElement.lang = text.lang;
+  document.title = text.title;
   render(
     <Text.Provider value={text}>
-      <App conversation={conversation} services={services} view={view} show={show} close={close} />
+      <App conversation={conversation} services={services} view={view} show={show} frame={frame} />
     </Text.Provider>,
     document.body,
   );
@@ -50,12 +53,10 @@ function show(next: View) {
 }
 
 function applyLook({ lang, dir, theme, color }: Look) {
-  text = stringsFor(lang);
   const root = document.documentElement;
-  Object.assign(root, { lang: text.lang, dir });
+  root.dir = dir;
   root.dataset.theme = theme;
   root.style.setProperty("--accent", color);
-  document.title = text.title;
   if (conversation.pageLang !== lang) {
     conversation.pageLang = lang;
     model.setLanguage(lang);
@@ -68,9 +69,16 @@ for (const state of [conversation, search, model, memory, forms]) state.subscrib
 if (parent === window) {
   applyLook(readLook({ lang: navigator.language }));
 } else {
-  const wish = connectToHost(host, {
+  const wish: (wish: Wish) => void = connectToHost(host, {
     filled: (result) => forms.report(result),
-    look: applyLook,
+    look(look, width) {
+      frame = {
+        width,
+        close: () => wish({ type: "close" }),
+        resize: () => wish({ type: "resize" }),
+      };
+      applyLook(look);
+    },
     focus() {
       show("chat");
       focusQuestion();
@@ -80,6 +88,5 @@ if (parent === window) {
       return conversation.ask(question, options);
     },
   });
-  close = () => wish({ type: "close" });
   forms.send = (proposal) => wish({ type: "fill", proposal });
 }

@@ -17,14 +17,17 @@ export interface AskOptions {
   trace?: boolean;
 }
 
+/** On a small screen the panel is full, and cannot be resized. */
+export type Width = "narrow" | "wide" | "full";
+
 export type ToPanel =
-  | { type: "look"; look: Look }
+  | { type: "look"; look: Look; width: Width }
   | { type: "focus" }
   | { type: "filled"; result: FillResult }
   | { type: "ask"; id: number; question: string; options: AskOptions };
 
 /** What the panel asks of the host page. */
-export type Wish = { type: "close" } | { type: "fill"; proposal: Proposal };
+export type Wish = { type: "close" } | { type: "resize" } | { type: "fill"; proposal: Proposal };
 
 export type ToHost =
   | Wish

@@ -12,9 +12,9 @@ export class Reports {
   ) {}
 
   /** With `device` privacy, nothing is reported without a click. */
-  outcome(question: string, { status, tier, lang }: Reply): void {
+  outcome(question: string, { status, intent, tier, lang }: Reply): void {
     const { config } = this.model;
-    if (config?.privacy !== "standard") return;
+    if (config?.privacy !== "standard" || intent !== "question") return;
     const gap = config.gaps && { unanswered: question, lang };
     this.#send(status === "answered" ? { event: tier } : { event: status, ...gap });
   }

@@ -5,18 +5,15 @@ import { isStored } from "../engines/cache";
 import { checkGpu } from "../engines/device";
 import { EngineError, type EngineFault, type LoadProgress } from "../engines/engine";
 import { importOrFail, untilAborted } from "../engines/faults";
-import type { Encoders, Fallback } from "../search/encoders";
-import type { SearchModels } from "../search/types";
+import type { Encoders, Fallback } from "../models/encoders";
+import type { SearchModels } from "../models/types";
 import { Observable } from "./observable";
 
 /** ONNX Runtime, as sent compressed. */
 const RUNTIME_BYTES = 6e6;
 const WRONG_PROFILE = 409;
 
-const filesOf = ({ embedder, reranker }: SearchModels) => [
-  ...embedder.files,
-  ...(reranker?.files ?? []),
-];
+const filesOf = ({ embedder, judge }: SearchModels) => [...embedder.files, ...(judge?.files ?? [])];
 
 export class Search extends Observable {
   /** The download that the visitor must agree to before anything can be searched. */
@@ -53,7 +50,7 @@ export class Search extends Observable {
     await untilAborted(this.#makeOffer(), signal);
     while (!this.#encoders) await untilAborted(this.nextChange(), signal);
     const encoders = this.#encoders;
-    const { askOnDevice } = await importOrFail(import("../search/ask"));
+    const { askOnDevice } = await importOrFail(import("../answers/assistant"));
     try {
       return await askOnDevice(this.api, encoders, this.#config, request, signal);
     } catch (error) {
@@ -89,7 +86,7 @@ export class Search extends Observable {
     try {
       const largest = Math.max(...filesOf(models).map((file) => file.size));
       const [{ Encoders }, gpu] = await Promise.all([
-        importOrFail(import("../search/ask")),
+        importOrFail(import("../answers/assistant")),
         checkGpu({ features: [], buffer_size: largest }),
       ]);
       const backend = gpu.ok && !this.fallback ? "webgpu" : "wasm";

@@ -7,6 +7,7 @@ from typing import Any
 from playwright.sync_api import Error, Page, Route
 from playwright.sync_api import TimeoutError as TimedOut
 
+from tabside.answers.assistant import Assistant
 from tabside.bundle import require_bundle
 from tabside.cloud.setup import find_endpoint
 from tabside.errors import TabsideError
@@ -16,7 +17,6 @@ from tabside.evals.options import BrowserOptions
 from tabside.evals.results import Setup
 from tabside.models import catalogue
 from tabside.models.library import prepare
-from tabside.search.assistant import Assistant
 from tabside.server.running import in_background
 from tabside.server.state import State
 from tabside.settings import MODEL_ROLES, NO_WRITER

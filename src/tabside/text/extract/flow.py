@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from tabside.text.document import Block, BlockKind
+from tabside.text.document import Block, BlockKind, Layout
 from tabside.text.extract import dom, lists, tables
 from tabside.text.extract.facts import states_fact
 from tabside.text.extract.outline import IMPLIED, Outline
 from tabside.text.extract.page import tidy
 
 _BREAK = "\x00"  # The parser lets no NUL through, so it can stand for <br>.
+_CODE_LANGUAGE = re.compile(r"\b(?:language|lang|highlight)-([\w+#]+)")
 _QUESTION_MARKS = ("?", "？", "؟", "\u037e")
 
 
@@ -32,6 +34,8 @@ class Flow:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self._text = _Text([])
+        # The number of a step whose first paragraph is still to come.
+        self._step: int | None = None
 
     def read(self, nodes: Iterable[LexborNode]) -> None:
         self._flush()
@@ -65,6 +69,8 @@ class Flow:
             self._heading(node, dom.HEADINGS[tag])
         elif tag in ("ul", "ol") and not node.css_first("h2, h3, h4, h5, details, pre, table, dl"):
             self._list(node)
+        elif tag == "ol":
+            self._steps(node)
         elif tag == "table" and not tables.is_layout(node):
             self._table(node)
         elif tag == "hr":
@@ -101,17 +107,24 @@ class Flow:
         elif _is_bold_question(whole, text):
             self._outline.heading(IMPLIED, whole)
         else:
-            for lines in blocks:
-                self._add("paragraph", lines)
+            for lines in filter(None, blocks):
+                self._paragraph(lines)
 
-    def _add(self, kind: BlockKind, lines: Iterable[str]) -> None:
-        if kept := tuple(filter(None, lines)):
-            self._outline.add(Block(kind, kept))
+    def _paragraph(self, lines: tuple[str, ...]) -> None:
+        if self._step is None:
+            self._outline.add(Block("paragraph", lines))
+        else:
+            self._add("list", [(" ".join(lines), Layout(number=self._step))])
+            self._step = None
+
+    def _add(self, kind: BlockKind, lines: Iterable[tuple[str, Layout]]) -> None:
+        if kept := [line for line in lines if line[0]]:
+            self._outline.add(Block(kind, *zip(*kept, strict=True)))
 
     def _heading(self, node: LexborNode, level: int) -> None:
-        text = dom.line(node)
+        text, self._step = dom.line(node), None
         if len(text) > 250:
-            self._add("paragraph", [text])
+            self._paragraph((text,))
         elif text:
             self._outline.heading(level, text, dom.anchor(node))
             if dom.link_share(node) > 0.9:
@@ -127,29 +140,42 @@ class Flow:
         if not self._is_link_list(node):
             self._add("list", lists.items(node))
 
+    def _steps(self, node: LexborNode) -> None:
+        """A numbered list whose items hold listings or tables, which stay blocks of their own."""
+        for item, number in lists.numbered(node):
+            self._step = number
+            self.read([item])
+        self._step = None
+
     def _table(self, node: LexborNode) -> None:
         if not self._is_link_list(node):
             caption = " ".join(map(dom.line, dom.children(node, "caption")))
             if caption:
                 with self._outline.under(caption, node.id or ""):
-                    self._add("table", tables.row_lines(node))
+                    self._add("table", tables.rows(node))
             else:
-                self._add("table", tables.row_lines(node))
+                self._add("table", tables.rows(node))
 
     def _listing(self, node: LexborNode) -> None:
         for newline in node.css("br"):
             newline.replace_with("\n")
-        self._add("code", (line.rstrip() for line in node.text().splitlines()))
+        text = "\n".join(line.rstrip() for line in node.text().splitlines()).strip("\n")
+        holders = [*dom.children(node, "code"), *islice(dom.lineage(node), 3)]
+        named = _CODE_LANGUAGE.search(" ".join(dom.attribute(each, "class") for each in holders))
+        layouts = (Layout(language=named[1].lower()),) if named else ()
+        if text:
+            self._outline.add(Block("code", tuple(text.split("\n")), layouts))
 
     def _definitions(self, node: LexborNode) -> None:
         if self._is_link_list(node):
             return
-        rows: list[str] = []
+        rows: list[tuple[str, Layout]] = []
         for terms, bodies in lists.entries(node):
             term = " / ".join(filter(None, map(dom.line, terms)))
             anchor = dom.anchor(terms[0]) if terms and terms[0].css_first("[id], a[name]") else ""
             if not anchor and not term.endswith(_QUESTION_MARKS) and lists.are_values(bodies):
-                rows.append(tables.pair(term, ", ".join(map(dom.line, bodies))))
+                value = ", ".join(map(dom.line, bodies))
+                rows.append((tables.pair(term, value), Layout(cells=(term, value))))
                 continue
             self._add("table", rows)
             rows = []

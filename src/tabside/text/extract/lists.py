@@ -1,26 +1,34 @@
 """Takes lists and definition lists apart."""
 
+from collections.abc import Iterator
+from itertools import count
+
 from selectolax.lexbor import LexborNode
 
-from tabside.text.extract import dom, tables
+from tabside.text.document import Layout
+from tabside.text.extract import dom
 
 _SHORT = 60
 
 
-def items(node: LexborNode) -> list[str]:
-    """A list's items. Nested ones follow their parent, and carry its words if it is a label."""
+def items(node: LexborNode, depth: int = 0) -> list[tuple[str, Layout]]:
+    """A list's items. Nested ones follow their parent."""
     lines = []
-    for item in node.iter():
+    for item, number in numbered(node):
         nested = [item] if item.tag in ("ul", "ol") else dom.children(item, "ul", "ol")
-        below = [text for each in nested for text in items(each)]
+        below = [line for each in nested for line in items(each, depth + 1)]
         for each in nested:
             each.inner_html = ""
-        text = dom.line(item)
-        if below and len(text) < _SHORT and not text.endswith("."):
-            lines += [tables.pair(text, each) for each in below]
-        else:
-            lines += [text, *below]
+        lines += [(dom.line(item), Layout(depth, number)), *below]
     return lines
+
+
+def numbered(node: LexborNode) -> Iterator[tuple[LexborNode, int | None]]:
+    """A list's children, with the number that the browser draws before each."""
+    start = dom.attribute(node, "start")
+    numbers = count(int(start) if start.isdecimal() else 1)
+    for item in node.iter():
+        yield item, next(numbers) if (node.tag, item.tag) == ("ol", "li") else None
 
 
 def entries(node: LexborNode) -> list[tuple[list[LexborNode], list[LexborNode]]]:

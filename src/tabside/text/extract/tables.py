@@ -1,9 +1,11 @@
 """Writes each row of a table out with its headers, so that it can be read alone."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from selectolax.lexbor import LexborNode
 
+from tabside.text.document import Layout
 from tabside.text.extract.dom import attribute, children, line
 
 _MAX_SPAN = 100
@@ -32,9 +34,9 @@ def is_layout(table: LexborNode) -> bool:
     return longest > (200 if len(rows) == 1 else 1_000)
 
 
-def row_lines(table: LexborNode) -> list[str]:
+def rows(table: LexborNode) -> list[tuple[str, Layout]]:
     grid = [row for row in _grid(table) if any(cell.text for cell in row)]
-    lines: list[str] = []
+    lines: list[tuple[str, Layout]] = []
     head: list[_Row] = []
     group = ""
     in_head = False
@@ -45,14 +47,15 @@ def row_lines(table: LexborNode) -> list[str]:
             # One cell across the table names the rows below it, or is a note.
             group = cells[0].text if not last and len(cells[0].text) < 60 else ""
             if not group:
-                lines.append(cells[0].text)
+                lines.append((cells[0].text, Layout(head=_names(head), cells=(cells[0].text,))))
         elif not last and all(cell.header or not cell.text for cell in row) and _heads(row, head):
             head = [*head, row] if in_head else [row]
             in_head = True
         else:
             in_head = False
-            text = _write(row, head)
-            lines.append(f"{group} – {text}" if group else text)
+            label = f"{group} – " if group else ""
+            texts = (label + row[0].text, *(cell.text for cell in row[1:]))
+            lines.append((label + _write(row, head), Layout(head=_names(head), cells=texts)))
     return lines
 
 
@@ -63,6 +66,12 @@ def pair(name: str, value: str) -> str:
 def _heads(row: _Row, head: list[_Row]) -> bool:
     """Further down a table, a lone bold cell is a row without values, not a new header."""
     return not head or sum(bool(cell.text) for cell in row) > 1
+
+
+def _names(head: list[_Row]) -> tuple[str, ...]:
+    """Each column's header, where several rows of them are read as one."""
+    columns = zip_longest(*head, fillvalue=_EMPTY)
+    return tuple(" ".join(dict.fromkeys(c.text for c in column if c.text)) for column in columns)
 
 
 def _write(row: _Row, head: list[_Row]) -> str:

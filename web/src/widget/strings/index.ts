@@ -11,8 +11,10 @@ export type { Strings };
 export const Text = createContext(en);
 export const useText = (): Strings => useContext(Text);
 
-export function stringsFor(lang: string): Strings {
-  return [es, el, de, fr].find((strings) => strings.lang === lang) ?? en;
+/** Those of the first language that the panel speaks. */
+export function stringsFor(...wanted: (string | undefined)[]): Strings {
+  const spoken = (lang?: string) => [en, es, el, de, fr].find((strings) => strings.lang === lang);
+  return wanted.map(spoken).find(Boolean) ?? en;
 }
 
 export function formatSize(bytes: number, { lang }: Strings): string {

@@ -1,24 +1,69 @@
-import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
-import type { Reply, Source } from "../../api";
+import { Fragment } from "preact";
+import type { Reply } from "../../api";
 import { contactUrl, webUrl } from "../links";
 import type { Reference } from "../reference";
 import { useText } from "../strings";
-import { Icon, IconButton } from "./icon";
+import { Blocks } from "./blocks";
+import { Icon } from "./icon";
+import { Link, Nearest, Sources } from "./sources";
 
 export function Answer({ reply }: { reply: Reply }) {
   const text = useText();
   if (reply.status === "not_found") return <NotFound reply={reply} />;
+  if (reply.intent !== "question") return <SmallTalk reply={reply} />;
   return (
     <div class="answer" data-tier={reply.tier}>
-      <p class="tier">
-        <Icon name={reply.tier} />
-        {text.tier[reply.tier]}
+      {reply.tier !== "quote" && (
+        <div class="written">
+          <Tier tier={reply.tier} />
+          <p class="answer-text" dir="auto" lang={reply.lang}>
+            {reply.text}
+          </p>
+        </div>
+      )}
+      <Quote reply={reply} />
+      <Nearest label={text.related} sections={reply.nearest} />
+    </div>
+  );
+}
+
+function Tier({ tier }: Pick<Reply, "tier">) {
+  return (
+    <p class="tier">
+      <Icon name={tier} />
+      {useText().tier[tier]}
+    </p>
+  );
+}
+
+/** Each section over its source. Sources that only a written answer drew on come last. */
+function Quote({ reply: { blocks, sources } }: { reply: Reply }) {
+  const text = useText();
+  const quoted = [...new Set(blocks.map(({ source }) => source))];
+  return (
+    <>
+      {blocks.length > 0 && <Tier tier="quote" />}
+      {quoted.map((place) => (
+        <Fragment key={place}>
+          <div class="quote">
+            <Blocks blocks={blocks.filter(({ source }) => source === place)} />
+          </div>
+          <Sources label={text.sources} sources={sources.slice(place, place + 1)} />
+        </Fragment>
+      ))}
+      <Sources label={text.sources} sources={sources.slice(quoted.length)} />
+    </>
+  );
+}
+
+/** The contact is the text's last line, and is drawn as a link instead. */
+function SmallTalk({ reply: { text, lang, contact } }: { reply: Reply }) {
+  return (
+    <div class="answer">
+      <p class="answer-text" dir="auto" lang={lang}>
+        {text.split("\n")[0]}
       </p>
-      <p class="answer-text" dir="auto" lang={reply.lang}>
-        {reply.text}
-      </p>
-      <Sources label={text.sources} sources={reply.sources} />
+      <Contact contact={contact} />
     </div>
   );
 }
@@ -34,19 +79,24 @@ function NotFound({ reply: { nearest, contact } }: { reply: Reply }) {
       <p class="answer-text" dir="auto">
         {text.notFound}
       </p>
-      {nearest.length > 0 && <h3>{text.nearest}</h3>}
-      <Sources label={text.nearest} sources={nearest} />
-      {contact && (
-        <>
-          <h3>{text.contact}</h3>
-          <p class="contact">
-            <Link href={contactUrl(contact)}>
-              <bdi>{contact.replace(/^(mailto|tel):/i, "")}</bdi>
-            </Link>
-          </p>
-        </>
-      )}
+      <Nearest label={text.nearest} sections={nearest} />
+      <Contact contact={contact} />
     </div>
+  );
+}
+
+function Contact({ contact }: Pick<Reply, "contact">) {
+  const text = useText();
+  if (!contact) return null;
+  return (
+    <>
+      <h3>{text.contact}</h3>
+      <p class="contact">
+        <Link href={contactUrl(contact)}>
+          <bdi>{contact.replace(/^(mailto|tel):/i, "")}</bdi>
+        </Link>
+      </p>
+    </>
   );
 }
 
@@ -63,59 +113,5 @@ export function OutsideReference({ reference }: { reference: Reference }) {
       </Link>
       <p dir="auto">{reference.text ?? text.referenceFailed}</p>
     </div>
-  );
-}
-
-function Sources({ label, sources }: { label: string; sources: Source[] }) {
-  if (sources.length === 0) return null;
-  return (
-    <ul class="sources" aria-label={label}>
-      {sources.map((source) => (
-        <SourceItem key={source.url + source.text} source={source} />
-      ))}
-    </ul>
-  );
-}
-
-function reveal(passage: HTMLElement | null): void {
-  passage?.parentElement?.scrollIntoView({ block: "nearest" });
-}
-
-function SourceItem({ source: { url, title, section, text: passage } }: { source: Source }) {
-  const text = useText();
-  const [open, setOpen] = useState(false);
-  return (
-    <li>
-      <Link href={webUrl(url)}>
-        <Icon name="page" />
-        <span class="source-name">
-          <b dir="auto">{title || url}</b>
-          {section && section !== title && <span dir="auto">{section}</span>}
-        </span>
-      </Link>
-      <IconButton
-        icon="expand"
-        label={text.sourceText}
-        aria-expanded={open}
-        onClick={() => setOpen(!open)}
-      />
-      {open && (
-        <blockquote dir="auto" ref={reveal}>
-          {passage}
-        </blockquote>
-      )}
-    </li>
-  );
-}
-
-/** A new tab keeps the conversation, and a loaded model, alive in this one. */
-function Link({ href, children }: { href?: string; children: ComponentChildren }) {
-  const text = useText();
-  if (!href) return <span class="link">{children}</span>;
-  return (
-    <a class="link" href={href} target="_blank" rel="noopener">
-      {children}
-      {webUrl(href) && <span class="unseen">({text.newTab})</span>}
-    </a>
   );
 }

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Services } from "../ask";
 import type { Conversation } from "../conversation";
+import type { Width } from "../protocol";
 import { useText } from "../strings";
 import { Composer } from "./composer";
 import { Icon, IconButton } from "./icon";
@@ -12,20 +13,27 @@ import { Thread } from "./thread";
 
 export type View = "chat" | "settings";
 
+/** What the host page does for the panel. */
+export interface Frame {
+  width: Width;
+  close(): void;
+  resize(): void;
+}
+
 interface Props {
   conversation: Conversation;
   services: Services;
   view: View;
   show(view: View): void;
   /** Absent when the panel is a page of its own. */
-  close?(): void;
+  frame?: Frame;
 }
 
 export function focusQuestion(): void {
   document.querySelector<HTMLElement>(".composer textarea")?.focus();
 }
 
-export function App({ conversation, services, view, show, close }: Props) {
+export function App({ conversation, services, view, show, frame }: Props) {
   const { model, search } = services;
   const searchWaits = search.needsConsent || search.progress;
   const text = useText();
@@ -41,7 +49,7 @@ export function App({ conversation, services, view, show, close }: Props) {
 
   useLayoutEffect(() => {
     const onKey = ({ key, isComposing }: KeyboardEvent) => {
-      if (key === "Escape" && !isComposing) (chatting ? close : toggleSettings)?.();
+      if (key === "Escape" && !isComposing) (chatting ? frame?.close : toggleSettings)?.();
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
@@ -82,7 +90,15 @@ export function App({ conversation, services, view, show, close }: Props) {
             onClick={toggleSettings}
           />
         )}
-        {close && <IconButton icon="close" label={text.close} onClick={close} />}
+        {frame && frame.width !== "full" && (
+          <IconButton
+            icon={frame.width === "wide" ? "narrow" : "widen"}
+            label={frame.width === "wide" ? text.narrow : text.widen}
+            data-action="resize"
+            onClick={frame.resize}
+          />
+        )}
+        {frame && <IconButton icon="close" label={text.close} onClick={frame.close} />}
       </header>
       {!chatting && <Settings services={services} onChosen={toggleSettings} />}
       <div class="chat" hidden={!chatting}>

@@ -49,6 +49,7 @@ function describeExchange(exchange: Exchange, text: Strings): string {
   const { state, reply } = exchange;
   if (!reply) return state === "searching" ? text.searching : problemText(exchange, text);
   if (exchange.form?.wanted) return `${text.form.offer}: ${exchange.form.form.purpose}`;
+  if (reply.intent !== "question") return reply.text;
   return reply.status === "answered" ? `${text.tier[reply.tier]}: ${reply.text}` : text.notFound;
 }
 

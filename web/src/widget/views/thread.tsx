@@ -81,7 +81,7 @@ function Turn({ exchange, doing, conversation, services }: TurnProps) {
       </h2>
       {reference && <OutsideReference reference={reference} />}
       {reply && !servedByForm && <Answer reply={reply} />}
-      {reply && !servedByForm && state === "done" && (
+      {reply?.intent === "question" && !servedByForm && state === "done" && (
         <Feedback
           exchange={exchange}
           reply={reply}

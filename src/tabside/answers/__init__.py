@@ -1,0 +1,1 @@
+"""Replies to a question from a site: understand, retrieve, judge, reply."""

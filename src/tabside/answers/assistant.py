@@ -1,0 +1,84 @@
+"""Answers `search` and `ask` for any site in a store."""
+
+import math
+
+from tabside.answers.judge import judge
+from tabside.answers.messages import (
+    AskRequest,
+    FoundPassage,
+    QuestionVector,
+    Reply,
+    SearchReply,
+    SearchRequest,
+)
+from tabside.answers.reply import DEFAULT_THRESHOLD, reply, source_of
+from tabside.answers.retrieve import POOL, embed_question, retrieve
+from tabside.answers.understand import understand
+from tabside.errors import TabsideError
+from tabside.index import encoders
+from tabside.index.corpus import Corpora, Corpus
+from tabside.store.sites import Site
+from tabside.store.store import Store
+
+
+class NotIndexedError(TabsideError):
+    pass
+
+
+class Assistant:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._corpora = Corpora(store)
+
+    def corpus(self, site: Site, fresh: bool = False) -> Corpus:
+        """Unless `fresh`, a large one may lack the newest passages. It never shows removed ones."""
+        index = self._store.indexes.live(site.id)
+        if index is None:
+            raise NotIndexedError(f"The site {site.name!r} is not indexed yet")
+        return self._corpora.current(index, fresh)
+
+    def warm_up(self, site: Site) -> None:
+        """Load the site's index and models, so that the first visitor does not wait for them."""
+        if self._store.indexes.live(site.id):
+            encoders.judge_for(encoders.embedder_of(self.corpus(site).index).profile)
+
+    def search(self, site: Site, request: SearchRequest) -> SearchReply:
+        """Scores fall, and are above 1 for the passages that the judge has read."""
+        corpus, settings = self.corpus(site), site.settings
+        embedder = encoders.embedder_of(corpus.index)
+        model = encoders.judge_for(embedder.profile)
+        query = understand(request, model, [*corpus.keywords])
+        vectors = [embed_question(wording, embedder) for wording in query.wordings]
+        count, per_page = request.limit or settings.passages, request.per_page or settings.per_page
+        hits = retrieve(self._store, corpus, query, vectors, max(count, POOL), per_page)
+
+        scores = {hit.passage.id: hit.fused for hit in hits}
+        if request.rerank:
+            ranked = judge(query, hits, model).ranked
+            scores |= {each.passage.id: 1 + 1 / (1 + math.exp(-each.merit / 4)) for each in ranked}
+        passages = sorted((hit.passage for hit in hits), key=lambda each: -scores[each.id])
+        return SearchReply(
+            passages=[
+                FoundPassage(**vars(source_of(p)), score=round(scores[p.id], 4), lang=p.lang)
+                for p in passages[:count]
+            ]
+        )
+
+    def ask(self, site: Site, request: AskRequest) -> Reply:
+        corpus, settings = self.corpus(site), site.settings
+        embedder = encoders.embedder_of(corpus.index)
+        model = encoders.judge_for(embedder.profile)
+        query = understand(request, model, [*corpus.keywords])
+        vectors = [embed_question(wording, embedder) for wording in query.wordings]
+        verdict = judge(query, retrieve(self._store, corpus, query, vectors), model)
+        threshold = DEFAULT_THRESHOLD if settings.threshold is None else settings.threshold
+        made = reply(query, verdict, threshold, settings.contact)
+        if not request.evidence:
+            made.evidence = []
+        if request.vector:
+            made.vector = QuestionVector(
+                embedding=corpus.index.weights,
+                values=[round(value, 5) for value in vectors[0].tolist()],
+                recall_above=embedder.profile.alike,
+            )
+        return made

@@ -1,0 +1,84 @@
+"""Search by vector alone, for a browser that keeps the question to itself and does the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from tabside.answers.candidates import Candidate, candidate
+from tabside.answers.messages import Language
+from tabside.answers.retrieve import NEAREST
+from tabside.index.corpus import Corpus
+from tabside.store.store import Store
+from tabside.store.vectors import checked
+from tabside.text.terms import identifiers, terms, words
+
+_FOLLOWED = 8
+
+
+class CandidatesRequest(BaseModel):
+    # A client that sends a question by mistake should find out.
+    model_config = ConfigDict(extra="forbid")
+
+    profile: str = Field(max_length=100, description="The `profile` that /search-models gives")
+    vectors: list[list[float]] = Field(min_length=1, max_length=2)
+    lang: Language = None
+    counted: bool = True
+
+
+@dataclass(frozen=True)
+class NearCandidate(Candidate):
+    similarities: list[float]
+    """Its cosine with each vector."""
+
+
+class Statistics(BaseModel):
+    """What keyword scoring needs to know of all the site's passages in one language."""
+
+    passages: int
+    mean_length: float
+    weights: dict[str, float] = Field(description="The rarity of each word of the candidates")
+    identifiers: dict[str, float] = Field(description="The same for names such as C++")
+
+
+class CandidatesReply(BaseModel):
+    candidates: list[NearCandidate]
+    languages: dict[str, Statistics]
+
+
+def find_candidates(store: Store, corpus: Corpus, request: CandidatesRequest) -> CandidatesReply:
+    vectors = [checked(values, request.profile, corpus.index) for values in request.vectors]
+    languages = corpus.languages_for(request.lang or "")
+    if not languages:
+        return CandidatesReply(candidates=[], languages={})
+    nearest = [corpus.by_vector(vector, languages, NEAREST) for vector in vectors]
+    sequels = [corpus.following(rows[:_FOLLOWED]) for rows in nearest]
+    rows = np.unique(np.concatenate(nearest + sequels)).tolist()
+    stored = dict(zip([corpus.ids[row] for row in rows], corpus.vectors.of(rows), strict=True))
+    candidates = [
+        NearCandidate(
+            **vars(candidate(each)),
+            similarities=[round(float(stored[each.id] @ v), 5) for v in vectors],
+        )
+        for each in store.passages.fetch([*stored])
+    ]
+    statistics = {lang: _statistics(corpus, lang, candidates) for lang in languages}
+    return CandidatesReply(candidates=candidates, languages=statistics)
+
+
+def _statistics(corpus: Corpus, lang: str, candidates: list[NearCandidate]) -> Statistics:
+    index = corpus.keywords[lang]
+    text = " ".join(f"{each.context} {each.text}" for each in candidates if each.lang == lang)
+    weights: dict[str, float] = {}
+    for word in dict.fromkeys(words(text)):
+        # The browser's stemmers differ a little from these, so it gets words, and stems them.
+        stems = terms(word, lang)
+        for key, stem in zip([word] if len(stems) == 1 else stems, stems, strict=True):
+            weights[key] = round(index.weight(stem), 2)
+    names = map(str.lower, identifiers(text))
+    return Statistics(
+        passages=len(index.rows),
+        mean_length=index.mean_length,
+        weights=weights,
+        identifiers={name: round(index.weight(name), 2) for name in names},
+    )

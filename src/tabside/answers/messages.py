@@ -1,0 +1,119 @@
+"""What is asked of a site and what it replies, over HTTP and on the command line."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+
+from tabside.answers.blocks import Block
+from tabside.models.pairs import Intent
+from tabside.settings import MAX_QUESTION_LENGTH
+
+
+def _primary_tag(tag: str | None) -> str | None:
+    """The language without its region or script. None if it is no language tag."""
+    primary = re.split("[-_]", tag or "")[0].strip().lower()
+    return primary if re.fullmatch("[a-z]{1,8}", primary) else None
+
+
+Language = Annotated[str | None, Field(max_length=35), AfterValidator(_primary_tag)]
+QuestionText = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUESTION_LENGTH)
+]
+
+
+class Turn(BaseModel):
+    question: str = Field(max_length=MAX_QUESTION_LENGTH)
+    answer: str = Field(default="", max_length=10_000)
+
+
+class Question(BaseModel):
+    question: QuestionText
+    history: list[Turn] = Field(
+        default=[], max_length=100, description="Earlier exchanges, oldest first"
+    )
+    lang: Language = Field(default=None, description="The language to search, if it is known")
+    page_lang: Language = Field(default=None, description="The language to assume if it is unclear")
+    rewritten: QuestionText | None = Field(
+        default=None, description="A follow-up question reworded to stand alone"
+    )
+
+
+class SearchRequest(Question):
+    limit: int | None = Field(default=None, ge=1, le=50)
+    per_page: int | None = Field(default=None, ge=1, le=50)
+    rerank: bool = Field(default=True, description="False is quicker, and a little less exact")
+
+
+class AskRequest(Question):
+    evidence: bool = Field(
+        default=False, description="Also return sentences for a model to write from"
+    )
+    vector: bool = Field(default=False, description="Also return the question's vector")
+    counted: bool = Field(default=True, description="Whether it counts in the overview and gaps")
+
+
+class Source(BaseModel):
+    url: str
+    title: str
+    section: str
+    text: str
+
+
+class Excerpt(Source):
+    blocks: list[Block]
+
+
+class FoundPassage(Source):
+    score: float
+    lang: str
+
+
+class SearchReply(BaseModel):
+    passages: list[FoundPassage]
+
+
+class ScoredSentence(BaseModel):
+    text: str
+    score: float
+    quoted: bool
+
+
+class Evidence(BaseModel):
+    url: str
+    title: str
+    section: str
+    lang: str
+    sentences: list[ScoredSentence]
+
+
+class QuestionVector(BaseModel):
+    embedding: str
+    values: list[float]
+    recall_above: float = Field(description="The cosine above which two questions are alike")
+
+
+class Reply(BaseModel):
+    status: Literal["answered", "not_found"]
+    tier: Literal["quote"] = "quote"
+    intent: Intent = "question"
+    text: str
+    blocks: list[Block] = Field(default=[], description="The quote, as its page lays it out")
+    sources: list[Source] = []
+    lang: str
+    confidence: float = 0
+    nearest: list[Excerpt] = []
+    contact: str = ""
+    evidence: list[Evidence] = []
+    follow_up: bool = Field(default=False, description="Whether it was read with earlier questions")
+    vector: QuestionVector | None = None
+    form: int | None = Field(default=None, description="An authorised form that may be meant")
+
+
+def describe_problem(problem: Mapping[str, Any]) -> str:
+    """One of Pydantic's complaints as a line, without the input that caused it."""
+    if problem["type"] == "json_invalid":
+        return "The request is not valid JSON"
+    where = ".".join(str(part) for part in problem["loc"] if part != "body")
+    return f"{where or 'The request must be JSON, sent as application/json'}: {problem['msg']}"

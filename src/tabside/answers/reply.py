@@ -1,0 +1,163 @@
+"""The last step: a verdict worded as a reply."""
+
+import json
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+
+from tabside.answers.blocks import Block, blocks, plain_text
+from tabside.answers.candidates import Candidate, Line
+from tabside.answers.excerpt import excerpt, size
+from tabside.answers.judge import Judged, Verdict
+from tabside.answers.messages import Evidence, Excerpt, Reply, ScoredSentence, Source
+from tabside.answers.understand import Query
+
+MAX_LENGTH = 1200
+DEFAULT_THRESHOLD = 0.5
+# A second section is shown if its odds are within this of the first's, in logits.
+_CLOSE_CALL = 2.0
+_LEAST_ROOM = 150
+_NEAREST, _NEAREST_TO_ANSWER = 3, 2
+_EVIDENCE, _FORM_AMONG = 3, 4
+
+
+@dataclass(frozen=True, slots=True)
+class _Quote:
+    judged: Judged
+    lines: list[Line]
+    decisive: Line
+    value: str
+
+    @property
+    def source(self) -> Source:
+        return source_of(self.judged.passage, self.decisive.link)
+
+    def blocks(self, source: int, marked: bool = True) -> list[Block]:
+        return blocks(self.lines, self.decisive if marked else None, self.value, source)
+
+
+def reply(query: Query, verdict: Verdict, threshold: float, contact: str) -> Reply:
+    ranked = verdict.ranked
+    if ranked and verdict.confidence >= threshold:
+        made = _answered(ranked, query.lang)
+    elif query.intent != "question":
+        return _small_talk(query, contact)
+    else:
+        made = Reply(
+            status="not_found",
+            text=_wording("not_found", query.lang, contact),
+            lang=query.lang,
+            nearest=_nearest(ranked, _NEAREST),
+            contact=contact,
+        )
+    made.confidence, made.follow_up = round(verdict.confidence, 3), query.follow_up
+    made.form = next(filter(None, (each.passage.form for each in ranked[:_FORM_AMONG])), None)
+    return made
+
+
+def source_of(passage: Candidate, link: str = "") -> Source:
+    return Source(
+        url=passage.url + link, title=passage.title, section=passage.section, text=passage.text
+    )
+
+
+def _small_talk(query: Query, contact: str) -> Reply:
+    offered = contact if query.intent in ("human", "complaint") else ""
+    return Reply(
+        status="answered",
+        intent=query.intent,
+        text=_wording(query.intent, query.lang, offered),
+        lang=query.lang,
+        confidence=1,
+        contact=offered,
+    )
+
+
+def _answered(ranked: list[Judged], lang: str) -> Reply:
+    first, *others = ranked
+    card = first.passage.card
+    quotes = [_quote(first, len(first.passage.text) * 9 if card else MAX_LENGTH, whole=card)]
+    room = MAX_LENGTH - sum(map(size, quotes[0].lines)) - 1
+    if others and first.merit - others[0].merit < _CLOSE_CALL and room >= _LEAST_ROOM:
+        second = _quote(others[0], room, whole=False)
+        # Half a listing or sentence is worse than a link to all of it.
+        if second.decisive in others[0].passage.lines:
+            quotes.append(second)
+            others = others[1:]
+    shown = quotes
+    if len({quote.judged.passage.url for quote in quotes}) == 1:
+        shown = sorted(quotes, key=lambda quote: quote.judged.passage.id)
+    sources = {quote.judged.passage.url: quote.source for quote in reversed(quotes)}
+    return Reply(
+        status="answered",
+        text="\n\n".join(plain_text(quote.lines) for quote in shown),
+        blocks=[
+            block
+            for place, quote in enumerate(shown)
+            for block in quote.blocks(min(place, len(sources) - 1), marked=not card)
+        ],
+        sources=[*reversed(sources.values())],
+        lang=lang,
+        nearest=_nearest(others, _NEAREST_TO_ANSWER),
+        evidence=[_evidence(each, first) for each in ranked[:_EVIDENCE]],
+    )
+
+
+def _quote(judged: Judged, room: int, whole: bool) -> _Quote:
+    lines, weights = judged.passage.lines, judged.weights
+    at = weights.index(max(weights))
+    if size(lines[at]) > room:
+        decisive = _shortened(lines[at], room)
+        return _Quote(judged, [decisive], decisive, "")
+    chosen = [lines[place] for place in excerpt(lines, weights, room, whole)]
+    return _Quote(judged, chosen, lines[at], judged.values[at])
+
+
+def _shortened(line: Line, room: int) -> Line:
+    text = line.text[: room - (size(line) - len(line.text)) - 2]
+    end = text.rfind("\n" if line.kind == "code" else " ", len(text) // 2) + 1 or len(text)
+    return replace(line, text=text[:end] + "…", layout=replace(line.layout, head=(), cells=()))
+
+
+def _nearest(ranked: list[Judged], count: int) -> list[Excerpt]:
+    quotes = [_quote(each, MAX_LENGTH, whole=True) for each in ranked[:count]]
+    return [
+        Excerpt(**vars(q.source) | {"text": plain_text(q.lines)}, blocks=q.blocks(0, marked=False))
+        for q in quotes
+    ]
+
+
+def _evidence(judged: Judged, first: Judged) -> Evidence:
+    passage, weights = judged.passage, judged.weights
+    decisive = passage.lines[weights.index(max(weights))]
+    sentences = [
+        ScoredSentence(
+            text=line.text.strip(),
+            score=round(judged.merit + math.log(weight), 2),
+            quoted=judged is first
+            and (line is decisive or (line.kind == "list" and line.block == decisive.block)),
+        )
+        for line, weight in zip(passage.lines, weights, strict=True)
+        if weight
+    ]
+    return Evidence(
+        url=passage.url + decisive.link,
+        title=passage.title,
+        section=passage.section,
+        lang=passage.lang,
+        sentences=sentences,
+    )
+
+
+def _wording(name: str, lang: str, contact: str) -> str:
+    wording = _wordings().get(lang, _wordings()["en"])
+    return wording[name] + ("\n" + wording["contact"].format(contact) if contact else "")
+
+
+@cache
+def _wordings() -> dict[str, dict[str, str]]:
+    wordings: dict[str, dict[str, str]] = json.loads(
+        files("tabside.answers").joinpath("wordings.json").read_bytes()
+    )
+    return wordings

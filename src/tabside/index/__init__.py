@@ -1,0 +1,1 @@
+"""Builds a site's index, and searches it by keyword and by vector."""

@@ -1,0 +1,199 @@
+"""Brings a site's index up to date with a source.
+
+A run reads pages, cuts the changed ones into passages, then embeds what has no vector. Each step
+finds its work in the store, so a run that was cut short is finished by the next.
+"""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from tabside.errors import TabsideError
+from tabside.index import encoders, steps
+from tabside.sources.read import read
+from tabside.sources.source import Failed, Outcome, Skipped, Unchanged
+from tabside.store.indexes import Index
+from tabside.store.pages import content_hash
+from tabside.store.sites import Site, Source
+from tabside.store.store import Store
+from tabside.text.chunk import TooLongError
+from tabside.text.document import Document
+
+_ENGLISH_PROFILE, _MULTILINGUAL_PROFILE = "e5-small-en", "e5-base"
+_MULTILINGUAL_WRITER = "gemma-4-e2b"
+# A few stray pages in other languages do not make a site multilingual.
+_ENGLISH_SHARE = 0.95
+# During a long crawl, what has been read becomes searchable this often.
+_PUBLISH_SECONDS = 30
+_EMBED_BATCH = 48
+
+
+class SourceError(TabsideError):
+    """A source could not be read at all."""
+
+
+@dataclass
+class Report:
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    embedded: int = 0
+    profile: str = ""
+    skipped: list[Skipped] = field(default_factory=list)
+    failed: list[Failed] = field(default_factory=list)
+
+    @property
+    def pages(self) -> int:
+        return self.added + self.changed + self.unchanged
+
+
+class Watcher:
+    """Is told how a run is going. Raising from a method stops the run and loses nothing."""
+
+    def status(self, text: str) -> None: ...
+    def searchable(self, report: Report) -> None: ...
+    def embedded(self, done: int, total: int) -> None: ...
+
+
+class Indexer:
+    def __init__(
+        self, store: Store, site: Site, profile: str | None = None, watcher: Watcher | None = None
+    ) -> None:
+        self._store = store
+        self._site = site
+        self._profile = profile
+        self._watcher = watcher or Watcher()
+        self._report = Report()
+
+    def run(self, sources: list[Source]) -> Report:
+        with self._store.sole_indexer(self._site):
+            return self.work(sources)
+
+    def work(self, sources: list[Source]) -> Report:
+        """For a caller that is already the site's sole indexer."""
+        synced, errors = [source for source in sources if source.is_synced], []
+        for source in synced:
+            try:
+                self._read(source)
+            except SourceError as error:
+                errors.append(error)
+                self._report.failed.append(Failed(source.location, str(error)))
+        # One source that is down does not hold back the others.
+        if errors and len(errors) == len(synced):
+            raise errors[0]
+        if not self._store.pages.by_source(self._site) and not self._store.indexes.all(
+            self._site.id
+        ):
+            return self._report
+        index = self._publish()
+        self._watcher.searchable(self._report)
+        self._embed(index)
+        self._store.vectors.remove_unused(index)
+        self._store.indexes.make_live(index)
+        return self._report
+
+    def _read(self, source: Source) -> None:
+        pages, report = self._store.pages, self._report
+        known = pages.versions(self._site, source.location)
+        gone = dict(known)
+        before, first_problem, published_at = report.pages, None, time.monotonic()
+        for outcome in self._outcomes(source):
+            match outcome:
+                case Unchanged():
+                    gone.pop(outcome.url, None)
+                    report.unchanged += 1
+                case Document():
+                    if report.pages == before:
+                        source = self._store.sites.save_source(self._site, source)
+                    gone.pop(outcome.url, None)
+                    earlier = known.get(outcome.url)
+                    if earlier and earlier.hash == content_hash(outcome):
+                        report.unchanged += 1
+                    else:
+                        known[outcome.url] = pages.save(source, outcome, earlier)
+                        report.changed += bool(earlier)
+                        report.added += not earlier
+                case Failed():
+                    gone.pop(outcome.url, None)
+                    report.failed.append(outcome)
+                case Skipped():
+                    report.skipped.append(outcome)
+            if isinstance(outcome, Failed | Skipped):
+                first_problem = first_problem or outcome
+            self._watcher.status(f"Reading page {report.pages}")
+            if report.pages and time.monotonic() - published_at > _PUBLISH_SECONDS:
+                self._publish()
+                published_at = time.monotonic()
+        if report.pages == before:
+            why = f" ({first_problem.url}: {first_problem.reason})" if first_problem else ""
+            kept = "; the index is unchanged" if known else ""
+            raise SourceError(f"Found no page to index in {source.location}{why}{kept}")
+        # A withdrawn page is remembered, in case it comes back.
+        removed = [page for page in gone.values() if page.published]
+        pages.remove(source, removed)
+        report.removed += len(removed)
+
+    def _outcomes(self, source: Source) -> Iterator[Outcome]:
+        stamps = self._store.pages.stamps(self._site, source.location)
+        try:
+            for outcome in read(source.location, source.options, stamps):
+                other = isinstance(outcome, Document) and not self._site.settings.covers(
+                    outcome.lang
+                )
+                yield Skipped(outcome.url, "not in the site's languages") if other else outcome
+        except TabsideError as error:
+            raise SourceError(str(error)) from None
+
+    def _publish(self) -> Index:
+        """Make all text that has been read searchable by keyword."""
+        store, status = self._store, self._watcher.status
+        profile, chosen = self._choose_profile()
+        embedder = encoders.embedder(profile, status)
+        encoders.judge_for(embedder.profile, status)
+        self._report.profile = embedder.profile.name
+        self._choose_writer()
+        index = store.indexes.ensure(
+            self._site.id, embedder.profile.name, embedder.artifact.id, embedder.dimensions, chosen
+        )
+        stale = store.passages.stale_pages(index)
+        for number, page in enumerate(stale, 1):
+            status(f"Splitting page {number} of {len(stale)}")
+            try:
+                steps.split(store, index, page, embedder)
+            except TooLongError as error:
+                if document := store.pages.document(page):
+                    self._report.failed.append(Failed(document.url, str(error)))
+        # An index with vectors keeps answering until its successor has all of its own.
+        live = store.indexes.live(self._site.id)
+        if not (live and live.vector_revision):
+            store.indexes.make_live(index)
+        return index
+
+    def _choose_writer(self) -> None:
+        """A new site that is mostly not in English needs a model that has its language."""
+        store, site = self._store, self._store.sites.get(self._site.name)
+        languages = store.pages.languages(site)
+        unchosen = "writer" not in site.settings.model_fields_set and not store.indexes.all(site.id)
+        if unchosen and 2 * languages["en"] < languages.total():
+            store.sites.configure(site, {"writer": _MULTILINGUAL_WRITER})
+
+    def _choose_profile(self) -> tuple[str, bool]:
+        """The embedding profile, and whether the owner named it."""
+        if self._profile:
+            return self._profile, True
+        index = self._store.indexes.newest(self._site.id)
+        if index and (index.chosen or index.vector_revision):
+            return index.profile, index.chosen
+        languages = self._store.pages.languages(self._site)
+        english = languages["en"] >= _ENGLISH_SHARE * languages.total()
+        return _ENGLISH_PROFILE if english else _MULTILINGUAL_PROFILE, False
+
+    def _embed(self, index: Index) -> None:
+        embedder, vectors = encoders.embedder_of(index), self._store.vectors
+        pending = vectors.pending(index)
+        for start in range(0, len(pending), _EMBED_BATCH):
+            self._watcher.embedded(start, len(pending))
+            batch = pending[start : start + _EMBED_BATCH]
+            self._report.embedded += steps.embed(self._store, index, batch, embedder)
+        self._watcher.embedded(len(pending), len(pending))

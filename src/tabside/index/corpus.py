@@ -1,0 +1,89 @@
+"""What a search needs of an index, held in memory and kept in step with the store."""
+
+import threading
+import time
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabside.index.keywords import KeywordIndex
+from tabside.index.vectors import InDatabase, InMemory, Rows
+from tabside.store.database import retried
+from tabside.store.indexes import Index
+from tabside.store.store import Store
+from tabside.store.vectors import Vector
+from tabside.text.terms import search_terms
+
+# While pages pour in, a large corpus is rebuilt for at most a fifth of the time.
+_REST_PER_BUILD = 4
+_SLOW_BUILD_SECONDS = 0.25
+
+
+class Corpus:
+    """The published passages of an index, numbered by row."""
+
+    def __init__(self, store: Store, index: Index) -> None:
+        self.index = index
+        self.ids: list[int] = []
+        self.page_ids: list[int] = []
+        self.hashes: list[str] = []
+        by_language = defaultdict(list)
+        for row, entry in enumerate(store.passages.entries(index)):
+            self.ids.append(entry.id)
+            self.page_ids.append(entry.page_id)
+            self.hashes.append(entry.hash)
+            by_language[entry.lang].append((row, entry.terms))
+        largest_first = sorted(by_language.items(), key=lambda item: -len(item[1]))
+        self.keywords = {lang: KeywordIndex(passages) for lang, passages in largest_first}
+        kind = InDatabase if store.database.searches_vectors else InMemory
+        self.vectors = kind(store, index, self.hashes)
+
+    def languages_for(self, lang: str) -> list[str]:
+        """The visitor's language, or all the site's if it has no page in that one."""
+        return [lang] if lang in self.keywords else list(self.keywords)
+
+    def keyword_scores(self, text: str, languages: list[str]) -> NDArray[np.float32]:
+        """For every row."""
+        scores = np.zeros(len(self.ids), dtype=np.float32)
+        for lang in languages:
+            self.keywords[lang].add_scores(search_terms(text, lang), scores)
+        return scores
+
+    def following(self, rows: Rows) -> Rows:
+        """The next row of the same page, for those that have one."""
+        pages, after = self.page_ids, rows[rows + 1 < len(self.ids)].tolist()
+        return np.array([row + 1 for row in after if pages[row + 1] == pages[row]], np.intp)
+
+    def by_vector(self, vector: Vector, languages: list[str], depth: int) -> Rows:
+        rows = np.concatenate([self.keywords[lang].rows for lang in languages]).astype(np.intp)
+        filtered = languages if len(languages) < len(self.keywords) else None
+        return self.vectors.nearest(vector, rows, filtered, depth)
+
+
+class Corpora:
+    """Each site's corpus, loaded when first searched."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._loaded: dict[int, tuple[Corpus, float]] = {}
+        self._locks: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
+
+    def current(self, index: Index, fresh: bool = False) -> Corpus:
+        with self._locks[index.site_id]:
+            corpus, rest_until = self._loaded.get(index.site_id, (None, 0.0))
+            if (
+                corpus is None
+                or corpus.index.id != index.id
+                or (
+                    corpus.index.text_revision < index.text_revision
+                    and (fresh or time.monotonic() >= rest_until)
+                )
+            ):
+                started = time.monotonic()
+                corpus = retried(Corpus)(self._store, index)
+                took = time.monotonic() - started
+                rest = _REST_PER_BUILD * took if took > _SLOW_BUILD_SECONDS else 0
+                self._loaded[index.site_id] = corpus, time.monotonic() + rest
+            retried(corpus.vectors.catch_up)(index.vector_revision)
+            return corpus

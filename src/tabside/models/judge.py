@@ -1,0 +1,75 @@
+"""The judge: a taught cross-encoder. It is safe to share between threads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from tabside.models import pairs
+from tabside.models.adapters import ADAPTER_CARD
+from tabside.models.library import prepare
+from tabside.models.pairs import Intent, Pairs
+from tabside.models.profiles import JudgeProfile
+from tabside.models.runtime import Network, load_tokenizer
+
+
+class Calibration(BaseModel, frozen=True):
+    """Fitted weights that turn the evidence on a passage into the log-odds that it answers."""
+
+    score: float
+    keywords: float
+    meaning: float
+    coverage: float
+    length: float
+    offset: float
+
+
+@dataclass(frozen=True, slots=True)
+class Classes:
+    intent: Intent
+    follows: bool
+    """Whether the message needs the conversation before it."""
+    languages: dict[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    score: float
+    marks: list[float]
+    """For each part of the passage, the chance that it is the decisive one."""
+
+
+class Judge:
+    def __init__(self, profile: JudgeProfile) -> None:
+        self.profile = profile
+        self.artifact = prepare(profile)
+        card = (profile.adapter / ADAPTER_CARD).read_bytes()
+        self.calibration = Calibration.model_validate_json(card)
+        self.pairs = Pairs(load_tokenizer(self.artifact.folder))
+        self._network = Network(self.artifact.folder, judge=True)
+
+    def classify(self, message: str, earlier: str = "") -> Classes:
+        [logits] = self._network.judge([self.pairs.pair(self.pairs.question(message, earlier))])
+        return Classes(
+            pairs.INTENTS[logits[pairs.INTENT].argmax()],
+            bool(earlier and logits[pairs.FOLLOWS] > 0),
+            dict(zip(pairs.LANGUAGES, softmax(logits[pairs.LANGUAGE]), strict=True)),
+        )
+
+    def read(self, message: str, earlier: str, passages: Sequence[Sequence[str]]) -> list[Reading]:
+        """Each passage comes in parts, such as sentences."""
+        question = self.pairs.question(message, earlier)
+        made = [self.pairs.pair(question, self.pairs.tokens(parts)) for parts in passages]
+        readings = []
+        for pair, logits in zip(made, self._network.judge(made), strict=True):
+            tokens = logits[pairs.MARKS :]
+            marks = [tokens[start:end].mean() if end > start else -1e4 for start, end in pair.spans]
+            readings.append(Reading(float(logits[pairs.SCORE]), softmax(marks)))
+        return readings
+
+
+def softmax(logits: Sequence[float] | NDArray[np.float32]) -> list[float]:
+    powers = np.exp(np.asarray(logits, np.float64) - max(logits))
+    return list(map(float, powers / powers.sum()))

@@ -1,0 +1,58 @@
+"""What a judge reads and what it says. Its trainer and its runtime both start from here."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, get_args
+
+from tokenizers import Tokenizer
+
+Intent = Literal["question", "greeting", "thanks", "goodbye", "human", "about", "complaint"]
+INTENTS: tuple[Intent, ...] = get_args(Intent)
+LANGUAGES = ("en", "es", "fr", "de", "el", "it", "pt", "nl", "ru", "zh", "ar")
+# A judge's output is a row of logits: these, and then one for each token.
+SCORE, FOLLOWS = 0, 1
+INTENT = slice(2, 2 + len(INTENTS))
+LANGUAGE = slice(INTENT.stop, INTENT.stop + len(LANGUAGES))
+MARKS = LANGUAGE.stop
+
+MOST_TOKENS = 512
+_OPENING_TOKENS, _CLOSING_TOKENS, _EARLIER_TOKENS = 96, 48, 80
+
+
+def detail_layer(layers: int) -> int:
+    """Classes and marks also read this layer, since the last one keeps little but the score."""
+    return 2 * layers // 3 - 1
+
+
+class Pair(NamedTuple):
+    ids: list[int]
+    second: int
+    """Where the second text starts."""
+    spans: list[tuple[int, int]]
+    """Where each part of the second text lies. A part that did not fit is empty."""
+
+
+class Pairs:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+        self.frame: list[int] = tokenizer.encode("", "").ids
+        """The special tokens: one before the texts, some between them, and one after."""
+
+    def tokens(self, texts: Sequence[str]) -> list[list[int]]:
+        encodings = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
+        return [encoding.ids for encoding in encodings]
+
+    def question(self, message: str, earlier: str = "") -> list[int]:
+        """A long post keeps its title and its last lines, which is where people ask."""
+        said, before = self.tokens([message, earlier])
+        if len(said) > _OPENING_TOKENS + _CLOSING_TOKENS:
+            said = said[:_OPENING_TOKENS] + said[-_CLOSING_TOKENS:]
+        return [*said, self.frame[-1], *before[:_EARLIER_TOKENS]] if before else said
+
+    def pair(self, question: list[int], parts: Sequence[list[int]] = ()) -> Pair:
+        ids = [self.frame[0], *question, *self.frame[1:-1]]
+        second, spans = len(ids), []
+        for part in parts:
+            start = len(ids)
+            ids += part[: MOST_TOKENS - 1 - start]
+            spans.append((start, len(ids)))
+        return Pair([*ids, self.frame[-1]], second, spans)

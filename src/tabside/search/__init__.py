@@ -1,1 +1,0 @@
-"""Private. Builds the index, finds passages and picks the quote."""

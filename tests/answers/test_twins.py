@@ -1,0 +1,100 @@
+"""Asks the server's pipeline and the browser's the same questions."""
+
+import json
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from conftest import EXAMPLE, served
+
+from tabside.answers.retrieve import embed_question
+from tabside.evals.cases import read_cases
+from tabside.index import encoders
+from tabside.models.pairs import Pair
+from tabside.models.runtime import Network
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).parents[2]
+OTHERS = [
+    "hi",
+    "merci beaucoup",
+    "C++",
+    "retrun policy",
+    "opening hrs",
+    "🚲?",
+    "rent a bike " * 160,
+]
+RUN = """
+import { text } from "node:stream/consumers";
+const { replies } = await import(process.argv[1]);
+console.log(JSON.stringify(await replies(...JSON.parse(await text(process.stdin)))));
+"""
+
+
+@pytest.fixture
+def networks(monkeypatch):
+    """Serves the real networks, which work out each pair once for both sides."""
+    embedder, known, judge_pairs = encoders.embedder("e5-small-en"), {}, Network.judge
+    network = Network(encoders.judge_for(embedder.profile).artifact.folder, judge=True)
+
+    def remembering(network, pairs):
+        new = [pair for pair in pairs if (*pair.ids, pair.second) not in known]
+        for pair, logits in zip(new, judge_pairs(network, new), strict=True):
+            known[*pair.ids, pair.second] = logits
+        return [known[*pair.ids, pair.second] for pair in pairs]
+
+    monkeypatch.setattr(Network, "judge", remembering)
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            call = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            if "text" in call:
+                values = embed_question(call["text"], embedder)
+            else:
+                [values] = network.judge([Pair(call["ids"], call["second"], [])])
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps(values.tolist()).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def browser_replies(folder, *arguments):
+    bundle = folder / "twin.mjs"
+    options = ["src/answers/twin.harness.ts", "--bundle", "--format=esm", f"--outfile={bundle}"]
+    subprocess.run(["node_modules/.bin/esbuild", *options], cwd=ROOT / "web", check=True)
+    command = ["node", "--input-type=module", "--eval", RUN, bundle]
+    return json.loads(subprocess.check_output(command, input=json.dumps(arguments).encode()))
+
+
+def test_both_sides_give_the_same_replies(tmp_path, networks):
+    files = [ROOT / f"benchmarks/example/{name}.jsonl" for name in ("questions", "followups")]
+    files.append(ROOT / "benchmarks/example/reasoning.jsonl")
+    asked = [case.asked() for file in files for case in read_cases(file)]
+    asked += [{"question": message} for message in OTHERS]
+    settings = {"privacy": "device", "contact": "a@b.example"}
+    with served(EXAMPLE, tmp_path / "data", "e5-small-en", **settings) as server:
+        theirs = [server.ask(**each) for each in asked]
+        ours = browser_replies(tmp_path, server.url, networks, asked)
+
+    def differing(*fields):
+        return [
+            each["question"]
+            for each, here, there in zip(asked, ours, theirs, strict=True)
+            if any(here[field] != there[field] for field in fields)
+        ]
+
+    assert len(asked) > 250
+    assert differing("intent", "lang", "follow_up") == []
+    # The browser stems a few words differently, and gets no passage that only a keyword finds.
+    assert len(differing("status", "text", "blocks", "sources", "contact")) <= 0.02 * len(asked)
+    assert len(differing("nearest")) <= 0.1 * len(asked)

@@ -1,0 +1,31 @@
+/** The twin of answers/language.py: which language a message is in. */
+
+import type { Classes } from "../models/judge";
+import { FUNCTION_WORDS, identifiers, isFunctionWord, words } from "../text/terms";
+
+const FEWEST_LETTERS = 4;
+const [ASSUMED, JUDGE] = [0.8, 2.5];
+
+/** `site` has the site's languages, the largest first. */
+export function messageLanguage(
+  text: string,
+  classes: Classes,
+  assumed: string | undefined,
+  site: string[],
+): string {
+  const usual = assumed || site[0] || "en";
+  const code = words(identifiers(text).join(" "));
+  const said = words(text).filter((word) => !code.includes(word) && !/^\p{Nd}+$/u.test(word));
+  const letters = said.join("");
+  const ascii = /^\p{ASCII}*$/u.test(letters);
+  if (ascii && letters.length < FEWEST_LETTERS) return usual;
+  // One word of small talk shows its language, but one search word is often borrowed.
+  const telling = said.length > 1 || classes.intent !== "question" || !ascii;
+  const support = (lang: string) =>
+    said.filter((word) => isFunctionWord(word, lang)).length +
+    (lang === usual ? ASSUMED : 0) +
+    (telling ? JUDGE * (classes.languages.get(lang) ?? 0) : 0);
+  return [usual, ...site, ...FUNCTION_WORDS.keys(), ...classes.languages.keys()].reduce(
+    (best, lang) => (support(lang) > support(best) ? lang : best),
+  );
+}

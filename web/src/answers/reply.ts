@@ -1,0 +1,143 @@
+/** The twin of answers/reply.py: a verdict worded as a reply. */
+
+import wordings from "../../../src/tabside/answers/wordings.json";
+import type { Evidence, Excerpt, Intent, Reply, Source } from "../api";
+import { head, length } from "../text/characters";
+import { blocks, plainText } from "./blocks";
+import { type Line, textOf } from "./candidates";
+import { excerpt, size } from "./excerpt";
+import type { Judged, Verdict } from "./judge";
+import type { Query } from "./understand";
+
+const MAX_LENGTH = 1200;
+// A second section is shown if its odds are within this of the first's, in logits.
+const CLOSE_CALL = 2;
+const LEAST_ROOM = 150;
+const [NEAREST, NEAREST_TO_ANSWER] = [3, 2];
+const [EVIDENCE, FORM_AMONG] = [3, 4];
+const WORDINGS: Record<string, typeof wordings.en> = wordings;
+
+interface Quote {
+  judged: Judged;
+  lines: Line[];
+  decisive: Line;
+  value: string;
+}
+
+const bare = (lang: string): Reply => ({
+  status: "answered",
+  tier: "quote",
+  intent: "question",
+  text: "",
+  blocks: [],
+  sources: [],
+  lang,
+  confidence: 1,
+  nearest: [],
+  contact: "",
+  evidence: [],
+  follow_up: false,
+  form: null,
+});
+
+function smallTalk(intent: Exclude<Intent, "question">, lang: string, owner: string): Reply {
+  const contact = intent === "human" || intent === "complaint" ? owner : "";
+  return { ...bare(lang), intent, text: wording(intent, lang, contact), contact };
+}
+
+export function reply(query: Query, verdict: Verdict, threshold: number, contact: string): Reply {
+  const { ranked, confidence } = verdict;
+  const [first, ...others] = ranked;
+  const sure = first && confidence >= threshold;
+  if (!sure && query.intent !== "question") return smallTalk(query.intent, query.lang, contact);
+  const outcome: Partial<Reply> = sure
+    ? answered(first, others)
+    : {
+        status: "not_found",
+        text: wording("not_found", query.lang, contact),
+        nearest: nearest(ranked, NEAREST),
+        contact,
+      };
+  return {
+    ...bare(query.lang),
+    ...outcome,
+    confidence: Number(confidence.toFixed(3)),
+    follow_up: query.wordings.length > 1,
+    form: ranked.slice(0, FORM_AMONG).find(({ passage }) => passage.form)?.passage.form ?? null,
+  };
+}
+
+function answered(first: Judged, others: Judged[]): Partial<Reply> {
+  const { card } = first.passage;
+  const main = quote(first, card ? Number.POSITIVE_INFINITY : MAX_LENGTH, card);
+  const room = main.lines.reduce((left, line) => left - size(line), MAX_LENGTH - 1);
+  const quotes = [main];
+  if (others[0] && first.merit - others[0].merit < CLOSE_CALL && room >= LEAST_ROOM) {
+    const second = quote(others[0], room, false);
+    // Half a listing or sentence is worse than a link to all of it.
+    if (others[0].passage.lines.includes(second.decisive)) quotes.push(second);
+  }
+  const together = quotes.every(({ judged }) => judged.passage.url === first.passage.url);
+  if (together) quotes.sort((a, b) => a.judged.passage.id - b.judged.passage.id);
+  return {
+    text: quotes.map(({ lines }) => plainText(lines)).join("\n\n"),
+    blocks: quotes.flatMap(({ lines, decisive, value }, place) =>
+      blocks(lines, card ? undefined : decisive, value, together ? 0 : place),
+    ),
+    sources: (together ? [main] : quotes).map(sourceOf),
+    nearest: nearest(others.slice(quotes.length - 1), NEAREST_TO_ANSWER),
+    evidence: [first, ...others].slice(0, EVIDENCE).map((each) => evidence(each, each === first)),
+  };
+}
+
+const decisiveAt = ({ weights }: Judged) => weights.indexOf(Math.max(...weights));
+
+function quote(judged: Judged, room: number, whole: boolean): Quote {
+  const { passage, weights, values } = judged;
+  const at = decisiveAt(judged);
+  const decisive = passage.lines[at] as Line;
+  if (size(decisive) > room) {
+    const cut = shortened(decisive, room);
+    return { judged, lines: [cut], decisive: cut, value: "" };
+  }
+  const lines = excerpt(passage.lines, weights, room, whole);
+  return { judged, lines, decisive, value: values[at] ?? "" };
+}
+
+function shortened(line: Line, room: number): Line {
+  const text = head(line.text, room - (size(line) - length(line.text)) - 2);
+  const gap = text.lastIndexOf(line.kind === "code" ? "\n" : " ");
+  const kept = gap >= Math.floor(text.length / 2) ? text.slice(0, gap + 1) : text;
+  return { ...line, text: `${kept}…`, layout: { ...line.layout, head: [], cells: [] } };
+}
+
+function sourceOf({ judged, decisive }: Quote): Source {
+  const { url, title, section, lines } = judged.passage;
+  return { url: url + decisive.link, title, section, text: textOf(lines) };
+}
+
+function nearest(ranked: Judged[], count: number): Excerpt[] {
+  return ranked.slice(0, count).map((judged) => {
+    const made = quote(judged, MAX_LENGTH, true);
+    const shown = { text: plainText(made.lines), blocks: blocks(made.lines, undefined, "", 0) };
+    return { ...sourceOf(made), ...shown };
+  });
+}
+
+function evidence(judged: Judged, first: boolean): Evidence {
+  const { url, title, section, lang, lines } = judged.passage;
+  const decisive = lines[decisiveAt(judged)] as Line;
+  const sentences = lines.flatMap((line, at) => {
+    const weight = judged.weights[at];
+    if (!weight) return [];
+    const listed = line.kind === "list" && line.block === decisive.block;
+    const score = Number((judged.merit + Math.log(weight)).toFixed(2));
+    return { text: line.text.trim(), score, quoted: first && (line === decisive || listed) };
+  });
+  return { url: url + decisive.link, title, section, lang, sentences };
+}
+
+function wording(name: keyof typeof wordings.en, lang: string, contact: string): string {
+  const texts = WORDINGS[lang] ?? wordings.en;
+  return texts[name] + (contact && `\n${texts.contact.replace("{}", () => contact)}`);
+}

@@ -1,0 +1,76 @@
+/** The twin of answers/retrieve.py, over candidates that the server found by vector alone. */
+
+import { identifiers } from "../text/terms";
+import { type Candidate, type Candidates, textOf } from "./candidates";
+import { Keywords } from "./keywords";
+import type { Query } from "./understand";
+
+const NEAREST = 64;
+const POOL = 24;
+const FOLLOWED = 2;
+// Across languages a shared word is an accident, and only the vectors carry meaning.
+const KEYWORDS_ACROSS_LANGUAGES = 0.25;
+
+export interface Hit {
+  passage: Candidate;
+  /** BM25, where the best passage has 1. */
+  keywords: number;
+  /** The cosine, where the nearest passage has 1 and the last of the `NEAREST` has 0. */
+  meaning: number;
+  /** BM25, where a passage with each of the question's terms once has about 1. */
+  coverage: number;
+}
+
+/** The best passages first. */
+export function retrieve(
+  { lang, message, wordings }: Query,
+  { candidates, languages }: Candidates,
+): Hit[] {
+  const hits = candidates.map((passage) => ({ passage, keywords: 0, meaning: 0, coverage: 0 }));
+  const indexes = Object.entries(languages).map(([lang, site]) => ({
+    lang,
+    index: new Keywords(lang, site),
+  }));
+  const trust = lang in languages ? 1 : KEYWORDS_ACROSS_LANGUAGES;
+  for (const [at, wording] of wordings.entries()) {
+    const scorers = new Map(indexes.map(({ lang, index }) => [lang, index.scorer(wording)]));
+    const scores = candidates.map((each) => scorers.get(each.lang)?.(each) ?? 0);
+    const cosines = candidates.map(({ similarities }) => similarities[at] ?? 0);
+    const nearest = cosines.toSorted((a, b) => b - a).slice(0, NEAREST);
+    const [best, top] = [Math.max(1e-9, ...scores), Math.max(...nearest)];
+    const spread = Math.max(top - Math.min(...nearest), 1e-9);
+    for (const [i, hit] of hits.entries()) {
+      const [score = 0, cosine = 0] = [scores[i], cosines[i]];
+      hit.coverage += score / wordings.length;
+      hit.keywords += (trust * score) / best / wordings.length;
+      hit.meaning += Math.max(1 - (top - cosine) / spread, 0) / wordings.length;
+    }
+  }
+  hits.sort((a, b) => b.keywords + b.meaning - (a.keywords + a.meaning));
+  return withSequels(inCase(distinct(hits), message)).slice(0, POOL);
+}
+
+function distinct(hits: Hit[]): Hit[] {
+  const keys = hits.map(({ passage }) => `${passage.card} ${textOf(passage.lines)}`);
+  return hits.filter((_, i) => keys.indexOf(keys[i] ?? "") === i);
+}
+
+/** If a passage has -V as it was typed, those with only -v go. The models do not see case. */
+function inCase(hits: Hit[], message: string): Hit[] {
+  const found = hits.map(({ passage }) =>
+    identifiers(`${passage.context} ${textOf(passage.lines)}`),
+  );
+  const exact = identifiers(message).filter((name) => found.some((names) => names.includes(name)));
+  const alike = (name: string) => exact.some((each) => each.toLowerCase() === name.toLowerCase());
+  return hits.filter(
+    (_, i) => found[i]?.some((name) => exact.includes(name)) || !found[i]?.some(alike),
+  );
+}
+
+/** A pasted error finds its description, and the fix is in the section's next passage. */
+function withSequels(hits: Hit[]): Hit[] {
+  const [leaders, rest] = [hits.slice(0, FOLLOWED), hits.slice(FOLLOWED)];
+  const follows = ({ passage: { id, url } }: Hit) =>
+    Number(leaders.some(({ passage }) => passage.id + 1 === id && passage.url === url));
+  return [...leaders, ...rest.sort((a, b) => follows(b) - follows(a))];
+}

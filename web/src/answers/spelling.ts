@@ -1,0 +1,29 @@
+/** The twin of index/spelling.py: which known terms a mistyped or shortened one stands for. */
+
+const MOST_GUESSES = 2;
+const SHORTEST_TYPO = 4;
+const SHORTHAND = /^[b-df-hj-np-tv-xz]{2,4}$/;
+const LETTERS = /^\p{L}+$/u;
+
+/** `known` has the commonest term first. */
+export function meant(term: string, known: string[]): string[] {
+  // People seldom get the first letter wrong.
+  const alike = known.filter((each) => each[0] === term[0] && LETTERS.test(each));
+  return alike.filter(resembling(term)).slice(0, MOST_GUESSES);
+}
+
+function resembling(term: string): (known: string) => boolean {
+  if (SHORTHAND.test(term)) {
+    // Stems have no plural, so "hrs" is looked for as "hr".
+    const letters = term.length > 2 ? term.replace(/s$/, "") : term;
+    const spread = new RegExp(`^${[...letters].join(".{0,3}")}`);
+    return (known) => spread.test(known);
+  }
+  const near = LETTERS.test(term) && term.length >= SHORTEST_TYPO ? lessOneLetter(term) : [];
+  return (known) => lessOneLetter(known).some((each) => near.includes(each));
+}
+
+/** Two terms share one of these if a letter was added, dropped, changed or moved. */
+function lessOneLetter(term: string): string[] {
+  return Array.from({ length: term.length + 1 }, (_, i) => term.slice(0, i) + term.slice(i + 1));
+}

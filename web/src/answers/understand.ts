@@ -1,0 +1,55 @@
+/** The twin of answers/understand.py: a message's language, its intent, and whether it follows on. */
+
+import type { AskRequest, Intent, Turn } from "../api";
+import type { Judge } from "../models/judge";
+import { head } from "../text/characters";
+import { messageLanguage } from "./language";
+
+const TURNS = 2;
+const [QUESTION_CHARACTERS, ANSWER_CHARACTERS] = [120, 200];
+
+export interface Query {
+  lang: string;
+  intent: Intent;
+  /** What the judge reads as the question. */
+  message: string;
+  /** The conversation, if the message needs it. */
+  earlier: string;
+  /** What is searched for: the visitor's words and, for a follow-up, a fuller form. */
+  wordings: string[];
+}
+
+/** `site` has the site's languages, the largest first. */
+export async function understand(
+  request: AskRequest,
+  judge: Judge,
+  site: string[],
+): Promise<Query> {
+  const { question: message, rewritten, history = [] } = request;
+  const earlier = conversation(history);
+  const classes = await judge.classify(message, earlier);
+  let { lang, page_lang: assumed } = request;
+  if (!lang) {
+    const questions = history.slice(-TURNS).map((turn) => turn.question);
+    const before = questions.join(" ");
+    if (before) assumed = messageLanguage(before, await judge.classify(before), assumed, site);
+    lang = messageLanguage(message, classes, assumed, site);
+  }
+  const alone = { lang, intent: classes.intent, message, earlier: "", wordings: [message] };
+  if (rewritten && rewritten !== message) {
+    return { ...alone, intent: "question", message: rewritten, wordings: [message, rewritten] };
+  }
+  return classes.follows
+    ? { ...alone, earlier, wordings: [message, `${message} ${earlier}`] }
+    : alone;
+}
+
+/** The last exchange and then the question before it, so that cutting loses the oldest. */
+function conversation(history: Turn[]): string {
+  const turns = history.slice(-TURNS).reverse();
+  const texts = turns.flatMap(({ question, answer = "" }, age) => [
+    head(question, QUESTION_CHARACTERS),
+    age ? "" : head(answer, ANSWER_CHARACTERS),
+  ]);
+  return texts.filter(Boolean).join(" / ");
+}
