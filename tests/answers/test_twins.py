@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from conftest import EXAMPLE, served
 
-from tabside.answers.retrieve import embed_question
+from tabside.answers.retrieve import embed_questions
 from tabside.evals.cases import read_cases
 from tabside.index import encoders
 from tabside.models.pairs import Pair
@@ -52,7 +52,7 @@ def networks(monkeypatch):
         def do_POST(self):
             call = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             if "text" in call:
-                values = embed_question(call["text"], embedder)
+                [values] = embed_questions([call["text"]], embedder)
             else:
                 [values] = network.judge([Pair(call["ids"], call["second"], [])])
             self.send_response(200)

@@ -12,7 +12,7 @@ from tabside.answers.messages import (
     SearchRequest,
 )
 from tabside.answers.reply import DEFAULT_THRESHOLD, reply, source_of
-from tabside.answers.retrieve import POOL, embed_question, retrieve
+from tabside.answers.retrieve import POOL, embed_questions, retrieve
 from tabside.answers.understand import understand
 from tabside.errors import TabsideError
 from tabside.index import encoders
@@ -48,7 +48,7 @@ class Assistant:
         embedder = encoders.embedder_of(corpus.index)
         model = encoders.judge_for(embedder.profile)
         query = understand(request, model, [*corpus.keywords])
-        vectors = [embed_question(wording, embedder) for wording in query.wordings]
+        vectors = embed_questions(query.wordings, embedder)
         count, per_page = request.limit or settings.passages, request.per_page or settings.per_page
         hits = retrieve(self._store, corpus, query, vectors, max(count, POOL), per_page)
 
@@ -69,7 +69,7 @@ class Assistant:
         embedder = encoders.embedder_of(corpus.index)
         model = encoders.judge_for(embedder.profile)
         query = understand(request, model, [*corpus.keywords])
-        vectors = [embed_question(wording, embedder) for wording in query.wordings]
+        vectors = embed_questions(query.wordings, embedder)
         verdict = judge(query, retrieve(self._store, corpus, query, vectors), model)
         threshold = DEFAULT_THRESHOLD if settings.threshold is None else settings.threshold
         made = reply(query, verdict, threshold, settings.contact)

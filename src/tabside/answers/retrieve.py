@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -38,14 +39,20 @@ class Hit:
         return (self.keywords + self.meaning) / 2
 
 
-def embed_question(text: str, embedder: Embedder) -> Vector:
+def embed_questions(texts: Sequence[str], embedder: Embedder) -> list[Vector]:
     """One that is too long for the model is embedded in halves."""
-    if embedder.count_tokens([text])[0] <= embedder.passage_room:
-        vector: Vector = embedder.embed_queries([text])[0]
-        return vector
+    fits = [count <= embedder.passage_room for count in embedder.count_tokens(texts)]
+    whole = iter(embedder.embed_queries([*compress(texts, fits)]))
+    return [
+        next(whole) if fit else _embed_halves(text, embedder)
+        for text, fit in zip(texts, fits, strict=True)
+    ]
+
+
+def _embed_halves(text: str, embedder: Embedder) -> Vector:
     middle = len(text) // 2
-    vector = embed_question(text[:middle], embedder) + embed_question(text[middle:], embedder)
-    return vector / np.linalg.norm(vector)
+    first, second = embed_questions([text[:middle], text[middle:]], embedder)
+    return (first + second) / np.linalg.norm(first + second)
 
 
 def retrieve(

@@ -8,7 +8,7 @@ from datetime import date
 
 import numpy as np
 
-from tabside.answers.retrieve import embed_question
+from tabside.answers.retrieve import embed_questions
 from tabside.index import encoders
 from tabside.owner.desk import Desk, today
 from tabside.sources.cards import Card
@@ -68,7 +68,7 @@ def embed_gaps(desk: Desk) -> None:
         return
     if waiting := desk.store.gaps.without_vector(desk.site, index.weights):
         embedder = encoders.embedder_of(index)
-        vectors = {id: embed_question(text, embedder) for id, text in waiting.items()}
+        vectors = dict(zip(waiting, embed_questions([*waiting.values()], embedder), strict=True))
         desk.store.gaps.set_vectors(index.weights, vectors)
 
 

@@ -31,7 +31,7 @@ makes this folder.
 
 - **Data:** {_counted(lessons)}, and {talk:,} messages of small talk and its look-alikes. All are
   model-written and model-labelled.
-- **Training:** LoRA on every linear layer, {training}.
+- **Training:** LoRA of {training}.
 - **Accuracy:** {accuracy}
 - **Limits:** the calibration was fitted on those same questions, at a threshold of one half, and
   their sites are small. Real visitors on a large site will score lower.

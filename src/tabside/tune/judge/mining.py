@@ -11,13 +11,14 @@ from tabside.answers.blocks import plain_text
 from tabside.answers.candidates import Candidate, candidate, judged_parts
 from tabside.answers.judge import shortlist
 from tabside.answers.messages import Turn
-from tabside.answers.retrieve import embed_question, retrieve
+from tabside.answers.retrieve import embed_questions, retrieve
 from tabside.answers.understand import Query, conversation, following
 from tabside.index import encoders
 from tabside.index.build import Indexer
 from tabside.index.corpus import Corpora, Corpus
 from tabside.store.sites import Source
 from tabside.store.store import Store
+from tabside.store.vectors import Vector
 from tabside.text.terms import words
 from tabside.tune.judge.cases import Answer, Case, Found, SiteCases, Talk
 from tabside.tune.judge.pages import write_pages
@@ -44,7 +45,7 @@ def mine(site: Site, talk: Sequence[Talk], packages: Path) -> SiteCases:
         index = store.indexes.live(stored.id)
         assert index
         miner = _Miner(store, Corpora(store).current(index))
-        cases = [*filter(None, map(miner.case, rows))]
+        cases = miner.cases(rows)
     return SiteCases(site.name, site.lang, [*map(judged_parts, miner.passages)], cases)
 
 
@@ -56,15 +57,26 @@ class _Miner:
         self._places = {passage.id: place for place, passage in enumerate(self.passages)}
         self._words = [[_plain(part) for part in judged_parts(p)] for p in self.passages]
 
-    def case(self, row: Row) -> Case | None:
+    def cases(self, rows: Sequence[Row]) -> list[Case]:
+        queries = [*map(self._query, rows)]
+        wordings = [wording for query in queries for wording in query.wordings]
+        vectors = iter(embed_questions(wordings, self._embedder))
+        found = (
+            self._case(row, query, [next(vectors) for _ in query.wordings])
+            for row, query in zip(rows, queries, strict=True)
+        )
+        return [*filter(None, found)]
+
+    def _query(self, row: Row) -> Query:
+        if row.parent:
+            return following(row.message, self._exchange(row.parent), row.lang)
+        return Query(row.lang, "question", row.message, "", (row.message,))
+
+    def _case(self, row: Row, query: Query, vectors: list[Vector]) -> Case | None:
         holding = self._holding(row)
         answers = [each for each in holding if _is_on(self.passages[each.passage], row.page)]
         if row.phrase and not answers:
             return None
-        query = Query(row.lang, "question", row.message, "", (row.message,))
-        if row.parent:
-            query = following(row.message, self._exchange(row.parent), row.lang)
-        vectors = [embed_question(wording, self._embedder) for wording in query.wordings]
         # The same words on another page may or may not answer.
         unsure = {each.passage for each in holding} - {each.passage for each in answers}
         hits = retrieve(self._store, self._corpus, query, vectors)

@@ -1,6 +1,7 @@
 """The judge as PyTorch trains it: a cross-encoder, a LoRA adapter, and heads of its own."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,8 @@ from transformers import AutoModelForSequenceClassification
 from tabside.models import pairs
 from tabside.models.pairs import Pair
 
-_RUN_TOGETHER = 96
+# The tokens that run together. A processor is quickest with as few as fit its cache.
+_TOKENS = {"cuda": 24_000, "cpu": 1000}
 
 
 class Output(NamedTuple):
@@ -24,10 +26,10 @@ class Output(NamedTuple):
 
 
 class Network(nn.Module):
-    def __init__(self, folder: Path, rank: int) -> None:
+    def __init__(self, folder: Path, rank: int, frozen_layers: int) -> None:
         super().__init__()
         base: Any = AutoModelForSequenceClassification.from_pretrained(
-            folder, dtype=torch.float32, attention_probs_dropout_prob=0.0
+            folder, dtype=torch.float32, attn_implementation="eager"
         )
         body, classifier, width = base.base_model, base.classifier, base.config.hidden_size
         self.heads = nn.ModuleDict(
@@ -41,7 +43,10 @@ class Network(nn.Module):
         )
         body.pooler = None
         self.body: Any = body.requires_grad_(False)
-        self._linears = [name for name, m in body.named_modules() if isinstance(m, nn.Linear)]
+        taught = {*body.encoder.layer[frozen_layers:].modules()}
+        self._linears = [
+            name for name, m in body.named_modules() if m in taught and isinstance(m, nn.Linear)
+        ]
         for linear in map(body.get_submodule, self._linears):
             linear.lora_A = nn.Linear(linear.in_features, rank, bias=False)
             linear.lora_B = nn.Linear(rank, linear.out_features, bias=False)
@@ -49,8 +54,10 @@ class Network(nn.Module):
 
     def forward(self, batch: Sequence[Pair]) -> Output:
         """Pairs of like length run together, for less padding."""
-        order = np.argsort([len(pair.ids) for pair in batch])
-        groups = np.array_split(order, -(-len(batch) // _RUN_TOGETHER))
+        lengths = np.array([len(pair.ids) for pair in batch])
+        order = lengths.argsort()
+        shares = lengths[order].cumsum() // _TOKENS[self.body.device.type]
+        groups = np.split(order, np.flatnonzero(np.diff(shares)) + 1)
         weights = self._merged()
         outputs = [self._run([batch[at] for at in group], weights) for group in groups]
         back = torch.from_numpy(np.argsort(order))
@@ -75,16 +82,23 @@ class Network(nn.Module):
 
     def _merged(self) -> dict[str, Tensor]:
         """With so many tokens and such small matrices, merging first is quicker than PEFT."""
-        weights = {name: each for name, each in self.body.named_parameters() if "lora" not in name}
+        weights = {**self._base}
         for name in self._linears:
             linear = self.body.get_submodule(name)
-            weights[f"{name}.weight"] = linear.weight + linear.lora_B.weight @ linear.lora_A.weight
-        precision = torch.bfloat16 if self.body.device.type == "cuda" else torch.float32
-        return {name: weight.to(precision) for name, weight in weights.items()}
+            merged = torch.addmm(linear.weight, linear.lora_B.weight, linear.lora_A.weight)
+            weights[f"{name}.weight"] = merged.bfloat16()
+        return weights
+
+    @cached_property
+    def _base(self) -> dict[str, Tensor]:
+        frozen = (item for item in self.body.named_parameters() if not item[1].requires_grad)
+        return {name: weight.bfloat16() for name, weight in frozen}
 
     def _run(self, batch: list[Pair], weights: dict[str, Tensor]) -> Output:
         config, heads = self.body.config, self.heads
-        inputs = np.zeros((3, len(batch), len(batch[-1].ids)), np.int64)
+        # A processor compiles its kernels anew for each shape, so shapes should recur.
+        width = -(-len(batch[-1].ids) // 8) * 8
+        inputs = np.zeros((3, len(batch), width), np.int64)
         inputs[0] = config.pad_token_id
         for row, pair in enumerate(batch):
             inputs[0, row, : len(pair.ids)] = pair.ids

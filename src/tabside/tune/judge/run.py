@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from random import Random
 
 from tabside.models.adapters import ADAPTER_CARD, ADAPTER_WEIGHTS
 from tabside.models.download import fetch
@@ -13,6 +14,8 @@ from tabside.tune.judge.rows import Site
 
 CASES = "cases"
 _ONE_KEPT_IN = 10
+# Enough to fit six weights.
+_CALIBRATION_QUESTIONS = 600
 Status = Callable[[str], None]
 
 
@@ -46,6 +49,7 @@ def train(
     kept = sorted(sites, key=lambda site: site.name)[::_ONE_KEPT_IN]
     taught = [site for site in sites if site not in kept]
     lessons, tests = readable(taught, profile.languages), readable(kept, profile.languages)
+    tests = Random(seed).sample(tests, min(len(tests), _CALIBRATION_QUESTIONS))
     settings = SETTINGS[profile.name]
     trainer = Trainer(fetch(profile, status), taught, talk, settings, seed)
     trainer.train(lessons, status)

@@ -20,7 +20,7 @@ from tabside.tune.judge.cases import SiteCases, Talk
 from tabside.tune.judge.lessons import Group, Lessons, Message, Place
 from tabside.tune.judge.network import Network
 
-_QUESTIONS, _MESSAGES = 32, 96
+_QUESTIONS, _MESSAGES = 16, 32
 # The weight of learning that nothing would answer if the answer were taken away.
 _WITHOUT_ANSWER = 0.5
 # New heads learn this much faster, or the ranking would drown their signal.
@@ -31,14 +31,18 @@ _NEVER = -1e4
 @dataclass(frozen=True, slots=True)
 class Settings:
     rank: int
-    passes: int
+    frozen_layers: int
+    steps: int
     learning_rate: float
 
     def __str__(self) -> str:
-        return f"rank {self.rank}, {self.passes} passes, learning rate {self.learning_rate}"
+        return (
+            f"rank {self.rank}, above the lowest {self.frozen_layers} layers, {self.steps:,} steps "
+            f"of {_QUESTIONS} questions, learning rate {self.learning_rate}"
+        )
 
 
-SETTINGS = {"judge-en": Settings(64, 4, 6e-4), "judge-multi": Settings(32, 2, 7e-4)}
+SETTINGS = {"judge-en": Settings(64, 2, 800, 6e-4), "judge-multi": Settings(64, 6, 520, 6e-4)}
 
 
 class Trainer:
@@ -52,20 +56,20 @@ class Trainer:
     ) -> None:
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         torch.manual_seed(seed)
-        # It would make a new plan for each shape of batch.
-        torch.backends.cuda.enable_cudnn_sdp(False)
         tokenizer = Tokenizer.from_file(str(sources["tokenizer.json"]))
         tokenizer.no_truncation()
         tokenizer.no_padding()
         self._pairs, self._settings = Pairs(tokenizer), settings
         self._lessons = Lessons(self._pairs, sites, talk, seed)
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
-        self.network = Network(sources["config.json"].parent, settings.rank).to(self._device)
+        base = sources["config.json"].parent
+        self.network = Network(base, settings.rank, settings.frozen_layers).to(self._device)
 
     def train(self, places: Sequence[Place], status: Callable[[str], None]) -> None:
         lessons, settings = self._lessons, self._settings
-        order = [place for _ in range(settings.passes) for place in lessons.shuffled(places)]
-        steps = ceil(len(order) / _QUESTIONS)
+        steps = settings.steps
+        passes = ceil(steps * _QUESTIONS / len(places))
+        order = [place for _ in range(passes) for place in lessons.shuffled(places)]
         weights, new, rate = (
             [*self.network.adapter().values()],
             self.network.new_heads(),
@@ -77,7 +81,6 @@ class Trainer:
         schedule = get_linear_schedule_with_warmup(  # type: ignore[no-untyped-call]
             optimiser, ceil(steps / 16), steps + 1
         )
-        self.network.train()
         for step in range(steps):
             groups = [lessons.group(*place) for place in order[step * _QUESTIONS :][:_QUESTIONS]]
             loss = self._loss(groups, [lessons.message() for _ in range(_MESSAGES)])
@@ -95,7 +98,7 @@ class Trainer:
         question = self._pairs.question(case.message, case.earlier)
         shortlist = case.found[: case.shortlisted]
         batch = [self._lessons.pair(question, site, found.passage) for found in shortlist]
-        scores: list[float] = self.network.eval()(batch).logits[:, pairs.SCORE].tolist()
+        scores: list[float] = self.network(batch).logits[:, pairs.SCORE].tolist()
         return scores
 
     def _loss(self, groups: list[Group], messages: list[Message]) -> Tensor:
