@@ -30,7 +30,8 @@ def test_it_prefers_the_answer_and_marks_its_sentence(judge):
 
 
 def test_the_export_matches_the_network_that_was_trained(judge, original):
-    network = Network(original(judge.profile.name), SETTINGS[judge.profile.name].rank).eval()
+    settings = SETTINGS[judge.profile.name]
+    network = Network(original(judge.profile.name), settings.rank, settings.frozen_layers)
     weights = load_file(judge.profile.adapter / ADAPTER_WEIGHTS)
     question = judge.pairs.question(QUESTION)
     with torch.no_grad():

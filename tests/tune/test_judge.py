@@ -64,7 +64,7 @@ def test_rows_become_cases_and_then_a_judge(tmp_path, monkeypatch):
     assert (site.cases[2].lang, site.cases[3].message) == ("de", "senior\ndiscount")
 
     monkeypatch.setitem(
-        training.SETTINGS, "judge-en", replace(training.SETTINGS["judge-en"], passes=1)
+        training.SETTINGS, "judge-en", replace(training.SETTINGS["judge-en"], steps=1)
     )
     accuracy = train(catalogue.judge("judge-en"), sites, talk, tmp_path, 0, print)
     assert accuracy.startswith("On 3 questions")

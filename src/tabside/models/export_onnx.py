@@ -33,7 +33,7 @@ def export_judge(config: dict[str, Any], weights: Weights) -> ModelProto:
     model = _empty_model(config)
     encoder = _Encoder(model.graph, config, weights)
     states = encoder.states(pairs=config["type_vocab_size"] > 1)
-    encoder.output("logits", encoder.heads(states), ["batch", "logits"])
+    encoder.output("logits", encoder.heads(*states), ["batch", "logits"])
     return model
 
 
@@ -55,12 +55,12 @@ class _Encoder:
         self.weights = weights
 
     def states(self, *, pairs: bool) -> list[str]:
-        """After each layer."""
+        """The embeddings, and then the states after each layer."""
         states = [self.embeddings(pairs=pairs)]
         mask = self.padding_mask()
         for layer in range(self.config["num_hidden_layers"]):
             states.append(self.layer(f"encoder.layer.{layer}", states[-1], mask))
-        return states[1:]
+        return states
 
     def embeddings(self, *, pairs: bool) -> str:
         ids = self.input("input_ids")
@@ -112,17 +112,18 @@ class _Encoder:
         mixed = self.op("Transpose", self.op("MatMul", shares, values), perm=[0, 2, 1, 3])
         return self.op("Reshape", mixed, self.integers(0, 0, width))
 
-    def heads(self, layers: list[str]) -> str:
+    def heads(self, words: str, *layers: str) -> str:
         """For one pair at a time, so there is no padding to leave out."""
         first = self.op("Gather", layers[-1], self.constant(np.int64(0)), axis=1)
         score = self.head("score", self.op("Tanh", self.head("pool", first)))
         detail = self.op("Add", layers[-1], layers[detail_layer(len(layers))])
+        worded = self.op("Add", detail, words)
         focus, marks = (
-            self.op("Squeeze", self.head(name, detail), self.integers(2))
-            for name in ("focus", "marks")
+            self.op("Squeeze", self.head(name, states), self.integers(2))
+            for name, states in (("focus", worded), ("marks", detail))
         )
         shares = self.op("Unsqueeze", self.op("Softmax", focus, axis=-1), self.integers(1))
-        pooled = self.op("Squeeze", self.op("MatMul", shares, detail), self.integers(1))
+        pooled = self.op("Squeeze", self.op("MatMul", shares, worded), self.integers(1))
         return self.op("Concat", score, self.head("classes", pooled), marks, axis=1)
 
     def head(self, name: str, x: str) -> str:

@@ -9,8 +9,8 @@ from tabside.tune.judge.cases import Case, SiteCases, Talk
 from tabside.tune.noise import Piece, typed
 
 GROUP = 4
-_RETYPED, _GUTTED, _NEEDLESS_CONTEXT, _IN_CONVERSATION = 0.35, 0.2, 0.08, 0.6
-_TALK_SHARE, _FOLLOW_UP_SHARE = 0.45, 0.15
+_RETYPED, _GUTTED, _NEEDLESS_CONTEXT, _IN_CONVERSATION = 0.35, 0.2, 0.08, 0.4
+_TALK_SHARE, _FOLLOW_UP_SHARE = 0.55, 0.12
 # The next question is often about the same page, which is the hard case to tell from a follow-up.
 _NEIGHBOURS = 12
 
@@ -63,7 +63,9 @@ class Lessons:
         answering = {answer.passage for answer in case.answers}
         others = [found.passage for found in case.found if found.passage not in answering]
         # The higher that search ranks a passage, the likelier it is drawn.
-        draws = {other: random.expovariate((rank + 1.5) ** -1.5) for rank, other in enumerate(others)}
+        draws = {
+            other: random.expovariate((rank + 1.5) ** -1.5) for rank, other in enumerate(others)
+        }
         passages, parts = sorted(draws, key=draws.__getitem__), list[int]()
         texts = [self._parts(site, each) for each in passages[:GROUP]]
         if case.answers:

@@ -106,13 +106,16 @@ class Network(nn.Module):
             inputs[2, row, pair.second :] = config.type_vocab_size > 1
         ids, mask, types = torch.from_numpy(inputs).to(self.body.device)
         options = {"output_hidden_states": True}
-        layers = functional_call(self.body, weights, (ids, mask, types), options).hidden_states[1:]
+        output = functional_call(self.body, weights, (ids, mask, types), options)
+        words, *layers = output.hidden_states
         last = layers[-1].float()
         detail = last + layers[pairs.detail_layer(len(layers))]
-        focus = heads["focus"](detail).masked_fill(mask[..., None] == 0, -torch.inf).softmax(1)
+        # The words themselves tell a language or a greeting best.
+        worded = detail + words
+        focus = heads["focus"](worded).masked_fill(mask[..., None] == 0, -torch.inf).softmax(1)
         score = heads["score"](heads["pool"](last[:, 0]).tanh())
         marks = heads["marks"](detail)[..., 0]
         return Output(
-            torch.cat([score, heads["classes"]((focus * detail).sum(1))], 1),
+            torch.cat([score, heads["classes"]((focus * worded).sum(1))], 1),
             nn.functional.pad(marks, (0, pairs.MOST_TOKENS - marks.shape[1])),
         )

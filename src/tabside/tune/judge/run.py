@@ -51,7 +51,9 @@ def train(
     lessons, tests = readable(taught, profile.languages), readable(kept, profile.languages)
     tests = Random(seed).sample(tests, min(len(tests), _CALIBRATION_QUESTIONS))
     settings = SETTINGS[profile.name]
-    trainer = Trainer(fetch(profile, status), taught, talk, settings, seed)
+    # Small talk in the judge's own languages is drawn twice as often.
+    drawn = [*talk, *(each for each in talk if each.lang in profile.languages)]
+    trainer = Trainer(fetch(profile, status), taught, drawn, settings, seed)
     trainer.train(lessons, status)
     trainer.network.save(folder / ADAPTER_WEIGHTS)
     status("Calibrating on the sites that are kept aside")

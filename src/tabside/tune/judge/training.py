@@ -20,11 +20,13 @@ from tabside.tune.judge.cases import SiteCases, Talk
 from tabside.tune.judge.lessons import Group, Lessons, Message, Place
 from tabside.tune.judge.network import Network
 
-_QUESTIONS, _MESSAGES = 16, 32
+_QUESTIONS, _MESSAGES = 16, 64
 # The weight of learning that nothing would answer if the answer were taken away.
 _WITHOUT_ANSWER = 0.5
 # New heads learn this much faster, or the ranking would drown their signal.
 _NEW_HEADS = 12
+# Beside the ranking's noisy gradient, these would be learnt too slowly.
+_INTENT, _LANGUAGE = 3, 2
 _NEVER = -1e4
 
 
@@ -42,7 +44,7 @@ class Settings:
         )
 
 
-SETTINGS = {"judge-en": Settings(64, 2, 800, 6e-4), "judge-multi": Settings(64, 6, 520, 6e-4)}
+SETTINGS = {"judge-en": Settings(64, 2, 800, 6e-4), "judge-multi": Settings(64, 6, 500, 6e-4)}
 
 
 class Trainer:
@@ -138,6 +140,6 @@ class Trainer:
         follows, intents, languages = labels.unbind(1)
         return (
             binary_cross_entropy_with_logits(logits[:, pairs.FOLLOWS], follows.float())
-            + cross_entropy(logits[:, pairs.INTENT], intents)
-            + cross_entropy(logits[:, pairs.LANGUAGE], languages)
+            + _INTENT * cross_entropy(logits[:, pairs.INTENT], intents)
+            + _LANGUAGE * cross_entropy(logits[:, pairs.LANGUAGE], languages)
         )
