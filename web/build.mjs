@@ -7,6 +7,8 @@ import { build, transform } from "esbuild";
 const web = import.meta.dirname;
 const outdir = resolve(web, "../src/tabside/static");
 const KEEP_STALE_MS = 15 * 60 * 1000;
+// It needs popovers and Intl.Segmenter.
+const STUDIO_BROWSERS = ["chrome114", "firefox125", "safari17"];
 
 const read = (...path) => readFile(join(...path), "utf8");
 
@@ -109,7 +111,7 @@ const workers = (await readdir(join(web, "src"), { recursive: true }))
 const hashed = { ...modules, entryNames: "assets/[name]-[hash]" };
 const results = await Promise.all([
   build({ ...hashed, entryPoints: ["src/widget/panel.tsx"] }),
-  build({ ...hashed, entryPoints: { studio: "src/studio/main.tsx" } }),
+  build({ ...hashed, entryPoints: { studio: "src/studio/main.tsx" }, target: STUDIO_BROWSERS }),
   build({ ...modules, entryPoints: { actions: "src/actions/index.ts" } }),
   build({ ...modules, entryPoints: workers, entryNames: "[name]" }),
   build({ ...common, entryPoints: { tabside: "src/widget/loader.ts" }, plugins: [cssAsText] }),

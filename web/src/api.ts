@@ -139,7 +139,7 @@ export interface Writer {
   review: boolean;
   files: ModelFile[];
   /** What a WebGPU adapter must offer to run it. */
-  gpu: { features: string[]; buffer_size: number };
+  gpu: { features: string[]; buffer_size: number; limits?: Record<string, number> };
 }
 
 export type WriterRole = "browser_writer" | "writer" | "mobile_writer" | "cpu_writer" | "cloud";

@@ -1,6 +1,6 @@
 /** Puts a command into English on the device, where the browser can. */
 
-import { untilAborted } from "../engines/faults";
+import { anySignal, untilAborted } from "../engines/faults";
 
 const QUOTED =
   /"[^"]+"|“[^”]+”|„[^“”]+[“”]|«[^»]+»|»[^«]+«|「[^」]+」|(?<![\p{L}\p{N}])['‘][^'’]+['’](?![\p{L}\p{N}])/u;
@@ -21,7 +21,7 @@ export class Interpreter {
       new RegExp([QUOTED.source, ...whole].join("|"), "gu"),
       (text) => `ZQ${kept.push(text)}X`,
     );
-    const limit = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]);
+    const limit = anySignal(signal, AbortSignal.timeout(PATIENCE_MS));
     const english = await untilAborted(this.#translate(masked), limit).catch(() => masked);
     const intact = kept.every((_, at) => english.split(`ZQ${at + 1}X`).length === 2);
     return intact

@@ -9,13 +9,17 @@ interface ModelContext {
 export function registerTools(tools: Tool[], run: (calls: Call[]) => Promise<Outcome>): boolean {
   const { modelContext } = document as { modelContext?: ModelContext };
   for (const { name, description, inputSchema, annotations } of tools) {
-    modelContext?.registerTool({
+    const tool = {
       name,
       description: description || name,
       inputSchema,
       annotations,
       execute: (args: Call["arguments"]) => run([{ name, arguments: args }]),
-    });
+    };
+    // One tool may be refused, for a name that the page has taken, and the others still work.
+    new Promise((resolve) => resolve(modelContext?.registerTool(tool))).catch((error) =>
+      console.warn(`Tabside could not offer ${name} to the browser's agent:`, error),
+    );
   }
   return modelContext !== undefined;
 }

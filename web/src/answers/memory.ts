@@ -52,9 +52,11 @@ export class Memory {
     return (await this.#read()).length;
   }
 
-  async erase(): Promise<void> {
+  /** These questions, or else all. */
+  async erase(questions?: string[]): Promise<void> {
     const database = await this.#open();
-    await database.clear("exchanges").finally(() => database.close());
+    const work = questions?.map((question) => database.delete("exchanges", question));
+    await Promise.all(work ?? [database.clear("exchanges")]).finally(() => database.close());
   }
 
   /** Every access drops what is too old or too many, and returns the rest, newest first. */

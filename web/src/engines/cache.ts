@@ -8,7 +8,7 @@
 import type { ModelFile } from "../api";
 import { importOrFail } from "./faults";
 
-const MODELS = "tabside-models";
+export const MODELS = "tabside-models";
 export const VERIFIED = "verified";
 export const LABEL = "label";
 

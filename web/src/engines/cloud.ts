@@ -2,6 +2,7 @@
 
 import type { Api, Writer } from "../api";
 import { type Engine, EngineError, type Generation, roughTokens } from "./engine";
+import { anySignal } from "./faults";
 
 interface Relayed extends Pick<Generation, "text" | "finish"> {
   prompt_tokens?: number;
@@ -15,7 +16,7 @@ export function cloudEngine(api: Api, writer: Writer): Engine {
     writer,
     tier: "cloud",
     async generate({ messages, maxTokens, schema, grammar }, stop) {
-      const signal = AbortSignal.any([stop, closed.signal]);
+      const signal = anySignal(stop, closed.signal);
       const body = { messages, max_tokens: maxTokens, json_schema: schema, grammar };
       const reply = await api.post<Relayed>("cloud", body, signal);
       const { text, finish, prompt_tokens, output_tokens } = reply;

@@ -30,6 +30,16 @@ afterEach(() => {
   vi.unstubAllGlobals();
 });
 
+test("a limit that an engine needs is checked before its download", async () => {
+  const limits = { ...card.limits, maxStorageBuffersPerShaderStage: 8 };
+  vi.stubGlobal("navigator", {
+    userAgent: "Chrome",
+    gpu: { requestAdapter: async () => ({ ...card, limits }) },
+  });
+  const result = await checkGpu({ ...needs, limits: { maxStorageBuffersPerShaderStage: 10 } });
+  expect(result).toEqual({ ok: false, reason: "limits" });
+});
+
 test("an adapter that appears late is accepted and named", async () => {
   expect(await check([null, null, card])).toEqual({ ok: true, adapter: "nvidia ampere" });
 });

@@ -9,6 +9,8 @@ export type GpuCheck =
       reason: "insecure" | "no-webgpu" | "no-adapter" | "software" | "features" | "limits" | "size";
     };
 
+type Limit = Exclude<keyof GPUSupportedLimits, "__brand">;
+
 /** Some software renderers do not declare themselves as fallbacks. */
 const SOFTWARE = /swiftshader|llvmpipe|lavapipe|basic render|\bwarp\b|software/i;
 
@@ -29,7 +31,9 @@ export async function checkGpu(needs: Writer["gpu"]): Promise<GpuCheck> {
   if (slow || !needs.features.every((feature) => features.has(feature))) {
     return { ok: false, reason: "features" };
   }
-  if (Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize) < needs.buffer_size) {
+  const { buffer_size: size } = needs;
+  const wanted = { maxBufferSize: size, maxStorageBufferBindingSize: size, ...needs.limits };
+  if (Object.entries(wanted).some(([name, least]) => Number(limits[name as Limit]) < least)) {
     return { ok: false, reason: "limits" };
   }
   return { ok: true, adapter: name };

@@ -2,6 +2,7 @@
 
 import type { ModelFile } from "../api";
 import { LABEL, openFolder, VERIFIED } from "./cache";
+import { write } from "./write";
 
 /** The most that an interrupted download loses, and that a download holds in memory. */
 export const PART_SIZE = 8 * 2 ** 20;
@@ -90,7 +91,7 @@ export class Parts {
     if (!this.#folder || !this.#writable) return undefined;
     try {
       const handle = await this.#folder.getFileHandle(name, { create: true });
-      await content.stream().pipeTo(await handle.createWritable());
+      await write(this.#folder.name, handle, content);
       return await handle.getFile();
     } catch {
       this.#writable = false;

@@ -2,13 +2,14 @@
 
 import type { Writer } from "../api";
 import { type Engine, EngineError, type Generation, type Message, type Prompt } from "./engine";
-import { describe, untilAborted } from "./faults";
+import { anySignal, describe, untilAborted } from "./faults";
 
 const PATIENCE_MS = 1500;
 
 function optionsFor({ languages }: Writer): LanguageModelCreateCoreOptions {
   const text = [{ type: "text" as const, languages }];
-  return { expectedInputs: text, expectedOutputs: text };
+  // Otherwise it samples, and the same question gets another answer each time.
+  return { expectedInputs: text, expectedOutputs: text, samplingMode: "most-predictable" };
 }
 
 /** Only if the browser already has it, since its download is several gigabytes. */
@@ -40,7 +41,7 @@ class PromptApiEngine implements Engine {
   ) {}
 
   generate(prompt: Prompt, stop: AbortSignal): Promise<Generation> {
-    const signal = AbortSignal.any([stop, this.#end.signal]);
+    const signal = anySignal(stop, this.#end.signal);
     const result = this.#queue.then(() => this.#generate(prompt, signal));
     this.#queue = result.catch(() => {});
     return untilAborted(result, signal);

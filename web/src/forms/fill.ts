@@ -54,7 +54,8 @@ function mayWrite(control: Control): boolean {
   const about = [control.name, control.getAttribute("autocomplete"), ...labels].join(" ");
   const isChoice = /^(radio|select)/.test(control.type);
   const { right, bottom } = control.getBoundingClientRect();
-  const seen = control.checkVisibility({ visibilityProperty: true }) && right + scrollX > 0;
+  const drawn = control.getClientRects().length > 0 && !control.closest("details:not([open])");
+  const seen = drawn && getComputedStyle(control).visibility === "visible" && right + scrollX > 0;
   const open = !control.matches(":disabled, [readonly]") && seen && bottom + scrollY > 0;
   return open && !PRIVATE.test(about) && !(isChoice && CONSENT.test(about));
 }

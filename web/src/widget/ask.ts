@@ -79,7 +79,7 @@ export async function ask(
       return write(await session.engine, job, signal);
     }));
   const reply = written || quote;
-  if (quote.vector && reply.sources.length > 0) {
+  if (quote.vector && reply.sources.length > 0 && !signal.aborted) {
     memory.remember({ question, answer: reply.text }, quote);
   }
   return { ...reply, evidence: [], vector: null };

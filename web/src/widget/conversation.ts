@@ -105,6 +105,7 @@ export class Conversation extends Observable {
 
   clear(): void {
     this.stop();
+    this.services.memory.forget(this.exchanges.map(({ question }) => question));
     this.exchanges = [];
     this.services.forms.report(undefined);
     this.#save();

@@ -5,7 +5,7 @@ import { forget, isStored, type StoredModel } from "../engines/cache";
 import { cloudEngine } from "../engines/cloud";
 import type { GpuCheck } from "../engines/device";
 import { type Engine, EngineError, type EngineFault, type LoadProgress } from "../engines/engine";
-import { untilAborted } from "../engines/faults";
+import { anySignal, untilAborted } from "../engines/faults";
 import { buildForGpu, isTooLarge } from "../engines/fit";
 import { type Device, loadEngine, sizeOf } from "../engines/load";
 import { isReady } from "../engines/prompt-api";
@@ -196,7 +196,7 @@ export class Model extends Observable {
     const { session, config } = this;
     if (!session || !config || this.progress?.stage === "downloading" || stop.aborted)
       return undefined;
-    const signal = AbortSignal.any([stop, session.closer.signal]);
+    const signal = anySignal(stop, session.closer.signal);
     return untilAborted(job({ ...session, config }, signal), signal).catch((error) => {
       if (!signal.aborted) this.#fail(session, error);
       return undefined;

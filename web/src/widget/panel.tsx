@@ -28,6 +28,7 @@ const forms = new FormHelp(api, model);
 const reports = new Reports(api, model);
 const services = { api, search, model, memory, forms, reports, origin: location.origin };
 const conversation = new Conversation(services, site);
+memory.onErased = () => conversation.clear();
 // Both engines have the one GPU, and what took it from one is about to take it from the other.
 search.onGpuLost = () => model.leaveGpu();
 model.onGpuLost = () => search.leaveGpu();

@@ -1,12 +1,11 @@
 /** LiteRT-LM. Its loader needs `importScripts`, so this is a classic worker. */
 
-import { Validator } from "@cfworker/json-schema";
 import { Backend, Engine, loadLiteRtLm, type Message, SamplerType } from "@litert-lm/core";
 import type { Generation, Prompt } from "../engine";
 import { host } from "../worker-host";
+import { resultIn, TOOL, textOf } from "./result";
 import { toolSchema } from "./schema";
 
-const TOOL = "emit_result";
 // Returns i8x16.relaxed_swizzle of two constants, and so is valid only with relaxed SIMD.
 const RELAXED_SIMD = [
   ...[0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 15, 1, 13, 0],
@@ -24,11 +23,16 @@ host(async ({ files, folder, context }) => {
     mainExecutorSettings: { maxNumTokens: context },
     benchmarkEnabled: true,
   });
-  return (prompt, signal) => generate(engine, prompt, signal);
+  return (prompt, signal) => generate(engine, prompt, signal, fast);
 });
 
 /** Each prompt has a conversation of its own, so no turn ever follows a tool's result. */
-async function generate(engine: Engine, prompt: Prompt, signal: AbortSignal): Promise<Generation> {
+async function generate(
+  engine: Engine,
+  prompt: Prompt,
+  signal: AbortSignal,
+  canCancel: boolean,
+): Promise<Generation> {
   const { messages, maxTokens, schema } = prompt;
   const description = "Give your reply. Call this once, and write nothing else.";
   const tools = schema && [
@@ -46,7 +50,8 @@ async function generate(engine: Engine, prompt: Prompt, signal: AbortSignal): Pr
       samplerParams: { type: SamplerType.GREEDY, k: 1, temperature: 0 },
     },
   });
-  const cancel = () => conversation.cancel();
+  // Without JSPI, a call into wasm while it is suspended hangs it, so the reply runs to its end.
+  const cancel = () => canCancel && conversation.cancel();
   signal.addEventListener("abort", cancel);
   try {
     signal.throwIfAborted();
@@ -65,24 +70,4 @@ async function generate(engine: Engine, prompt: Prompt, signal: AbortSignal): Pr
     signal.removeEventListener("abort", cancel);
     await conversation.delete();
   }
-}
-
-function textOf(chunks: Message[]): string {
-  const parts = chunks.flatMap(({ content = "" }) =>
-    typeof content === "string"
-      ? content
-      : content.map((part) => (part.type === "text" ? part.text : "")),
-  );
-  return parts.join("");
-}
-
-/** A model may copy its examples, and write the JSON without calling the tool. */
-function resultIn(chunks: Message[], schema: object): string {
-  const call = chunks
-    .flatMap(({ tool_calls = [] }) => tool_calls)
-    .find((each) => each.function.name === TOOL);
-  const result = call?.function.arguments ?? JSON.parse(textOf(chunks));
-  const { errors } = new Validator(schema, "2020-12").validate(result);
-  if (errors.length) throw new Error(`The reply does not fit its schema: ${errors.at(-1)?.error}`);
-  return JSON.stringify(result);
 }

@@ -31,6 +31,9 @@ host(async ({ files, context }) => {
   return (prompt, signal) => generate(engine, prompt, signal);
 });
 
+/** WebLLM passes a message to `String.replace`, which reads `$$` and `$&` as patterns. */
+const forTemplate = (text: string) => text.replaceAll("$", () => "$$");
+
 function formatOf({ grammar, schema }: Prompt): ResponseFormat | undefined {
   if (grammar) return { type: "grammar", grammar: forXGrammar(grammar) };
   // XGrammar's rule for a string of limited length admits no escapes.
@@ -45,7 +48,7 @@ async function generate(
   signal: AbortSignal,
 ): Promise<Generation> {
   const stream = await engine.chat.completions.create({
-    messages: prompt.messages,
+    messages: prompt.messages.map((each) => ({ ...each, content: forTemplate(each.content) })),
     max_tokens: prompt.maxTokens,
     response_format: formatOf(prompt),
     temperature: 0,
