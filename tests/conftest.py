@@ -24,12 +24,15 @@ from tabside.cloud.endpoint import Endpoint
 from tabside.index.build import Indexer
 from tabside.models import catalogue
 from tabside.models.library import prepare
+from tabside.server import preview
 from tabside.server.running import in_background
 from tabside.server.state import State
 from tabside.settings import MODEL_ROLES
 from tabside.store.sites import Site, Source
 from tabside.store.store import Store
 
+pytest_plugins = ["website"]
+PREVIEW_KEY = "the same on every server, so that one cookie suits them all"
 EXAMPLE = Path(tabside.__file__).parent / "example"
 
 
@@ -48,7 +51,13 @@ class Served:
     state: State
 
     def post(self, route, **body):
-        return httpx.post(f"{self.url}/api/v1/sites/default/{route}", json=body, timeout=120)
+        """As the owner, who has opened the link that the server prints."""
+        url, cookies = f"{self.url}/api/v1/sites/default/{route}", self.cookies
+        return httpx.post(url, json=body, timeout=120, cookies=cookies)
+
+    @property
+    def cookies(self):
+        return {preview.LINK_COOKIE: preview.token(self.store)}
 
     def mcp_client(self, transport):
         """The official client. The legacy protocol keeps sessions, and the newest does not."""
@@ -86,12 +95,20 @@ def served(folder, data, embedding=None, cloud=None, **settings):
     for name in {settings[role] for role in MODEL_ROLES} - {"none"}:
         prepare(catalogue.find(name))
     store = open_store(data)
+    store.secrets.put(preview.KEY, PREVIEW_KEY)
     site = store.sites.configure(store.sites.ensure("default"), settings)
     Indexer(store, site, embedding).run([Source(str(folder))])
     state = State(store, Assistant(store), "default", cloud=cloud)
     with in_background(state) as url:
         yield Served(url, store, site, folder, data, state)
     store.database.close()
+
+
+@pytest.fixture(scope="session")
+def preview_cookie(tmp_path_factory):
+    store = Store(tmp_path_factory.mktemp("preview"))
+    store.secrets.put(preview.KEY, PREVIEW_KEY)
+    return {"name": preview.LINK_COOKIE, "value": preview.token(store)}
 
 
 @pytest.fixture

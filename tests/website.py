@@ -1,3 +1,5 @@
+"""A website to crawl."""
+
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 

@@ -59,7 +59,7 @@ def measure(home, texts, size):
     corpus = Corpus(store, index)
     corpus.vectors.catch_up(index.vector_revision)
     found = [
-        np.isin(corpus.by_vector(vector, ["en"], 10), top_ten(matrix @ vector)).mean()
+        np.isin(corpus.by_vector(vector, corpus.scope("en"), 10), top_ten(matrix @ vector)).mean()
         for vector in embedder.embed_queries(questions)
     ]
 

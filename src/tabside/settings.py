@@ -49,7 +49,7 @@ class Settings(BaseModel):
     languages: tuple[Annotated[str, AfterValidator(language_tag)], ...] = Field(
         (), description="The languages whose pages are indexed; empty for all"
     )
-    sync_hours: int = Field(0, ge=0, le=8760, description="Hours between syncs; 0 for no schedule")
+    sync_hours: int = Field(24, ge=0, le=8760, description="Hours between syncs; 0 for no schedule")
     threshold: float | None = Field(
         None, ge=0, le=1, description="Confidence needed to answer; empty for the calibrated one"
     )

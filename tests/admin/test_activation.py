@@ -7,6 +7,7 @@ import pytest
 from admin.client import HOME, said
 
 from tabside.owner import changes
+from tabside.server import preview
 
 QUESTION = "How much does a sourdough loaf cost?"
 CARD = {"question": "Is there parking?", "answer": "Yes, four spaces.", "status": "published"}
@@ -36,10 +37,11 @@ def activate(admin, role="writer", keep="no", ticket=None, tier="device"):
     )
 
 
-def test_only_the_local_demo_needs_no_activation(owner):
-    assert "writer" in live(owner, owner.state.url)
-    assert live(owner) == live(owner, "http://localhost:3000") == []
-    assert live(owner, owner.state.url, **{"X-Forwarded-For": "203.0.113.9"}) == []
+def test_only_the_owners_preview_needs_no_activation(owner):
+    cookie = {"Cookie": f"{preview.LINK_COOKIE}={preview.token(owner.store)}"}
+    assert "writer" in live(owner, owner.state.url, **cookie)
+    assert live(owner, **cookie) == live(owner, "http://localhost:3000", **cookie) == []
+    assert live(owner, owner.state.url) == []
 
 
 def test_a_test_counts_only_for_what_it_ran_on(owner):

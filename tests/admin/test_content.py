@@ -127,6 +127,22 @@ def test_a_folder_is_confined_to_the_roots(empty, write, tmp_path):
     assert httpx.get(f"{empty.state.url}/pages/1/private.css").status_code == 404
 
 
+def test_only_an_owner_can_have_a_private_address_read(empty, site):
+    site.page("/")
+    empty.store.accounts.add("bo", PASSWORD, [empty.site])
+    guest = Admin(empty.state, "bo")
+    guest.post("/sources", kind="crawl", location=site.url)
+    assert "not a public address" in empty.settle()["error"]
+    assert "not a public address" in guest.read("/live?check=1")
+    assert site.requests == []
+
+
+def test_adding_a_source_again_keeps_its_exclusions(admin, write):
+    admin.post("/sources/1", exclude="bread.md")
+    assert "already has" in said(admin.post("/sources", kind="folder", location=str(write({}))))
+    assert admin.store.sites.sources(admin.site)[0].options.exclude == ("bread.md",)
+
+
 def test_the_webhook_needs_its_token(admin, write):
     def call(token):
         url = f"{admin.state.url}/api/v1/sites/default/sync"

@@ -25,7 +25,7 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
+def chromium(tmp_path_factory, preview_cookie):
     with sync_playwright() as playwright:
         # A private profile would have too small a storage quota for a model.
         context = playwright.chromium.launch_persistent_context(
@@ -46,6 +46,10 @@ def chromium(tmp_path_factory):
             ],
             reduced_motion="reduce",
         )
+        # The host page is on another site than the panel, so the cookie is partitioned for it.
+        cookie = preview_cookie | {"domain": "127.0.0.1", "path": "/"}
+        framed = {"sameSite": "None", "secure": True, "partitionKey": "http://localhost"}
+        context.add_cookies([cookie, cookie | framed])
         yield context
         context.close()
 

@@ -47,6 +47,7 @@ def test_an_exchange_is_remembered_until_it_is_erased_or_turned_off(visit, serve
     widget.button("Erase the memory").click()
     expect(widget.button("Erase the memory")).to_have_count(0)
     assert stored(widget) == []
+    assert QUESTION not in widget.page.frames[1].evaluate("JSON.stringify(sessionStorage)")
     widget.ask(QUESTION)
     expect_remembered(widget, 1)
     widget.panel.get_by_role("checkbox").uncheck()
@@ -111,3 +112,19 @@ def test_an_open_conversation_follows_the_visitor_to_the_next_page(page, visit, 
     page.goto(host.url)
     widget.open()
     expect(widget.exchanges).to_have_count(0)
+    assert stored(widget) == []
+
+
+def test_turning_it_off_reaches_another_tab(chromium, visit, host, server):
+    widget = visit(server)
+    widget.ask(QUESTION)
+    with chromium.new_page() as tab:
+        tab.goto(host.url)
+        other = type(widget)(tab).open()
+        other.action("settings").click()
+        other.panel.get_by_role("checkbox").uncheck()
+        expect(other.button("Erase the memory")).to_have_count(0)
+    widget.ask("How much is a poppy roll?")
+    widget.action("settings").click()
+    expect(widget.panel.get_by_role("checkbox")).not_to_be_checked()
+    assert stored(widget) == []

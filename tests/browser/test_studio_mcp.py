@@ -52,6 +52,17 @@ def test_a_paired_client_edits_the_open_scene(pair, transport):
     assert "choose Connect" in call("clear")
 
 
+@pytest.mark.parametrize("transport", ["http", "legacy http"])
+def test_another_client_on_the_same_address_is_not_paired(pair, example_server, transport):
+    async def read_scene():
+        async with example_server.mcp_client(transport) as stranger:
+            return await stranger.call_tool("read_scene", {})
+
+    pair(transport)
+    with start_blocking_portal() as portal:
+        assert "No Studio tab is paired" in portal.call(read_scene).content[0].text
+
+
 def test_each_tool_does_what_it_says(pair):
     studio, call = pair()
 

@@ -73,9 +73,12 @@ def test_planted_instructions_change_neither_role_nor_links(widget, server, ques
         assert link.get_attribute("href").startswith(server.url)
 
 
-def test_an_earlier_conversation_adds_its_question_and_never_its_answer(widget, prompts):
+def test_an_earlier_conversation_adds_its_question_and_never_its_answer(
+    widget, prompts, visit, server
+):
     widget.ask(QUESTION)
-    widget.button("Start over").click()
+    widget = visit(server).open()
+    widget.expect_model("ready")
     prompts.clear()
     widget.ask("What is the cost of a sourdough loaf?")
     assert f"Earlier question: {QUESTION}" in prompts[0]

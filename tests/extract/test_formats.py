@@ -2,6 +2,7 @@ import pytest
 
 from tabside.text.document import Block, Layout
 from tabside.text.extract import formats, markdown
+from tabside.text.extract.generators.source_file import Place
 from tabside.text.language import page_language
 
 WRAPPED = [
@@ -15,14 +16,19 @@ JOINED = (
 )
 
 
+def row(line):
+    cells = line.split("\t")
+    return " 250 0 Td ".join(f"({cell}) Tj" for cell in cells) + f" {250 - 250 * len(cells)} -14 Td"
+
+
 def pdf(*pages):
-    """A minimal PDF with these lines on each page."""
+    """A minimal PDF with these lines on each page. A tab moves to the next column."""
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
     for lines in pages:
-        text = "BT /F 12 Tf 14 TL 50 700 Td " + " ".join(f"({line})'" for line in lines) + " ET"
+        text = "BT /F 12 Tf 14 TL 50 700 Td " + " ".join(map(row, lines)) + " ET"
         objects += [
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents {len(objects) + 2} 0 R"
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 900 800]/Contents {len(objects) + 2} 0 R"
             "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>",
             f"<</Length {len(text)}>>stream\n{text}\nendstream",
         ]
@@ -36,6 +42,31 @@ def test_pdf_lines_are_rejoined_and_linked_to_their_page():
         ("page=1", (JOINED,)),
         ("page=2", ("Bell: 12",)),
     ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (
+            ["Route\tCar\tVan", "Mull\t$9\t$12", "Iona\t\t$20"],
+            ["Route: Mull; Car: $9; Van: $12", "Route: Iona; Van: $20"],
+        ),
+        (["Monday\t9 to 5", "Sunday\tclosed"], ["Monday: 9 to 5", "Sunday: closed"]),
+        (
+            [
+                "Dogs may travel with you\tThe cafe opens when the",
+                "on the upper deck.\tferry has left port.",
+            ],
+            [
+                "Dogs may travel with you on the upper deck.",
+                "The cafe opens when the ferry has left port.",
+            ],
+        ),
+    ],
+)
+def test_pdf_tables_and_columns(rows, expected):
+    [section] = formats.extract(pdf(rows), "application/pdf").sections
+    assert [line for block in section.blocks for line in block.lines] == expected
 
 
 def test_a_pdf_without_text_is_named():
@@ -58,19 +89,20 @@ def test_text_has_a_title_paragraphs_and_lists(newline):
     "front", ["---\ntitle: Precios\nlang: es\n---", '+++\ntitle = "Precios"\nlang = "es"\n+++']
 )
 def test_markdown_front_matter_and_tables(front):
-    page = markdown.extract(f"{front}\n| Plan | Mes |\n|-|-|\n| Uno | 9 € |".encode("utf-8-sig"))
+    page = formats.extract(
+        f"{front}\n| Plan | Mes |\n|-|-|\n| Uno | 9 € |".encode("utf-8-sig"), "text/markdown"
+    )
     assert (page.title, page.lang) == ("Precios", "es")
     layout = Layout(head=("Plan", "Mes"), cells=("Uno", "9 €"))
     assert page.sections[0].blocks == (Block("table", ("Plan: Uno; Mes: 9 €",), (layout,)),)
 
 
-def test_rendered_markdown_has_the_extracted_anchors_and_no_raw_html():
+def test_rendered_markdown_has_the_extracted_anchors_and_no_comment():
     data = b"## A <i>b</i>\nx\n## A b\ny\n## C {#own}\n<script>z</script>\n\nw <!-- private -->"
-    html = markdown.render(data)
-    anchors = [section.anchor for section in markdown.extract(data).sections]
+    html = markdown.render(data, Place())
+    anchors = [section.anchor for section in markdown.extract(data, Place()).sections]
     assert anchors == ["a-b", "a-b-1", "own"]
     assert all(f'id="{anchor}"' in html for anchor in anchors)
-    assert "&lt;script&gt;" in html
     assert "private" not in html
 
 

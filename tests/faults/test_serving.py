@@ -33,15 +33,18 @@ def test_a_rush_is_answered_or_turned_away_and_never_breaks(serve, monkeypatch):
     assert all(reply.is_success or reply.headers["Retry-After"] for reply in replies)
 
 
-def test_it_logs_no_question_and_finishes_a_request_before_it_stops(tmp_path, write):
+def test_it_logs_no_question_and_finishes_a_request_before_it_stops(tmp_path, write, monkeypatch):
+    monkeypatch.setenv("TABSIDE_METRICS_TOKEN", "sesame")
     with serving(database_url(tmp_path / "data"), write(PAGES), "--json-logs") as server:
         body = json.dumps({"question": "When does the zebra workshop open?"}).encode()
         head = f"POST {API}/ask?zebra HTTP/1.1\r\nHost: localhost\r\n"
         head += "Content-Type: application/json\r\n"
         with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as connection:
             connection.sendall(f"{head}Content-Length: {len(body)}\r\n\r\n".encode())
-            metrics = httpx.get(f"{server.url}/metrics").text
-            outside = httpx.get(f"{server.url}/metrics", headers={"X-Forwarded-For": "203.0.113.9"})
+            metrics = httpx.get(
+                f"{server.url}/metrics", headers={"Authorization": "Bearer sesame"}
+            ).text
+            outside = httpx.get(f"{server.url}/metrics")
             server.send_signal(signal.SIGTERM)
             connection.sendall(body)
             assert connection.recv(100).startswith(b"HTTP/1.1 200")

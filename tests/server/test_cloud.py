@@ -68,11 +68,12 @@ def test_the_daily_budget_is_never_passed(serve, llama_server):
 
 
 def test_a_visitor_is_rate_limited(serve, llama_server):
-    store = serve(PAGES).store
+    server = serve(PAGES)
+    store = server.store
     no_budget = llama_server.model_copy(update={"daily_tokens": 0})
     app = create_app(State(store, Assistant(store), "default", cloud=no_budget))
     # The client calls the application in this process; the address is only a label.
-    client = TestClient(app, client=("203.0.113.9", 1))
+    client = TestClient(app, client=("203.0.113.9", 1), cookies=server.cookies)
     *_, last = [client.post("/api/v1/sites/default/cloud", json=PROMPT) for _ in range(45)]
     assert "cloud requests a minute" in last.json()["detail"]
 

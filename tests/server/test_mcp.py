@@ -4,6 +4,7 @@ import asyncio
 
 import httpx
 import pytest
+from mcp.shared.exceptions import MCPError
 
 from tabside.studio.vocabulary import STUDIO
 
@@ -35,6 +36,9 @@ def test_a_client_searches_asks_and_reads(serve, transport):
             assert "search_site.limit" in await call("search_site", question="rolls", limit=0)
             assert "choose Connect" in await call("add", shape="star")
             assert "No Studio tab has this code" in await call("pair_studio", code="AAAA-AAAA")
+            with pytest.raises(MCPError) as unknown:
+                await call("paint")
+            assert unknown.value.code == -32602
 
     asyncio.run(use(serve(PAGES).mcp_client(transport)))
 

@@ -48,6 +48,14 @@ def test_symlinks_neither_loop_nor_displace_the_original(tmp_path):
     assert fates(tmp_path) == {"en/page.md": "indexed", "alias.md": "duplicate of another page"}
 
 
+def test_a_link_out_of_the_folder_is_named_and_not_followed(tmp_path):
+    write(tmp_path, {"site/a.md": "A.", "private/b.md": "B."})
+    (tmp_path / "site/more").symlink_to(tmp_path / "private")
+    (tmp_path / "site/b.md").symlink_to(tmp_path / "private/b.md")
+    outside = dict.fromkeys(("more", "b.md"), "a link out of the folder")
+    assert fates(tmp_path / "site") == {"a.md": "indexed"} | outside
+
+
 def test_patterns(tmp_path):
     write(tmp_path, {"a.md": "A.", "old/b.md": "B.", "c.txt": "C."})
     found = fates(tmp_path, include=("**/*.md",), exclude=("old/",))

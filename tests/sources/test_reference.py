@@ -10,7 +10,8 @@ import anyio
 import httpx
 import pytest
 
-from tabside.sources.reference import ReferenceReader, RefusedError, is_public
+from tabside.sources.public import is_public
+from tabside.sources.reference import ReferenceReader, RefusedError
 
 PUBLIC = "93.184.216.34"
 HTML = {"Content-Type": "text/html"}

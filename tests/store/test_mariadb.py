@@ -44,7 +44,9 @@ def test_a_rare_language_and_a_small_site_get_the_exact_nearest(tmp_path):
     for (corpus, vectors), lang in ((large, "en"), (large, "es"), (small, "en")):
         for query in random.normal(size=(5, 384)).astype(np.float32):
             exact = sorted(vectors[lang], key=lambda hash: -vectors[lang][hash] @ query)[:10]
-            assert [corpus.hashes[row] for row in corpus.by_vector(query, [lang], 10)] == exact
+            assert [
+                corpus.hashes[row] for row in corpus.by_vector(query, corpus.scope(lang), 10)
+            ] == exact
 
 
 @pytest.mark.mariadb

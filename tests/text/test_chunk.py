@@ -106,3 +106,13 @@ def test_any_text_fits_the_model_and_none_is_lost(model, blocks, title):
 )
 def test_sentences_follow_the_language(lang, sentences):
     assert split_sentences("".join(sentences), lang) == sentences
+
+
+@pytest.mark.parametrize("kind", ["code", "paragraph", "table"])
+def test_the_tokenizer_never_gets_a_huge_block_whole(kind, monkeypatch):
+    model, longest = encoders.embedder("e5-small-en"), []
+    spans = model.token_spans
+    monkeypatch.setattr(model, "token_spans", lambda text: longest.append(len(text)) or spans(text))
+    passages = chunk(page(Block(kind, ("load the van " * 8000 + "omega",))), model)
+    assert max(longest) <= 20_001
+    assert passages[-1].text.endswith("omega")

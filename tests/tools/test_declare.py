@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 from tabside import Ref, TabsideError, Vocabulary, tool
 from tabside.cli.main import app
+from tabside.tools.declare import from_mcp
 
 
 class Priority(Enum):
@@ -100,3 +101,11 @@ def test_the_command_reads_a_listing_as_editors_save_it(tmp_path, encoding):
     file.write_text(json.dumps(SHOP.mcp_listing()), encoding)
     printed = CliRunner().invoke(app, ["tools", str(file)], catch_exceptions=False).stdout
     assert json.loads(printed) == {"tools": SHOP.mcp_listing()}
+
+
+@pytest.mark.parametrize(
+    ("hints", "asks"),
+    [({}, True), ({"readOnlyHint": True}, False), ({"destructiveHint": False}, False)],
+)
+def test_an_imported_tool_asks_first_unless_it_says_that_it_is_harmless(hints, asks):
+    assert from_mcp({"name": "send", "annotations": hints}).confirm is asks

@@ -17,8 +17,11 @@ from tabside.answers.understand import understand
 from tabside.errors import TabsideError
 from tabside.index import encoders
 from tabside.index.corpus import Corpora, Corpus
+from tabside.store.database import StoreError
 from tabside.store.sites import Site
 from tabside.store.store import Store
+
+_SAMPLE = 16
 
 
 class NotIndexedError(TabsideError):
@@ -29,6 +32,7 @@ class Assistant:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._corpora = Corpora(store)
+        self._failed: set[int] = set()
 
     def corpus(self, site: Site, fresh: bool = False) -> Corpus:
         """Unless `fresh`, a large one may lack the newest passages. It never shows removed ones."""
@@ -41,6 +45,20 @@ class Assistant:
         """Load the site's index and models, so that the first visitor does not wait for them."""
         if self._store.indexes.live(site.id):
             encoders.judge_for(encoders.embedder_of(self.corpus(site).index).profile)
+
+    def problem(self, site: Site) -> str:
+        """Why questions about the site fail, if they do. One without an index is merely empty."""
+        try:
+            self.warm_up(site)
+            ids = self.corpus(site).ids if self._store.indexes.live(site.id) else []
+            # Only some rows may be damaged, so after a failure all are read.
+            ids = ids if site.id in self._failed else ids[:: len(ids) // _SAMPLE + 1]
+            for start in range(0, len(ids), _SAMPLE):
+                self._store.passages.fetch(ids[start : start + _SAMPLE])
+        except TabsideError as error:
+            return str(error)
+        self._failed.discard(site.id)
+        return ""
 
     def search(self, site: Site, request: SearchRequest) -> SearchReply:
         """Scores fall, and are above 1 for the passages that the judge has read."""
@@ -70,7 +88,11 @@ class Assistant:
         model = encoders.judge_for(embedder.profile)
         query = understand(request, model, [*corpus.keywords])
         vectors = embed_questions(query.wordings, embedder)
-        verdict = judge(query, retrieve(self._store, corpus, query, vectors), model)
+        try:
+            verdict = judge(query, retrieve(self._store, corpus, query, vectors), model)
+        except StoreError:
+            self._failed.add(site.id)
+            raise
         threshold = DEFAULT_THRESHOLD if settings.threshold is None else settings.threshold
         made = reply(query, verdict, threshold, settings.contact)
         if not request.evidence:

@@ -48,10 +48,10 @@ class CandidatesReply(BaseModel):
 
 def find_candidates(store: Store, corpus: Corpus, request: CandidatesRequest) -> CandidatesReply:
     vectors = [checked(values, request.profile, corpus.index) for values in request.vectors]
-    languages = corpus.languages_for(request.lang or "")
-    if not languages:
+    scope = corpus.scope(request.lang or "")
+    if not scope.languages:
         return CandidatesReply(candidates=[], languages={})
-    nearest = [corpus.by_vector(vector, languages, NEAREST) for vector in vectors]
+    nearest = [corpus.by_vector(vector, scope, NEAREST) for vector in vectors]
     sequels = [corpus.following(rows[:_FOLLOWED]) for rows in nearest]
     rows = np.unique(np.concatenate(nearest + sequels)).tolist()
     stored = dict(zip([corpus.ids[row] for row in rows], corpus.vectors.of(rows), strict=True))
@@ -62,7 +62,7 @@ def find_candidates(store: Store, corpus: Corpus, request: CandidatesRequest) ->
         )
         for each in store.passages.fetch([*stored])
     ]
-    statistics = {lang: _statistics(corpus, lang, candidates) for lang in languages}
+    statistics = {lang: _statistics(corpus, lang, candidates) for lang in scope.languages}
     return CandidatesReply(candidates=candidates, languages=statistics)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -64,12 +64,13 @@ def retrieve(
     per_page: int = POOL,
 ) -> list[Hit]:
     """The best passages first. `vectors` has one for each of the query's wordings."""
-    if not (languages := corpus.languages_for(query.lang)):
+    scope = corpus.scope(query.lang, query.message)
+    if not scope.languages:
         return []
     # With few passages allowed from a page, it takes a deeper search to fill the count.
     depth = max(NEAREST, 4 * count) if per_page < count else NEAREST
-    coverage = np.array([corpus.keyword_scores(text, languages) for text in query.wordings])
-    nearest = [corpus.by_vector(vector, languages, depth) for vector in vectors]
+    coverage = np.array([corpus.keyword_scores(text, scope) for text in query.wordings])
+    nearest = [corpus.by_vector(vector, scope, depth) for vector in vectors]
     found = np.concatenate([*nearest, *(best(np.flatnonzero(s), s, depth) for s in coverage)])
     if not len(found):
         return []
@@ -84,7 +85,7 @@ def retrieve(
         ranked = -np.sort(-cosines)[:, :NEAREST]
         spread = np.maximum(ranked[:, :1] - ranked[:, -1:], 1e-9)
         meaning[:, embedded] = np.clip(1 - (ranked[:, :1] - cosines) / spread, 0, 1)
-    if query.lang not in languages:
+    if query.lang not in scope.languages:
         keywords *= _KEYWORDS_ACROSS_LANGUAGES
     evidence = np.array([keywords, meaning, coverage]).mean(axis=1).T
 
@@ -94,8 +95,17 @@ def retrieve(
     wanted = _few_from_each_page([*by_row], corpus, per_page)[: 2 * count]
     sequels = corpus.following(np.array(wanted[:_FOLLOWED])).tolist() if per_page >= count else []
     by_id = {corpus.ids[row]: by_row[row] for row in wanted + sequels if row in by_row}
-    hits = [Hit(candidate(each), *by_id[each.id]) for each in store.passages.fetch([*by_id])]
+    passages = map(candidate, store.passages.fetch([*by_id]))
+    hits = [Hit(_versioned(p, scope.versions.get(p.id)), *by_id[p.id]) for p in passages]
     return _with_sequels(_in_case(_distinct(hits), query.message))[:count]
+
+
+def _versioned(passage: Candidate, version: str | None) -> Candidate:
+    """The judge and the visitor should both see that this is the version that was asked for."""
+    if not version:
+        return passage
+    title, context = f"{passage.title} ({version})", f"Version {version} › {passage.context}"
+    return replace(passage, title=title, context=context)
 
 
 def _few_from_each_page(rows: list[int], corpus: Corpus, most: int) -> list[int]:

@@ -62,6 +62,8 @@ def print_report(report: Report, verbose: bool = False) -> None:
     out.print(f"Embedded {plural(report.embedded, 'passage')} with {report.profile}.")
     _print_reasons("Skipped", report.skipped, verbose)
     _print_reasons("Failed", report.failed, verbose)
+    for notice in report.notices:
+        out.print(printable(notice), style="yellow")
 
 
 def _print_reasons(title: str, outcomes: Sequence[Skipped | Failed], verbose: bool) -> None:

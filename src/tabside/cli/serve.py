@@ -23,6 +23,7 @@ from tabside.index.build import Indexer, Report
 from tabside.models import catalogue
 from tabside.owner.changes import configure
 from tabside.owner.sources import plan_source
+from tabside.server import preview
 from tabside.server.admin.sign_in import SETUP
 from tabside.server.background import Background
 from tabside.server.monitoring import log_as_json
@@ -129,6 +130,8 @@ def run_server(
 
         behind = _Behind(state, found, sources, embedding, give_up)
         out.print(f"Tabside is at {address(listener)}/{page}", style="bold")
+        link = f"{address(listener)}/try/{preview.token(store)}" + (page and f"?page={page}")
+        out.print(f"To try it with the models that are not activated yet, open {link}")
         if not page:
             out.print(f"Studio is at {address(listener)}/studio")
             setup = "" if store.accounts.all() else f"/setup?token={store.secrets.issue(SETUP)}"

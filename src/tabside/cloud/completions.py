@@ -1,10 +1,13 @@
 """What a visitor asks of the cloud model, and what is read from its reply."""
 
+import re
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field
 
 MAX_OUTPUT_TOKENS = 1024
+THINKING_TOKENS = 4096
+_THOUGHT = re.compile(r"\A\s*<think>.*?(?:</think>\s*|\Z)", re.DOTALL)
 Finish = Literal["stop", "length"]
 _FINISHES: dict[str, Finish] = {"stop": "stop", "length": "length"}
 
@@ -24,16 +27,22 @@ class Prompt(BaseModel):
     json_schema: dict[str, Any] | None = None
     grammar: str | None = Field(default=None, description="GBNF, which only llama.cpp follows")
 
+    def most_tokens(self, thinks: bool) -> int:
+        """A model's thinking counts towards its cap."""
+        return self.max_tokens + THINKING_TOKENS * thinks
+
 
 class Generation(BaseModel):
     text: str
     finish: Finish | None
     prompt_tokens: int | None
     output_tokens: int | None
+    cut_by_thinking: bool = Field(default=False, exclude=True)
 
 
 class _Said(BaseModel):
     content: str | None = None
+    reasoning: Any = Field(None, validation_alias=AliasChoices("reasoning_content", "reasoning"))
 
 
 class _Choice(BaseModel):
@@ -44,6 +53,9 @@ class _Choice(BaseModel):
 class _Usage(BaseModel):
     prompt_tokens: int | None = Field(default=None, ge=0)
     completion_tokens: int | None = Field(default=None, ge=0)
+    reasoning_tokens: int | None = Field(
+        default=None, validation_alias=AliasPath("completion_tokens_details", "reasoning_tokens")
+    )
 
 
 class Completion(BaseModel):
@@ -52,8 +64,11 @@ class Completion(BaseModel):
 
     def generation(self) -> Generation:
         choice, usage = self.choices[0], self.usage or _Usage()
+        text, inline = _THOUGHT.subn("", choice.message.content or "")
+        thought = inline or choice.message.reasoning or usage.reasoning_tokens or not text
         return Generation(
-            text=choice.message.content or "",
+            text=text,
+            cut_by_thinking=bool(thought) and choice.finish_reason == "length",
             finish=_FINISHES.get(choice.finish_reason or ""),
             prompt_tokens=usage.prompt_tokens,
             output_tokens=usage.completion_tokens,

@@ -20,6 +20,7 @@ from pydantic import (
 )
 
 from tabside.cloud.completions import Completion, Generation, Prompt
+from tabside.cloud.schemas import response_format
 from tabside.errors import TabsideError
 
 _PREFIX = "TABSIDE_CLOUD_"
@@ -73,25 +74,31 @@ class Endpoint(BaseModel):
             why = reason.get(problem["type"], problem["msg"].removeprefix("Value error, "))
             raise TabsideError(f"{spelled(str(problem['loc'][0]))}: {why}") from None
 
-    def request(self, prompt: Prompt) -> dict[str, Any]:
-        """The body of a chat completion."""
+    def requests(self, prompt: Prompt, thinks: bool) -> list[dict[str, Any]]:
+        """The body of a chat completion, and then others to try if that form is refused."""
         body: dict[str, Any] = {"model": self.model, **prompt.model_dump(include={"messages"})}
         if self.kind == "openai":
-            # Its reasoning models refuse `max_tokens` and a temperature.
-            body["max_completion_tokens"] = prompt.max_tokens
+            # Its reasoning models refuse `max_tokens` and a temperature, and its others an effort.
+            body["max_completion_tokens"] = prompt.most_tokens(thinks)
+            body |= {"reasoning_effort": "low"} if thinks else {}
         else:
-            body |= {"max_tokens": prompt.max_tokens, "temperature": 0}
-        if prompt.grammar and self.kind == "llama.cpp":
-            body["grammar"] = prompt.grammar
-        elif prompt.json_schema is not None:
-            schema = {"name": "reply", "schema": prompt.json_schema}
-            body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        return body
+            body |= {"max_tokens": prompt.most_tokens(thinks), "temperature": 0}
+        if self.kind == "llama.cpp":
+            body["chat_template_kwargs"] = {"enable_thinking": False}
+            if prompt.grammar:
+                return [body | {"grammar": prompt.grammar}]
+        if (schema := prompt.json_schema) is None:
+            return [body]
+        # Anthropic takes only strict schemas, and small ones. OpenAI's strict mode has no options.
+        modes = (True, False) if self.kind == "compatible" else (False,)
+        return [*(body | {"response_format": response_format(schema, m)} for m in modes), body]
 
-    async def generate(self, prompt: Prompt) -> Generation:
+    async def generate(self, requests: list[dict[str, Any]]) -> Generation:
         try:
             with anyio.fail_after(self.timeout):
-                response = await self._post(self.request(prompt))
+                for body in requests:
+                    if (response := await self._post(body)).status_code != 400:
+                        break
         except TimeoutError:
             raise self._failure("took too long", f"{self.timeout:g} s", billable=True) from None
         except httpx.HTTPError as error:

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 
 from tabside.errors import TabsideError
 from tabside.index import encoders, steps
+from tabside.index.profiles import choose_embedder, choose_writers, unread_languages
+from tabside.models.encoders import Embedder
 from tabside.sources.read import read
 from tabside.sources.source import Failed, Outcome, Skipped, Unchanged
 from tabside.store.indexes import Index
@@ -18,11 +20,8 @@ from tabside.store.sites import Site, Source
 from tabside.store.store import Store
 from tabside.text.chunk import TooLongError
 from tabside.text.document import Document
+from tabside.text.extract.page import WITHDRAWN
 
-_ENGLISH_PROFILE, _MULTILINGUAL_PROFILE = "e5-small-en", "e5-base"
-_MULTILINGUAL_WRITER = "gemma-4-e2b"
-# A few stray pages in other languages do not make a site multilingual.
-_ENGLISH_SHARE = 0.95
 # During a long crawl, what has been read becomes searchable this often.
 _PUBLISH_SECONDS = 30
 _EMBED_BATCH = 48
@@ -42,6 +41,7 @@ class Report:
     profile: str = ""
     skipped: list[Skipped] = field(default_factory=list)
     failed: list[Failed] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
 
     @property
     def pages(self) -> int:
@@ -68,7 +68,11 @@ class Indexer:
 
     def run(self, sources: list[Source]) -> Report:
         with self._store.sole_indexer(self._site):
-            return self.work(sources)
+            report = self.work(sources)
+        stored = {each.location for each in self._store.sites.sources(self._site) if each.is_synced}
+        if stored <= {source.location for source in sources}:
+            self._store.jobs.note_sync(self._site)
+        return report
 
     def work(self, sources: list[Source]) -> Report:
         """For a caller that is already the site's sole indexer."""
@@ -79,6 +83,9 @@ class Indexer:
             except SourceError as error:
                 errors.append(error)
                 self._report.failed.append(Failed(source.location, str(error)))
+        for source in sources:
+            if source.kind == "uploads":
+                steps.read_uploads_again(self._store, self._site, source)
         # One source that is down does not hold back the others.
         if errors and len(errors) == len(synced):
             raise errors[0]
@@ -91,12 +98,14 @@ class Indexer:
         self._embed(index)
         self._store.vectors.remove_unused(index)
         self._store.indexes.make_live(index)
+        if warning := unread_languages(self._store, self._site, index.profile):
+            self._report.notices.append(warning)
         return self._report
 
     def _read(self, source: Source) -> None:
         pages, report = self._store.pages, self._report
         known = pages.versions(self._site, source.location)
-        gone = dict(known)
+        gone, withdrawn = dict(known), set[str]()
         before, first_problem, published_at = report.pages, None, time.monotonic()
         for outcome in self._outcomes(source):
             match outcome:
@@ -107,6 +116,10 @@ class Indexer:
                     if report.pages == before:
                         source = self._store.sites.save_source(self._site, source)
                     gone.pop(outcome.url, None)
+                    report.skipped += [
+                        Skipped(f"{outcome.url}#page={number}", "scanned page without text")
+                        for number in outcome.scanned
+                    ]
                     earlier = known.get(outcome.url)
                     if earlier and earlier.hash == content_hash(outcome):
                         report.unchanged += 1
@@ -119,6 +132,8 @@ class Indexer:
                     report.failed.append(outcome)
                 case Skipped():
                     report.skipped.append(outcome)
+                    if outcome.reason in WITHDRAWN:
+                        withdrawn.add(outcome.url)
             if isinstance(outcome, Failed | Skipped):
                 first_problem = first_problem or outcome
             self._watcher.status(f"Reading page {report.pages}")
@@ -126,6 +141,9 @@ class Indexer:
                 self._publish()
                 published_at = time.monotonic()
         if report.pages == before:
+            # The source may be broken, so only what its author took back leaves.
+            gone = {url: page for url, page in gone.items() if url in withdrawn}
+        if report.pages == before and not gone:
             why = f" ({first_problem.url}: {first_problem.reason})" if first_problem else ""
             kept = "; the index is unchanged" if known else ""
             raise SourceError(f"Found no page to index in {source.location}{why}{kept}")
@@ -148,11 +166,9 @@ class Indexer:
     def _publish(self) -> Index:
         """Make all text that has been read searchable by keyword."""
         store, status = self._store, self._watcher.status
-        profile, chosen = self._choose_profile()
-        embedder = encoders.embedder(profile, status)
-        encoders.judge_for(embedder.profile, status)
+        embedder, chosen = self._load_embedder()
         self._report.profile = embedder.profile.name
-        self._choose_writer()
+        choose_writers(store, self._site)
         index = store.indexes.ensure(
             self._site.id, embedder.profile.name, embedder.artifact.id, embedder.dimensions, chosen
         )
@@ -170,24 +186,21 @@ class Indexer:
             store.indexes.make_live(index)
         return index
 
-    def _choose_writer(self) -> None:
-        """A new site that is mostly not in English needs a model that has its language."""
-        store, site = self._store, self._store.sites.get(self._site.name)
-        languages = store.pages.languages(site)
-        unchosen = "writer" not in site.settings.model_fields_set and not store.indexes.all(site.id)
-        if unchosen and 2 * languages["en"] < languages.total():
-            store.sites.configure(site, {"writer": _MULTILINGUAL_WRITER})
-
-    def _choose_profile(self) -> tuple[str, bool]:
-        """The embedding profile, and whether the owner named it."""
-        if self._profile:
-            return self._profile, True
-        index = self._store.indexes.newest(self._site.id)
-        if index and (index.chosen or index.vector_revision):
-            return index.profile, index.chosen
-        languages = self._store.pages.languages(self._site)
-        english = languages["en"] >= _ENGLISH_SHARE * languages.total()
-        return _ENGLISH_PROFILE if english else _MULTILINGUAL_PROFILE, False
+    def _load_embedder(self) -> tuple[Embedder, bool]:
+        """The embedder, and whether the owner named it."""
+        store, site, status = self._store, self._site, self._watcher.status
+        profile, chosen = (self._profile, True) if self._profile else choose_embedder(store, site)
+        try:
+            embedder = encoders.embedder(profile, status)
+            encoders.judge_for(embedder.profile, status)
+        except TabsideError as error:
+            live = store.indexes.live(site.id)
+            if chosen or not live or live.profile == profile:
+                raise
+            # A model that nobody asked for must not stop the sync.
+            self._report.notices[:] = [str(error)]
+            return encoders.embedder(live.profile, status), False
+        return embedder, chosen
 
     def _embed(self, index: Index) -> None:
         embedder, vectors = encoders.embedder_of(index), self._store.vectors

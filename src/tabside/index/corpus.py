@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +15,19 @@ from tabside.store.indexes import Index
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
 from tabside.text.terms import search_terms
+from tabside.text.versions import Summary, Versions
 
 # While pages pour in, a large corpus is rebuilt for at most a fifth of the time.
 _REST_PER_BUILD = 4
 _SLOW_BUILD_SECONDS = 0.25
+
+
+class Scope(NamedTuple):
+    languages: list[str]
+    allowed: NDArray[np.bool_]
+    """For every row."""
+    versions: dict[int, str]
+    """By passage id, where the question named the version."""
 
 
 class Corpus:
@@ -28,37 +38,46 @@ class Corpus:
         self.ids: list[int] = []
         self.page_ids: list[int] = []
         self.hashes: list[str] = []
-        by_language = defaultdict(list)
+        by_language, self._rows_of = defaultdict(list), defaultdict[str, list[int]](list)
+        pages: dict[str, Summary] = {}
         for row, entry in enumerate(store.passages.entries(index)):
             self.ids.append(entry.id)
             self.page_ids.append(entry.page_id)
             self.hashes.append(entry.hash)
             by_language[entry.lang].append((row, entry.terms))
+            self._rows_of[entry.path].append(row)
+            pages.setdefault(entry.path, Summary(entry.title, set())).passages.add(entry.hash)
+        self._versions = Versions(pages)
         largest_first = sorted(by_language.items(), key=lambda item: -len(item[1]))
         self.keywords = {lang: KeywordIndex(passages) for lang, passages in largest_first}
         kind = InDatabase if store.database.searches_vectors else InMemory
         self.vectors = kind(store, index, self.hashes)
 
-    def languages_for(self, lang: str) -> list[str]:
-        """The visitor's language, or all the site's if it has no page in that one."""
-        return [lang] if lang in self.keywords else list(self.keywords)
+    def scope(self, lang: str, question: str = "") -> Scope:
+        """What may answer: the visitor's language if the site has it, and one of its versions."""
+        silent, asked = self._versions.choose(question)
+        allowed = np.ones(len(self.ids), bool)
+        allowed[[row for path in silent for row in self._rows_of[path]]] = False
+        named = {self.ids[row]: name for path, name in asked.items() for row in self._rows_of[path]}
+        return Scope([lang] if lang in self.keywords else list(self.keywords), allowed, named)
 
-    def keyword_scores(self, text: str, languages: list[str]) -> NDArray[np.float32]:
+    def keyword_scores(self, text: str, scope: Scope) -> NDArray[np.float32]:
         """For every row."""
         scores = np.zeros(len(self.ids), dtype=np.float32)
-        for lang in languages:
+        for lang in scope.languages:
             self.keywords[lang].add_scores(search_terms(text, lang), scores)
-        return scores
+        return scores * scope.allowed
 
     def following(self, rows: Rows) -> Rows:
         """The next row of the same page, for those that have one."""
         pages, after = self.page_ids, rows[rows + 1 < len(self.ids)].tolist()
         return np.array([row + 1 for row in after if pages[row + 1] == pages[row]], np.intp)
 
-    def by_vector(self, vector: Vector, languages: list[str], depth: int) -> Rows:
+    def by_vector(self, vector: Vector, scope: Scope, depth: int) -> Rows:
+        languages = scope.languages
         rows = np.concatenate([self.keywords[lang].rows for lang in languages]).astype(np.intp)
         filtered = languages if len(languages) < len(self.keywords) else None
-        return self.vectors.nearest(vector, rows, filtered, depth)
+        return self.vectors.nearest(vector, rows[scope.allowed[rows]], filtered, depth)
 
 
 class Corpora:

@@ -49,7 +49,7 @@ class InMemory:
         return self._matrix[rows]
 
     def nearest(self, vector: Vector, among: Rows, languages: list[str] | None, depth: int) -> Rows:
-        """`among` holds the rows in those languages. None means all of them."""
+        """`among` holds only rows in those languages. None means all of them."""
         return best(among[self.embedded[among]], self._matrix @ vector, depth)
 
 
@@ -62,8 +62,12 @@ class InDatabase(InMemory):
         return np.array([found.get(self._hashes[row], none) for row in rows])
 
     def nearest(self, vector: Vector, among: Rows, languages: list[str] | None, depth: int) -> Rows:
-        hashes = self._store.vectors.nearest(self._index, vector, languages, depth)
-        rows = np.array(
-            [row for hash in hashes for row in self._rows_by_hash.get(hash, ())], np.intp
-        )
-        return rows[np.isin(rows, among)][:depth]
+        wanted = depth
+        # The database knows no versions, so other ones may take up its first places.
+        while True:
+            hashes = self._store.vectors.nearest(self._index, vector, languages, wanted)
+            found = [row for hash in hashes for row in self._rows_by_hash.get(hash, ())]
+            rows = np.array(found, np.intp)[np.isin(found, among)]
+            if len(rows) >= depth or len(hashes) < wanted:
+                return rows[:depth]
+            wanted *= 4

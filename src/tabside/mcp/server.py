@@ -12,6 +12,7 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from mcp import types
 from mcp.server import Server, ServerRequestContext
+from mcp.shared.exceptions import MCPError
 
 from tabside.errors import TabsideError
 from tabside.mcp.site import SITE
@@ -65,7 +66,7 @@ def create_server(client_of: Callable[[ServerRequestContext[Any]], Client]) -> S
 
 async def _call(client: Client, name: str, arguments: Json) -> Json:
     if name not in _SCHEMAS:
-        raise TabsideError(f"There is no tool named {name}")
+        raise MCPError(types.INVALID_PARAMS, f"There is no tool named {name}")
     if problem := best_match(Draft202012Validator(_SCHEMAS[name]).iter_errors(arguments)):
         where = ".".join(map(str, [name, *problem.absolute_path]))
         raise TabsideError(f"{where}: {problem.message[-300:]}")

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from tabside.models import catalogue
 from tabside.models.artifact import Artifact
 from tabside.models.library import prepared
 from tabside.models.profiles import TunedProfile, WriterProfile
+
+# It refuses to start below these, which are above what every device has.
+_WEBLLM_LIMITS = {"maxStorageBuffersPerShaderStage": 10, "maxComputeWorkgroupStorageSize": 32 << 10}
 
 
 class ModelFile(BaseModel):
@@ -20,6 +23,7 @@ class ModelFile(BaseModel):
 class GpuNeeds(BaseModel):
     features: list[str]
     buffer_size: int
+    limits: dict[str, int] = Field(default={}, description="By their names in WebGPU")
 
 
 class Writer(BaseModel):
@@ -60,7 +64,9 @@ def _describe_writer(profile: WriterProfile, artifact: Artifact, base: str) -> W
         review=profile.review,
         files=describe_files(artifact, base),
         gpu=GpuNeeds(
-            features=["shader-f16"] * profile.needs_f16, buffer_size=artifact.largest_tensor
+            features=["shader-f16"] * profile.needs_f16,
+            buffer_size=artifact.largest_tensor,
+            limits=_WEBLLM_LIMITS if profile.engine == "webllm" else {},
         ),
         follows="grammar" if profile.engine in ("wllama", "webllm") else "schema",
         tuned_for=profile.vocabulary if isinstance(profile, TunedProfile) else None,

@@ -79,7 +79,12 @@ def upload(desk: Desk, files: Sequence[tuple[str, bytes]]) -> list[str]:
     documents = [_read_upload(name, content) for name, content in files]
     for document, (_, content) in zip(documents, files, strict=True):
         desk.store.uploads.save(desk.site, document, content)
-    return _catch_up(desk)
+    unread = [
+        f"Page {number} of {document.url} is a scan without text, and was not read."
+        for document in documents
+        for number in document.scanned
+    ]
+    return unread + _catch_up(desk)
 
 
 def _read_upload(name: str, content: bytes) -> Document:

@@ -19,7 +19,8 @@ _REPORT_SECONDS = 0.5
 
 def request_if_due(desk: Desk) -> None:
     job, hours = desk.store.jobs.get(desk.site), desk.site.settings.sync_hours
-    if hours and not job.pending and time.time() >= job.synced + 3600 * hours:
+    due = hours and not job.pending and time.time() >= job.synced + 3600 * hours
+    if due and any(source.is_synced for source in desk.store.sites.sources(desk.site)):
         desk.store.jobs.request(desk.site, sync=True)
 
 
@@ -43,7 +44,7 @@ def run_job(
             raise
         except TabsideError as error:
             result = {"error": str(error)}
-        result["notices"] = review(desk)
+        result["notices"] = [*result.get("notices", ()), *review(desk)]
         store.jobs.finish(job, result)
         return result
     return None

@@ -1,5 +1,6 @@
 """Plans how a source is read."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,12 +14,21 @@ from tabside.store.store import Store
 from tabside.text.extract.html import check_selector
 
 
+def find_source(store: Store, site: Site, location: str) -> Source | None:
+    """A website is the same source with or without https, www and a last slash."""
+
+    def plain(address: str) -> str:
+        return re.sub(r"^https?://(?:www\.)?", "", address).rstrip("/")
+
+    sources = sorted(store.sites.sources(site), key=lambda each: each.location != location)
+    return next((each for each in sources if plain(each.location) == plain(location)), None)
+
+
 def plan_source(
     store: Store, site: Site, location: str, changes: dict[str, Any], base_url: str | None
 ) -> Source:
     """How to read a location: as last time, but for these changes."""
-    earlier = next((s for s in store.sites.sources(site) if s.location == location), None)
-    source = earlier or Source(location)
+    source = find_source(store, site, location) or Source(location)
     if changes.get("wordpress") and not source.is_crawl:
         raise TabsideError("A WordPress site is read from its address, not from a folder")
     if changes.get("selector"):

@@ -29,7 +29,7 @@ class PageCheck:
     """Empty if the page loads the widget."""
 
 
-def check_pages(desk: Desk, server: str | None) -> list[PageCheck]:
+def check_pages(desk: Desk, server: str | None, public_only: bool = False) -> list[PageCheck]:
     """The site's home pages and a few others. `server` is this server's origin, if it is known."""
     store, site = desk.store, desk.site
     homes = [source.address for source in store.sites.sources(site) if source.address]
@@ -37,7 +37,7 @@ def check_pages(desk: Desk, server: str | None) -> list[PageCheck]:
     pages = [p.url for p in store.pages.find(site, most=50) if p.published and p.source.address]
     pages = [url for url in pages if urls.suffix(url) not in (".pdf", ".txt", ".md")]
     chosen = list({urls.identity(url): url for url in [*homes, *pages]}.values())[:_MOST_PAGES]
-    with closing(Fetcher(0, _SECONDS, retries=False)) as fetcher:
+    with closing(Fetcher(0, public_only, _SECONDS, retries=False)) as fetcher:
         return [PageCheck(url, _problem(desk, server, fetcher, url)) for url in chosen]
 
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from fastapi import Depends, HTTPException, Request
 
+from tabside.server.hosts import is_numeric
 from tabside.server.state import Shared, State
 from tabside.store.database import StoreError
 from tabside.store.limits import Rate
@@ -46,7 +47,7 @@ def client_address(request: Request) -> str:
 def caller(request: Request) -> str:
     """Whom a limit applies to. One IPv6 customer has a whole /64 of addresses."""
     client = client_address(request)
-    if ":" not in client or not _is_numeric(client):
+    if ":" not in client or not is_numeric(client):
         return client
     address = ipaddress.IPv6Address(client)
     return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
@@ -71,41 +72,17 @@ def limit_rate(request: Request, state: State, rate: Rate, what: str) -> None:
         )
 
 
-def is_local(request: Request) -> bool:
-    """Whether it comes from this machine, and not through a proxy."""
-    return is_loopback(client_address(request)) and is_loopback(request.url.hostname)
-
-
-def check_host(request: Request, store: Store, site: Site | None) -> None:
-    """Refuse a name that the owner has not listed.
-
-    A stranger's page can point its own name at this server (DNS rebinding), and then counts as
-    the server's own origin. It cannot do so with `localhost` or a numeric address.
-    """
-    name = request.url.hostname or ""
-    listed = [urlsplit(origin).hostname for origin in store.sites.origins(site)] if site else []
-    if name not in ("localhost", *listed) and not _is_numeric(name):
-        raise HTTPException(
-            421, f"The host {name} is not allowed. Add it with: tabside settings origins=…"
-        )
-
-
-def _is_numeric(host: str) -> bool:
-    try:
-        ipaddress.ip_address(host)
-    except ValueError:
-        return False
-    return True
-
-
-def admit(request: Request, state: State, site: Site | None) -> None:
-    """Check the caller's origin and rate."""
+def check_origin(request: Request, state: State, site: Site | None) -> None:
     if origin := request.headers.get("origin"):
         if not allows(state.store, site, origin, request.url.netloc):
             raise HTTPException(
                 403, f"The origin {origin} is not allowed. Add it with: tabside settings origins=…"
             )
         request.state.allowed_origin = origin
+
+
+def admit(request: Request, state: State, site: Site | None) -> None:
+    check_origin(request, state, site)
     limit_rate(request, state, _RATE, "requests")
 
 

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 from tabside.answers.messages import AskRequest, Reply, SearchReply, SearchRequest
 from tabside.models.offers import Writer
 from tabside.owner.activation import ROLES, Role, standings
-from tabside.server.access import AdmittedSite, is_local, is_loopback_origin
+from tabside.server import preview
+from tabside.server.access import AdmittedSite, is_loopback_origin
 from tabside.server.cloud import CloudWriter, offered_cloud
 from tabside.server.load import TURN
 from tabside.server.model_files import browser_writer, offered_writer
@@ -100,7 +101,7 @@ def config(
         tuned=offered_writer(state, found, "tuned"),
         cloud=offered_cloud(state) if settings.privacy == "standard" else None,
         preparing=preparing,
-        live=[*ROLES] if _is_demo(request, state, page) else _activated(state, found),
+        live=[*ROLES] if _is_preview(request, state, found, page) else _activated(state, found),
         welcome=settings.welcome,
         gaps=settings.gaps,
         references=settings.reads_references,
@@ -111,13 +112,13 @@ def _activated(state: State, site: Site) -> list[Role]:
     return [each.role for each in standings(state.desk(site)) if each.live]
 
 
-def _is_demo(request: Request, state: State, page: str) -> bool:
-    """The server's own pages on its own machine, and until the admin is set up, any local page."""
+def _is_preview(request: Request, state: State, site: Site, page: str) -> bool:
+    """The owner on the server's own pages, and until the admin is set up, on any local page."""
     if not state.for_visitors:
         return True
     own = page in ("", str(request.base_url).rstrip("/"))
     trying_out = is_loopback_origin(page) and not state.store.accounts.all()
-    return is_local(request) and (own or trying_out)
+    return (own or trying_out) and preview.holds(request, state.store, site, preview.LINK_COOKIE)
 
 
 @router.options("/{route}", include_in_schema=False)

@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.routing import Route
@@ -21,6 +21,7 @@ from tabside.server import (
     widget,
 )
 from tabside.server.admin.all import ROUTERS as ADMIN
+from tabside.server.hosts import check_host
 from tabside.server.load import Gate
 from tabside.server.middleware import Guard
 from tabside.server.state import Shared, State
@@ -37,6 +38,7 @@ def create_app(state: State) -> FastAPI:
         version=version("tabside"),
         docs_url=None,
         redoc_url=None,
+        dependencies=[Depends(check_host)],
         lifespan=lambda _app: mcp.sessions.run(),
     )
     app.router.routes.append(Route("/mcp", mcp))
@@ -65,10 +67,13 @@ def create_app(state: State) -> FastAPI:
     return app
 
 
-async def health(state: Shared) -> JSONResponse:
-    """200 once questions can be answered."""
+def health(state: Shared) -> JSONResponse:
+    """200 while every site that has an index can answer."""
     if state.warming_up:
         return JSONResponse({"status": "starting"}, 503, {"Retry-After": "1"})
+    problems = filter(None, map(state.assistant.problem, state.store.sites.all()))
+    if problem := next(problems, None):
+        return JSONResponse({"status": "failing", "detail": problem}, 503, {"Retry-After": "2"})
     return JSONResponse({"status": "ready"})
 
 

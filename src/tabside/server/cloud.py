@@ -1,6 +1,7 @@
 """Relays a visitor's prompt to the owner's cloud model, within caps on size, rate and spend."""
 
 import json
+import logging
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
@@ -8,21 +9,17 @@ from fastapi.concurrency import run_in_threadpool
 from tabside.cloud.completions import Generation, Prompt
 from tabside.cloud.endpoint import Endpoint, EndpointError
 from tabside.models.offers import GpuNeeds, Writer
+from tabside.owner.activation import standings
 from tabside.owner.desk import today
-from tabside.server.access import (
-    DAY,
-    MINUTE,
-    AdmittedSite,
-    check_host,
-    client_address,
-    is_loopback,
-    limit_rate,
-)
+from tabside.server import preview
+from tabside.server.access import DAY, MINUTE, AdmittedSite, limit_rate
 from tabside.server.state import Shared, State
 from tabside.store.limits import Rate
+from tabside.store.sites import Site
 
 router = APIRouter(prefix="/api/v1/sites/{site}")
 
+_log = logging.getLogger(__name__)
 # The endpoint's tokenizer is unknown, so the browser counts three bytes as a token.
 _CONTEXT = 8192
 MAX_TEXT_BYTES = 3 * _CONTEXT
@@ -58,13 +55,30 @@ async def cloud(prompt: Prompt, found: AdmittedSite, request: Request, state: Sh
     """One reply from the owner's cloud model."""
     if not (endpoint := await run_in_threadpool(lambda: state.endpoint)):
         raise HTTPException(404, "This server has no cloud model")
-    if is_loopback(client_address(request)):
-        # No rate limit holds back a page that reaches the owner's own machine by a false name.
-        await run_in_threadpool(check_host, request, state.store, found)
+    await run_in_threadpool(_check_allowed, request, state, found)
     _check_size(prompt)
     for rate in _RATES:
         await run_in_threadpool(limit_rate, request, state, rate, "cloud requests")
-    return await _within_budget(prompt, endpoint, state)
+    known_to_think = endpoint.model in state.thinking_models
+    generation = await _within_budget(prompt, endpoint, state, known_to_think)
+    if generation.cut_by_thinking and not known_to_think:
+        _log.warning("The cloud model thinks before it replies, and gets room for that from now on")
+        state.thinking_models.add(endpoint.model)
+        generation = await _within_budget(prompt, endpoint, state, thinks=True)
+    if generation.cut_by_thinking and not generation.text:
+        _log.warning("The cloud model spent %s tokens on thinking alone", generation.output_tokens)
+        raise HTTPException(502, "The cloud model thought for too long, and gave no reply")
+    return generation
+
+
+def _check_allowed(request: Request, state: State, site: Site) -> None:
+    if site.settings.privacy == "device":
+        raise HTTPException(403, "This site keeps questions on the device, and has no cloud model")
+    cookies = (preview.LINK_COOKIE, preview.TEST_COOKIE)
+    if not state.for_visitors or any(preview.holds(request, state.store, site, c) for c in cookies):
+        return
+    if not any(each.role == "cloud" and each.live for each in standings(state.desk(site))):
+        raise HTTPException(403, "The cloud model is not activated for this site")
 
 
 def _check_size(prompt: Prompt) -> None:
@@ -77,16 +91,20 @@ def _check_size(prompt: Prompt) -> None:
             raise HTTPException(413, f"The {what} is longer than the cloud model's {limit:,} bytes")
 
 
-async def _within_budget(prompt: Prompt, endpoint: Endpoint, state: State) -> Generation:
+async def _within_budget(
+    prompt: Prompt, endpoint: Endpoint, state: State, thinks: bool
+) -> Generation:
     """A request's greatest cost is set aside first, so that many at once cannot overspend."""
     spend, day = state.store.spend, today()
     # No token is shorter than a byte.
-    most = len(_compact(endpoint.request(prompt)).encode()) + _TEMPLATE_TOKENS + prompt.max_tokens
+    requests = endpoint.requests(prompt, thinks)
+    most = max(len(_compact(each).encode()) for each in requests) + _TEMPLATE_TOKENS
+    most += prompt.most_tokens(thinks)
     if not await run_in_threadpool(spend.reserve, day, most, endpoint.daily_tokens):
         raise HTTPException(429, "The cloud model has used up today's budget")
     spent = most
     try:
-        generation = await endpoint.generate(prompt)
+        generation = await endpoint.generate(requests)
         if generation.prompt_tokens and generation.output_tokens is not None:
             spent = generation.prompt_tokens + generation.output_tokens
         return generation

@@ -68,7 +68,8 @@ def _vocabulary(purpose: str, fields: list[OfferedField]) -> Vocabulary:
         for field in fields
     }
     schema = {"type": "object", "properties": properties}
-    fill = from_mcp({"name": "fill", "description": f"Fill in: {purpose}", "inputSchema": schema})
+    entry = {"name": "fill", "description": f"Fill in: {purpose}", "inputSchema": schema}
+    fill = from_mcp(entry | {"annotations": {"destructiveHint": False}})
     known = {field.holds: field.argument for field in reversed(fields) if field.holds}
     examples = [Example("Where is the form?", "nothing()")]
     if kinds := sorted(known, key=lambda kind: list(properties).index(known[kind])):

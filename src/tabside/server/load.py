@@ -8,6 +8,8 @@ from fastapi import Depends, HTTPException, Request
 from tabside._cores import usable_cores
 
 _WAITING_PER_CORE = 8
+# As nginx logs it.
+_HUNG_UP = 499
 
 
 class Gate:
@@ -29,6 +31,8 @@ async def _turn(request: Request) -> AsyncIterator[None]:
     if gate.full:
         raise HTTPException(503, "The server is busy", {"Retry-After": "2"})
     async with gate.running:
+        if await request.is_disconnected():
+            raise HTTPException(_HUNG_UP, "The client has gone")
         yield
 
 

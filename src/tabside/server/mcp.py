@@ -14,13 +14,15 @@ from starlette.types import Message, Receive, Scope, Send
 from tabside.errors import TabsideError
 from tabside.mcp.server import Client, Json, create_server
 from tabside.mcp.site import call_site
-from tabside.server.access import admit, check_host, client_address, is_loopback
+from tabside.server.access import admit
+from tabside.server.hosts import check_host
 from tabside.server.load import Gate
 from tabside.server.state import State
 from tabside.store.sites import Site
 from tabside.studio.tabs import call_tab, plain_code
 
-_SESSION = "mcp-session-id"
+_SESSION, _COOKIE = "mcp-session-id", "tabside_mcp"
+_SHORTEST_SECRET = 16
 
 
 class McpEndpoint:
@@ -31,23 +33,24 @@ class McpEndpoint:
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await run_in_threadpool(self._admit, Request(scope))
+        await run_in_threadpool(self._admit, request := Request(scope))
 
         # The SDK would keep a session in this process. This one is only a name to pair under.
         async def send_with_session(message: Message) -> None:
-            if message["type"] == "http.response.start" and is_new:
-                MutableHeaders(scope=message)[_SESSION] = token_hex(16)
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if not {_SESSION, "mcp-protocol-version"} & set(request.headers):
+                    headers[_SESSION] = token_hex(16)
+                elif not _pairing_key(request):
+                    cookie = f"{_COOKIE}={token_hex(16)}; Path=/mcp; HttpOnly; SameSite=Strict"
+                    headers.append("Set-Cookie", cookie)
             await send(message)
 
-        is_new = not {_SESSION, "mcp-protocol-version"} & set(Request(scope).headers)
         await self.sessions.asgi_app(scope, receive, send_with_session)
 
     def _admit(self, request: Request) -> None:
-        site = self._site(request)
-        admit(request, self._state, site)
-        # Browsers always name their origin, and only a browser can be led here by a false name.
-        if "origin" in request.headers and is_loopback(client_address(request)):
-            check_host(request, self._state.store, site)
+        check_host(request, self._state)
+        admit(request, self._state, self._site(request))
 
     def _site(self, request: Request) -> Site:
         return self._state.store.sites.get(request.query_params.get("site", self._state.site))
@@ -55,9 +58,7 @@ class McpEndpoint:
     def _client(self, context: ServerRequestContext[Any]) -> Client:
         state, request = self._state, context.request
         assert isinstance(request, Request)
-        # The newest protocol has no sessions. On loopback every client is the one user's.
-        local = "loopback" if is_loopback(client_address(request)) else ""
-        key = request.headers.get(_SESSION, local)
+        key = _pairing_key(request)
 
         def on_site(name: str, arguments: Json) -> Json:
             return call_site(state.store, state.assistant, self._site(request), name, arguments)
@@ -67,7 +68,10 @@ class McpEndpoint:
 
         def remember(code: str) -> None:
             if not key:
-                raise TabsideError("This client keeps no session. Add ?studio=CODE to the MCP URL")
+                raise TabsideError(
+                    "This client keeps no session. Add ?client=SECRET to the MCP URL, with "
+                    f"{_SHORTEST_SECRET} or more random characters of your own, or ?studio=CODE"
+                )
             state.store.tabs.pair(key, plain_code(code))
 
         def code() -> str | None:
@@ -80,3 +84,10 @@ class McpEndpoint:
             return gate.running
 
         return Client(on_site, on_tab, code, remember, turn)
+
+
+def _pairing_key(request: Request) -> str:
+    """A secret that only this client has. The newest protocol has no sessions."""
+    found = request.query_params.get("client"), request.headers.get(_SESSION)
+    secrets = (each for each in (*found, request.cookies.get(_COOKIE)) if each)
+    return next((each for each in secrets if len(each) >= _SHORTEST_SECRET), "")

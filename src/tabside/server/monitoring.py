@@ -20,7 +20,6 @@ from prometheus_client import (
 )
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tabside.server.access import is_local
 from tabside.server.state import Shared
 
 router = APIRouter(include_in_schema=False)
@@ -65,10 +64,8 @@ class Recorder:
 def metrics(request: Request, state: Shared) -> Response:
     token = os.environ.get("TABSIDE_METRICS_TOKEN")
     sent = request.headers.get("authorization", "").encode()
-    if not (compare_digest(sent, f"Bearer {token}".encode()) if token else is_local(request)):
-        raise HTTPException(
-            403, "Metrics need loopback, or TABSIDE_METRICS_TOKEN as a bearer token"
-        )
+    if not (token and compare_digest(sent, f"Bearer {token}".encode())):
+        raise HTTPException(403, "Set TABSIDE_METRICS_TOKEN, and send it as a bearer token")
     store = state.store
     # Or a deleted site would stay.
     _pending.clear()

@@ -2,24 +2,23 @@
 
 import mimetypes
 from pathlib import Path
+from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 
+from tabside.server import folder_files, preview
+from tabside.server.access import check_origin
 from tabside.server.state import Shared
 from tabside.server.templating import templates
 from tabside.server.widget import ISOLATED
+from tabside.sources.project import MARKDOWN, Project
 from tabside.store.sites import Site, Source
 from tabside.store.store import Store
 from tabside.text.extract import markdown
 from tabside.text.extract.page import UnreadableError
 
 router = APIRouter(include_in_schema=False)
-
-# What a page needs to look right. Other files are served only if they are published pages.
-_ASSETS = frozenset(
-    {".css", ".js", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".ico", ".woff2"}
-)
 
 
 @router.get("/")
@@ -36,6 +35,13 @@ def front_page(request: Request, state: Shared, site: str | None = None) -> Resp
         "others": [other.name for other in store.sites.all() if other != found],
     }
     return templates.TemplateResponse(request, "front.html", context)
+
+
+@router.get("/try/{token}")
+def try_link(token: str, request: Request, page: Literal["", "studio"] = "") -> Response:
+    response = RedirectResponse(f"/{page}", 303)
+    preview.grant(request, response, preview.LINK_COOKIE, token)
+    return response
 
 
 @router.get("/doctor")
@@ -57,25 +63,30 @@ def folder_page(source_id: int, path: str, request: Request, state: Shared) -> R
     site, source = sources.get(source_id, (None, None))
     if not site or not source or source.address:
         raise HTTPException(404, "Not Found")
+    check_origin(request, state, site)
     if not source.is_synced:
         return _stored_page(request, store, site, source, path)
     if not path or path.endswith("/"):
         path += "index.html"
     file = Path(source.location, path)
-    if not (store.pages.is_published(source, path) or _is_asset(file, path)) or not file.is_file():
+    if not (store.pages.is_published(source, path) or folder_files.is_asset(source, path)):
         raise HTTPException(404, "Not Found")
-    if source.options.confined and not file.resolve().is_relative_to(source.location):
+    if not file.is_file() or not file.resolve().is_relative_to(source.location):
         raise HTTPException(404, "Not Found")
-    if file.suffix.lower() in (".md", ".markdown"):
+    headers = folder_files.policy(request)
+    if file.suffix.lower() in MARKDOWN:
         try:
-            context = {"name": file.name, "body": markdown.render(file.read_bytes())}
+            place = Project.around(Path(source.location)).place(file)
+            context = {"name": file.name, "body": markdown.render(file.read_bytes(), place)}
         except UnreadableError as error:
             raise HTTPException(422, f"{file.name} cannot be shown: {error}") from None
-        return templates.TemplateResponse(request, "markdown.html", context)
-    if file.suffix.lower() in (".html", ".htm") or ".html." in file.name:
+        return templates.TemplateResponse(request, "markdown.html", context, headers=headers)
+    if file.suffix.lower() in (".html", ".htm"):
         # No charset is stated, so that the page's own declaration counts.
-        return HTMLResponse(file.read_bytes(), headers={"Content-Type": "text/html"})
-    return FileResponse(file, media_type=mimetypes.guess_type(file.name)[0] or "text/plain")
+        return HTMLResponse(file.read_bytes(), headers=headers | {"Content-Type": "text/html"})
+    kind = mimetypes.guess_type(file.name)[0] or "text/plain"
+    # A browser's PDF viewer does not start under the policy, and gives a file no script here.
+    return FileResponse(file, media_type=kind, headers={} if kind == "application/pdf" else headers)
 
 
 def _stored_page(request: Request, store: Store, site: Site, source: Source, path: str) -> Response:
@@ -87,10 +98,3 @@ def _stored_page(request: Request, store: Store, site: Site, source: Source, pat
     sections = document.sections[:1] if source.kind == "cards" else document.sections
     context = {"document": document, "sections": sections}
     return templates.TemplateResponse(request, "document.html", context)
-
-
-def _is_asset(file: Path, path: str) -> bool:
-    plain = all(
-        part and part[0] != "." and not {"\\", ":", "\0"} & {*part} for part in path.split("/")
-    )
-    return plain and file.suffix.lower() in _ASSETS

@@ -10,6 +10,7 @@ import uvicorn
 
 from tabside.errors import TabsideError
 from tabside.server.app import create_app
+from tabside.server.slow_clients import ImpatientProtocol
 from tabside.server.state import State
 
 _DRAIN_SECONDS = 25
@@ -46,6 +47,7 @@ def web_server(state: State) -> uvicorn.Server:
 
     config = uvicorn.Config(
         create_app(state),
+        http=ImpatientProtocol,
         log_config=None,
         access_log=False,
         timeout_graceful_shutdown=_DRAIN_SECONDS,

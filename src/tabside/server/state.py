@@ -32,6 +32,8 @@ class State:
     unprepared: dict[str, str] = field(default_factory=dict)
     # The endpoint from the environment, which overrules the admin's.
     cloud: Endpoint | None = None
+    # The cloud models that have been seen to think before they reply.
+    thinking_models: set[str] = field(default_factory=set)
     # Where the admin may add folders.
     roots: tuple[Path, ...] = ()
     # Off in an evaluation, which has no visitors and needs no activation.

@@ -1,6 +1,5 @@
 """Reads a website, from its start page and its sitemaps."""
 
-import re
 from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -10,22 +9,31 @@ from tabside.sources import urls
 from tabside.sources.documents import OVER_LIMIT, Documents
 from tabside.sources.fetch import AGENT, Fetcher, FetchError, Reply
 from tabside.sources.frontier import Frontier
+from tabside.sources.outage import refuse_if_closed
 from tabside.sources.patterns import excluded, included
 from tabside.sources.sitemaps import listed_pages
 from tabside.sources.source import Failed, Outcome, Skipped, SourceOptions
+from tabside.text import versions
 from tabside.text.document import Document
 from tabside.text.extract import formats
-from tabside.text.extract.html import directives
-from tabside.text.extract.page import Page, UnreadableError
+from tabside.text.extract.page import NOINDEX, Page, UnreadableError
 
 # After this many failures in a row the site is down, or has asked to be left alone.
 _PATIENCE = 20
 
 
 def crawl(start: str, options: SourceOptions, known: Collection[str]) -> Iterator[Outcome]:
-    with closing(Fetcher(options.delay)) as fetcher:
+    with closing(Fetcher(options.delay, options.public_only)) as fetcher:
         first = _open(fetcher, start)
-        yield from _Crawl(fetcher, urls.Scope.around(start, first.url), options).run(first, known)
+        refuse_if_closed(fetcher, start, first, sorted(known))
+        scope, missing = urls.Scope.around(start, first.url), set(known)
+        for outcome in _Crawl(fetcher, scope, options).run(first, known):
+            if not isinstance(outcome, Skipped):
+                missing.discard(outcome.url)
+            yield outcome
+        if missing:
+            # The site may have closed, or shut the crawler out, on the way.
+            refuse_if_closed(fetcher, start, _open(fetcher, start), sorted(known))
 
 
 def _open(fetcher: Fetcher, start: str) -> Reply:
@@ -73,8 +81,8 @@ class _Crawl:
         yield from note(self._read(first))
         yield from note(self._read_sitemaps())
         yield from note(self._drain())
-        if not complete:
-            # What could not be read may be all that links to an earlier page.
+        if not complete or not indexed:
+            # What could not be read or followed may be all that links to an earlier page.
             for url in earlier.values():
                 self._queue(url)
             yield from note(self._drain())
@@ -131,8 +139,8 @@ class _Crawl:
             self._queue(reply.redirect, url)
             inside = self._scope.adopt(reply.redirect) in self._scope
             yield Skipped(url, "redirects elsewhere" if inside else "redirects out of scope")
-        elif reply.status in (404, 410):
-            yield Skipped(url, "not found")
+        elif reply.gone:
+            yield Skipped(url, reply.gone)
         elif reply.status != 200:
             yield Failed(url, f"HTTP {reply.status}")
         else:
@@ -153,7 +161,7 @@ class _Crawl:
         except UnreadableError as error:
             yield Failed(url, str(error))
             return
-        orders = _robots_header(reply)
+        orders = reply.orders
         base = urls.normalise(page.base, url) or url
         for link in () if "nofollow" in orders else page.links:
             if target := urls.normalise(link, base):
@@ -163,7 +171,7 @@ class _Crawl:
         if excluded(self._options, *names) or not included(self._options, *names):
             yield Skipped(url, "excluded by pattern")
         elif "noindex" in orders:
-            yield Skipped(url, "marked noindex")
+            yield Skipped(url, NOINDEX)
         elif canonical := self._canonical(url, urls.normalise(page.canonical or url, base)):
             self._queue(canonical, url)
             self._copies.append((url, canonical, page))
@@ -177,7 +185,9 @@ class _Crawl:
         page, home = urls.identity(named), urls.identity(self._scope.origin + self._scope.folder)
         # A template that names the home page on every page is a mistake, not a wish.
         mistaken = page == home != urls.identity(url.partition("?")[0])
-        return None if mistaken or page == urls.identity(url) else named
+        # An older version names the newest as canonical, and is no copy of it.
+        other_version = versions.parse(named).version != versions.parse(url).version
+        return None if mistaken or other_version or page == urls.identity(url) else named
 
 
 def _content_type(reply: Reply) -> str:
@@ -186,10 +196,3 @@ def _content_type(reply: Reply) -> str:
     if formats.media_type(declared) in ("", "application/octet-stream"):
         return formats.SUFFIXES.get(urls.suffix(reply.url), declared or "text/html")
     return declared
-
-
-def _robots_header(reply: Reply) -> set[str]:
-    """X-Robots-Tag's orders, less those addressed to another crawler."""
-    others = re.compile(rf"(?!{AGENT}|max-|unavailable_after)[\w-]+\s*:", re.IGNORECASE)
-    values = [value for value in reply.headers.get_list("x-robots-tag") if not others.match(value)]
-    return directives(",".join(re.sub(f"(?i)^{AGENT}:", "", value) for value in values))

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from tabside.sources.source import Skipped
+from tabside.text import versions
 from tabside.text.document import Document
 from tabside.text.extract.page import Page
 from tabside.text.language import page_language
@@ -13,7 +14,7 @@ OVER_LIMIT = "over the page limit"
 
 
 class Documents:
-    """Makes one run's documents, each distinct page once."""
+    """Makes one run's documents, each distinct page once in each version of the site."""
 
     def __init__(self) -> None:
         self._seen: set[bytes] = set()
@@ -22,14 +23,15 @@ class Documents:
         if page.skip or not (page.sections or page.forms):
             return Skipped(url, page.skip or "no text")
         content = [(section.headings, section.blocks) for section in page.sections]
-        digest = sha256(repr((page.title, content)).encode()).digest()
+        digest = sha256(repr((versions.parse(url).version, page.title, content)).encode()).digest()
         if digest in self._seen:
             return Skipped(url, "duplicate of another page")
         self._seen.add(digest)
         blocks = [block for section in page.sections for block in section.blocks]
         text = " ".join(line for block in blocks if block.kind != "code" for line in block.lines)
         lang = page_language(page.lang, f"{page.title} {text}")
-        return Document(url, page.title or _name(url), lang, page.sections, page.forms)
+        title = page.title or _name(url)
+        return Document(url, title, lang, page.sections, page.forms, scanned=page.scanned)
 
 
 def _name(url: str) -> str:

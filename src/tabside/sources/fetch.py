@@ -13,9 +13,12 @@ import httpx
 from protego import Protego
 
 from tabside.sources import urls
+from tabside.sources.public import PrivateAddressError, PublicTransport
 from tabside.text.extract.formats import MAX_BYTES
+from tabside.text.extract.html import directives
 
 AGENT = "Tabside"
+LOGIN = "needs a login"
 _MAX_REDIRECTS = 10
 _TIMEOUT = 20
 _DEADLINE = 120  # For one whole response, however steadily it trickles in.
@@ -41,16 +44,33 @@ class Reply:
         moved = httpx.codes.is_redirect(self.status) and "location" in self.headers
         return urls.normalise(self.headers["location"], self.url) if moved else None
 
+    @property
+    def orders(self) -> set[str]:
+        """X-Robots-Tag's, less those addressed to another crawler."""
+        others = re.compile(rf"(?!{AGENT}|max-|unavailable_after)[\w-]+\s*:", re.IGNORECASE)
+        values = [each for each in self.headers.get_list("x-robots-tag") if not others.match(each)]
+        return directives(",".join(re.sub(f"(?i)^{AGENT}:", "", value) for value in values))
+
+    @property
+    def gone(self) -> str:
+        """Why visitors can no longer read it, if they cannot."""
+        return {401: LOGIN, 403: LOGIN, 404: "not found", 410: "not found"}.get(self.status, "")
+
 
 class Fetcher:
     """Makes one request at a time, and leaves redirects to the caller, who knows the scope."""
 
     def __init__(
-        self, delay: float | None, timeout: float = _TIMEOUT, retries: bool = True
+        self,
+        delay: float | None,
+        public_only: bool,
+        timeout: float = _TIMEOUT,
+        retries: bool = True,
     ) -> None:
         agent = f"{AGENT}/{version('tabside')} (indexes a site for its own assistant)"
         headers = {"User-Agent": agent, "Accept-Encoding": "gzip"}
-        self._client = httpx.Client(headers=headers, timeout=timeout)
+        transport = PublicTransport() if public_only else None
+        self._client = httpx.Client(headers=headers, timeout=timeout, transport=transport)
         self._backoff = _BACKOFF if retries else ()
         self._delay = delay
         self._robots: dict[str, Protego] = {}
@@ -108,6 +128,8 @@ class Fetcher:
         try:
             with self._client.stream("GET", url) as response:
                 return Reply(url, response.status_code, response.headers, _body(response))
+        except PrivateAddressError:
+            raise FetchError("not a public address") from None
         except httpx.InvalidURL:
             raise FetchError("malformed URL") from None
         finally:

@@ -2,12 +2,16 @@
 
 from collections import deque
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from tabside.errors import TabsideError
 from tabside.sources.documents import OVER_LIMIT, Documents
 from tabside.sources.patterns import excluded, included
+from tabside.sources.project import MARKDOWN, Project
+from tabside.sources.routes import route
 from tabside.sources.source import Failed, Outcome, Skipped, SourceOptions
+from tabside.text.document import Document
 from tabside.text.extract import formats
 from tabside.text.extract.page import UnreadableError
 
@@ -17,7 +21,7 @@ _IGNORED_FILES = {"robots.txt", "ads.txt", "llms.txt", "llms-full.txt", "404.htm
 
 
 def read_folder(root: Path, options: SourceOptions, known: Collection[str]) -> Iterator[Outcome]:
-    files, unreadable = _walk(root, options.confined)
+    files, unreadable = _walk(root)
     for folder in unreadable:
         if folder == root:
             raise TabsideError(f"The folder {root} cannot be read; check its permissions.")
@@ -25,12 +29,16 @@ def read_folder(root: Path, options: SourceOptions, known: Collection[str]) -> I
         for url in [prefix, *sorted(url for url in known if url.startswith(prefix))]:
             if not excluded(options, url):
                 yield Failed(url, "folder cannot be read")
-    documents = Documents()
+    documents, project = Documents(), Project.around(root)
     opened: set[Path] = set()
     for path in files:
         url = _url(path, root)
         if excluded(options, url) or not included(options, url):
             yield Skipped(url, "excluded by pattern")
+        elif not path.resolve().is_relative_to(root):
+            yield Skipped(url, "a link out of the folder")
+        elif reason := project.left_out(path):
+            yield Skipped(url, reason)
         elif path.suffix.lower() in formats.UNSUPPORTED:
             yield Skipped(url, "unsupported file type")
         elif path.resolve() in opened:
@@ -39,29 +47,38 @@ def read_folder(root: Path, options: SourceOptions, known: Collection[str]) -> I
             yield Failed(url, OVER_LIMIT) if url in known else Skipped(url, OVER_LIMIT)
         else:
             opened.add(path.resolve())
-            yield _read_file(path, url, options, documents)
+            yield _read_file(path, url, options, documents, project)
 
 
-def _read_file(path: Path, url: str, options: SourceOptions, documents: Documents) -> Outcome:
+def _read_file(
+    path: Path, url: str, options: SourceOptions, documents: Documents, project: Project
+) -> Outcome:
     try:
         if path.stat().st_size > formats.MAX_BYTES:
             return Failed(url, "too large")
         kind = formats.SUFFIXES[path.suffix.lower()]
-        page = formats.extract(path.read_bytes(), kind, options.selector)
+        page = formats.extract(path.read_bytes(), kind, options.selector, project.place(path))
     except OSError:
         return Failed(url, "file cannot be read")
     except UnreadableError as error:
         return Failed(url, str(error))
-    return documents.make(url, page)
+    made = documents.make(url, page)
+    if isinstance(made, Document) and path.suffix.lower() in MARKDOWN:
+        return replace(made, route=_storable(route(project, path, page.addresses)))
+    return made
 
 
 def _url(path: Path, root: Path) -> str:
-    # A name in a legacy charset would otherwise be a string that no database can store.
-    return path.relative_to(root).as_posix().encode(errors="replace").decode()
+    return _storable(path.relative_to(root).as_posix())
 
 
-def _walk(root: Path, confined: bool) -> tuple[list[Path], list[Path]]:
-    """The documents, originals before links to them, and the folders that could not be listed."""
+def _storable(name: str) -> str:
+    """A name in a legacy charset would otherwise be a string that no database can store."""
+    return name.encode(errors="replace").decode()
+
+
+def _walk(root: Path) -> tuple[list[Path], list[Path]]:
+    """What to report on, originals before links, and the folders that could not be listed."""
     files: list[Path] = []
     unreadable: list[Path] = []
     visited = set(root.resolve().parents)
@@ -75,9 +92,9 @@ def _walk(root: Path, confined: bool) -> tuple[list[Path], list[Path]]:
             for path in sorted(folder.iterdir()):
                 if path.name.startswith(".") or path.name in _IGNORED_FOLDERS:
                     continue
-                if confined and not path.resolve().is_relative_to(root):
-                    continue
-                if path.is_dir():
+                if path.is_dir() and not path.resolve().is_relative_to(root):
+                    files.append(path)
+                elif path.is_dir():
                     (folders.append if path.is_symlink() else folders.appendleft)(path)
                 elif _is_document(path):
                     files.append(path)

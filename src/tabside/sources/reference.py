@@ -1,7 +1,5 @@
 """Reads one public page at a visitor's request, without letting them reach anything private."""
 
-import ipaddress
-import socket
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
@@ -9,7 +7,7 @@ import anyio
 import httpx
 
 from tabside.errors import TabsideError
-from tabside.sources import urls
+from tabside.sources import public, urls
 from tabside.sources.fetch import AGENT, FetchError, gunzip
 from tabside.text.extract import formats
 from tabside.text.extract.page import Page, UnreadableError
@@ -17,26 +15,14 @@ from tabside.text.extract.page import Page, UnreadableError
 MOST_BYTES = 2_000_000
 _MOST_REDIRECTS = 5
 _TYPES = ("text/html", "application/xhtml+xml", "text/plain")
-_GLOBAL_IPV6 = ipaddress.ip_network("2000::/3")
-# 6to4 and Teredo, which carry an IPv4 address inside.
-_TUNNELS = (ipaddress.ip_network("2002::/16"), ipaddress.ip_network("2001::/32"))
 
 
 class RefusedError(TabsideError):
     pass
 
 
-def is_public(address: str) -> bool:
-    ip = ipaddress.ip_address(address)
-    if ip.version == 6 and (ip not in _GLOBAL_IPV6 or any(ip in tunnel for tunnel in _TUNNELS)):
-        return False
-    return ip.is_global and not ip.is_multicast
-
-
 async def resolve(host: str) -> list[str]:
-    return [
-        str(info[4][0]) for info in await anyio.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    ]
+    return await anyio.to_thread.run_sync(public.resolve, host, abandon_on_cancel=True)
 
 
 @dataclass(frozen=True)
@@ -51,6 +37,8 @@ class ReferenceReader:
             with anyio.fail_after(self.seconds):
                 url, kind, body = await self._follow(url)
             return url, await anyio.to_thread.run_sync(formats.extract, body, kind)
+        except public.PrivateAddressError as error:
+            raise RefusedError(str(error)) from None
         except TimeoutError:
             raise RefusedError("The page took too long") from None
         except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError):
@@ -72,14 +60,10 @@ class ReferenceReader:
         raise RefusedError("The page redirects too often")
 
     async def _request(self, url: httpx.URL) -> httpx.Request:
-        """Aimed at the address that was checked, since a second look-up could give another."""
-        host = url.raw_host.decode()
-        addresses = await self.resolve(host)
-        if not addresses or not all(map(is_public, addresses)):
-            raise RefusedError("That address is not a public one")
-        headers = {"Host": url.netloc.decode(), "User-Agent": AGENT, "Accept-Encoding": "gzip"}
-        checked = url.copy_with(host=addresses[0])
-        return httpx.Request("GET", checked, headers=headers, extensions={"sni_hostname": host})
+        request = httpx.Request(
+            "GET", url, headers={"User-Agent": AGENT, "Accept-Encoding": "gzip"}
+        )
+        return public.pinned(request, await self.resolve(url.raw_host.decode()))
 
 
 async def _content(response: httpx.Response) -> tuple[str, bytes]:

@@ -20,10 +20,12 @@ def listed_pages(fetcher: Fetcher, scope: urls.Scope) -> Iterator[str | Failed]:
     """Each URL that is listed, and a failure for each sitemap that exists but cannot be read."""
 
     def on_site(url: str) -> bool:
-        return urls.origin(scope.adopt(url)) == scope.origin
+        return urls.origin(scope.adopt(url)) in hosts
 
+    named = [urls.normalise(url, scope.origin) for url in fetcher.robots(scope.origin).sitemaps]
+    hosts = {scope.origin, *(urls.origin(url) for url in named if url)}
     usual = ["/sitemap.xml", f"{scope.folder}sitemap.xml"]
-    waiting = deque([*fetcher.robots(scope.origin).sitemaps, *usual])
+    waiting = deque([*filter(None, named), *usual])
     seen: set[str] = set()
     while waiting:
         url = urls.normalise(waiting.popleft(), scope.origin)

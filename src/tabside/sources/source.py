@@ -15,8 +15,8 @@ class SourceOptions:
     max_pages: int = 10_000
     delay: float | None = None
     wordpress: bool = False
-    confined: bool = False
-    """Whether links that lead out of a folder are left alone."""
+    public_only: bool = False
+    """Whether only public addresses may be fetched, because no owner chose this one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,19 +17,23 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from tabside.errors import TabsideError
 from tabside.sources import urls
 from tabside.sources.documents import OVER_LIMIT, Documents
-from tabside.sources.fetch import Fetcher, FetchError
+from tabside.sources.fetch import LOGIN, Fetcher, FetchError, Reply
 from tabside.sources.patterns import excluded, included
 from tabside.sources.source import Failed, Outcome, Skipped, SourceOptions, Unchanged
 from tabside.text.document import Document
 from tabside.text.extract import formats
 from tabside.text.extract.charset import decode
 from tabside.text.extract.html import extract_fragment
-from tabside.text.extract.page import UnreadableError, tidy
+from tabside.text.extract.page import NOINDEX, SCRIPTED, Page, UnreadableError, tidy
 
 _PER_PAGE = 100
 # Media, menus, and the editor's own blocks, templates and fonts.
 _NOT_CONTENT = re.compile(r"attachment|nav_menu_item|wp_.*")
 T = TypeVar("T")
+
+
+class _ClosedError(FetchError):
+    """A list that is not for the public, such as a contact form's messages."""
 
 
 class _Type(BaseModel):
@@ -52,7 +56,7 @@ class _Post(BaseModel):
 def read_wordpress(
     home: str, options: SourceOptions, known: Mapping[str, str]
 ) -> Iterator[Outcome]:
-    with closing(Fetcher(options.delay)) as fetcher:
+    with closing(Fetcher(options.delay, options.public_only)) as fetcher:
         yield from _Reader(fetcher, home, options, known).run()
 
 
@@ -64,13 +68,16 @@ class _Reader:
         self._home = home.partition("?")[0].rstrip("/") + "/"
         self._documents = Documents()
         self._complete = True
+        self._site_state = ""
 
     def run(self) -> Iterator[Outcome]:
         try:
             types, _ = self._get("/wp/v2/types", dict[str, _Type])
-        except FetchError as error:
+            # Turning search engines away changes every page, and no post.
+            self._site_state = NOINDEX * (_page(self._fetcher.follow(self._home)).skip == NOINDEX)
+        except (FetchError, UnreadableError) as error:
             raise TabsideError(f"Cannot read {self._home} as a WordPress site: {error}.") from None
-        seen: set[str] = set()
+        seen, any_closed = set[str](), False
         for name, kind in types.items():
             if _NOT_CONTENT.fullmatch(name):
                 continue
@@ -79,12 +86,26 @@ class _Reader:
                     if (url := urls.normalise(post.link)) and url not in seen:
                         seen.add(url)
                         yield self._read(url, post, len(seen))
+            except _ClosedError:
+                any_closed = True
             except FetchError as error:
                 self._complete = False
                 yield Failed(f"{self._home} ({name})", str(error))
         if not self._complete:
             # A deletion shows only in the whole list.
             yield from (Failed(url, "list is incomplete") for url in self._known if url not in seen)
+        elif any_closed:
+            yield from (self._check(url) for url in self._known if url not in seen)
+
+    def _check(self, url: str) -> Outcome:
+        """A post that is in no list has gone, unless its own list has just been closed."""
+        try:
+            reply = self._fetcher.follow(url)
+        except FetchError as error:
+            return Failed(url, str(error))
+        if reply.gone or urls.identity(reply.url) != urls.identity(url):
+            return Skipped(url, reply.gone or "redirects elsewhere")
+        return Failed(url, "its list needs a login")
 
     def _posts(self, route: str) -> Iterator[_Post]:
         query = {"per_page": _PER_PAGE, "orderby": "id", "order": "asc"}
@@ -104,7 +125,8 @@ class _Reader:
         # Unlike /wp-json/, this address works with every kind of permalink.
         reply = self._fetcher.follow(f"{self._home}?{urlencode({'rest_route': route} | query)}")
         if reply.status != 200:
-            raise FetchError(f"its REST API answers HTTP {reply.status}")
+            kind = _ClosedError if reply.gone == LOGIN else FetchError
+            raise kind(f"its REST API answers HTTP {reply.status}")
         try:
             return TypeAdapter(shape).validate_json(decode(reply.body)), reply.headers
         except ValidationError:
@@ -112,7 +134,7 @@ class _Reader:
 
     def _read(self, url: str, post: _Post, number: int) -> Outcome:
         names = urls.Scope(urls.origin(url), urlsplit(self._home).path).names(url)
-        stamp = hashlib.sha256(post.model_dump_json().encode()).hexdigest()
+        stamp = hashlib.sha256((post.model_dump_json() + self._site_state).encode()).hexdigest()
         if post.content.protected:
             return Skipped(url, "needs a password")
         if excluded(self._options, *names) or not included(self._options, *names):
@@ -125,11 +147,20 @@ class _Reader:
             # Only the public page has the language, the forms and any noindex.
             reply = self._fetcher.follow(url)
             if reply.status != 200:
-                return Failed(url, f"HTTP {reply.status}")
-            public = formats.extract(reply.body, reply.headers.get("content-type", "text/html"))
+                return (
+                    Skipped(url, reply.gone) if reply.gone else Failed(url, f"HTTP {reply.status}")
+                )
+            public = _page(reply)
         except (FetchError, UnreadableError) as error:
             return Failed(url, str(error))
         title = tidy(html.unescape(re.sub(r"<[^>]*>", "", post.title.rendered)))
         page = extract_fragment(post.content.rendered, title, public.lang)
-        made = self._documents.make(url, replace(page, skip=public.skip, forms=public.forms))
+        # The API has the text that a headless site's script would draw.
+        skip = "" if public.skip == SCRIPTED else public.skip
+        made = self._documents.make(url, replace(page, skip=skip, forms=public.forms))
         return replace(made, stamp=stamp) if isinstance(made, Document) else made
+
+
+def _page(reply: Reply) -> Page:
+    page = formats.extract(reply.body, reply.headers.get("content-type", "text/html"))
+    return replace(page, skip=NOINDEX) if "noindex" in reply.orders else page

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import Connection, insert, select, update
 
 from tabside.store.database import Repository
 from tabside.store.schema import jobs
@@ -40,15 +40,16 @@ class Jobs(Repository):
     def request(self, site: Site, sync: bool, embedding: str | None = None) -> None:
         """Requests that arrive before the job starts are served by one run."""
         with self._database.writing() as db:
-            earlier = db.scalar(select(jobs.c.asked).filter_by(site_id=site.id))
-            if earlier is None:
-                db.execute(
-                    insert(jobs).values(site_id=site.id, asked=0, served=0, sync=0, synced=0)
-                )
-            number = (earlier or 0) + 1
+            number = _asked(db, site) + 1
             values = {"asked": number, "sync": sync and number, "embedding": embedding}
             wanted = {name: value for name, value in values.items() if value}
             db.execute(update(jobs).filter_by(site_id=site.id).values(wanted))
+
+    def note_sync(self, site: Site) -> None:
+        """For a sync that was no job, so that the schedule counts from it."""
+        with self._database.writing() as db:
+            _asked(db, site)
+            db.execute(update(jobs).filter_by(site_id=site.id).values(synced=int(time.time())))
 
     def report(self, job: Job, progress: dict[str, Any]) -> None:
         with self._database.writing() as db:
@@ -62,3 +63,11 @@ class Jobs(Repository):
         with self._database.writing() as db:
             db.execute(row.values(values | ({"synced": now} if job.wants_sync else {})))
             db.execute(row.filter_by(embedding=job.embedding).values(embedding=None))
+
+
+def _asked(db: Connection, site: Site) -> int:
+    """The number of the last request. The site's row is made if need be."""
+    asked: int | None = db.scalar(select(jobs.c.asked).filter_by(site_id=site.id))
+    if asked is None:
+        db.execute(insert(jobs).values(site_id=site.id, asked=0, served=0, sync=0, synced=0))
+    return asked or 0

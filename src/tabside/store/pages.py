@@ -48,12 +48,12 @@ def content_hash(document: Document) -> str:
 def write_page(
     db: Connection, source_id: int, document: Document, link: str | None = None
 ) -> PageVersion:
-    values = _values(document) | {"source_id": source_id, "path": document.url, "link": link}
+    values = {"source_id": source_id, "path": document.url} | _values(document, link)
     added = db.execute(insert(schema.pages).values(**values, published=True).returning(_page.id))
     return PageVersion(added.scalar_one(), content_hash(document))
 
 
-def _values(document: Document) -> dict[str, Any]:
+def _values(document: Document, link: str | None = None) -> dict[str, Any]:
     return {
         "title": document.title,
         "lang": document.lang,
@@ -61,6 +61,7 @@ def _values(document: Document) -> dict[str, Any]:
         "sections": SECTIONS.dump_python(document.sections, mode="json", exclude_defaults=True),
         "forms": FORMS.dump_python(document.forms, mode="json") or None,
         "stamp": document.stamp or None,
+        "link": link or document.route,
     }
 
 

@@ -43,6 +43,9 @@ class Entry(NamedTuple):
     hash: str
     lang: str
     terms: str
+    path: str
+    """Where the page is published, within its source."""
+    title: str
 
 
 class Passages(Repository):
@@ -120,8 +123,9 @@ class Passages(Repository):
 
     def entries(self, index: Index) -> Iterator[Entry]:
         """Every published passage, in the order of the pages' paths."""
+        page = _page.lang, _passage.terms, func.coalesce(_page.link, _page.path), _page.title
         query = (
-            select(_passage.id, _passage.page_id, _passage.hash, _page.lang, _passage.terms)
+            select(_passage.id, _passage.page_id, _passage.hash, *page)
             .join(schema.pages)
             .where(_passage.index_id == index.id, _page.published)
             .order_by(_page.path, _passage.id)

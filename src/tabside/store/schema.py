@@ -74,7 +74,7 @@ pages = Table(
     Column("forms", JSON(none_as_null=True)),
     # What lets its source tell that it has not changed, without reading it.
     Column("stamp", String(64)),
-    # Where sources point instead, for a card.
+    # Where sources point instead: a card's link, or a Markdown file's route under the base URL.
     Column("link", Text),
 )
 

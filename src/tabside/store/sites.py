@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from tabside.errors import TabsideError
-from tabside.settings import Settings
+from tabside.settings import WRITER_ROLES, Settings
 from tabside.sources.source import SourceOptions
 from tabside.store import schema
 from tabside.store.database import Repository
@@ -113,7 +113,7 @@ class Sites(Repository):
             settings = stored.settings.changed(changes)
             values = settings.model_dump(mode="json", exclude_defaults=True)
             # But a writer that was named is kept, as its default follows the site's language.
-            values |= settings.model_dump(include={"writer"}, exclude_unset=True)
+            values |= settings.model_dump(include=set[str](WRITER_ROLES), exclude_unset=True)
             db.execute(update(schema.sites).filter_by(id=site.id).values(settings=values))
         return self.get(site.name)
 
@@ -152,11 +152,21 @@ def own_source(db: Connection, site: Site, location: str) -> int:
 
 def page_url(row: Row[*tuple[Any, ...]]) -> str:
     """From a page's `path`, `link` and `source_id`, and its source's `location` and `base_url`."""
-    if row.link or Source(row.location).is_crawl:
+    kind = Source(row.location).kind
+    if kind == "crawl" or (kind == "cards" and row.link):
         return str(row.link or row.path)
+    base, path = row.base_url or f"/pages/{row.source_id}/", row.path
+    # A repository's viewer shows the files themselves.
+    if row.base_url and row.link is not None and "/blob/" not in base:
+        path = _under(base, row.link)
     # Letters of any alphabet stay readable.
-    path = "".join(char if char.isalnum() else quote(char, safe="/()',+@&=!") for char in row.path)
-    return f"{row.base_url or f'/pages/{row.source_id}/'}{path}"
+    return base + "".join(c if c.isalnum() else quote(c, safe="/()',+@&=!") for c in path)
+
+
+def _under(base: str, route: str) -> str:
+    """A route from the site's root may start with folders that the base already ends in."""
+    ends = (base[at:] for at, character in enumerate(base) if character == "/")
+    return route.removeprefix(next((end for end in ends if route.startswith(end)), ""))
 
 
 def _site(row: Row[*tuple[Any, ...]]) -> Site:

@@ -1,17 +1,20 @@
 """The store in one file."""
 
 import sqlite3
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, event
 
-from tabside.store.database import BusyError, Database, versions
+from tabside.store.database import BusyError, Database, StoreError, versions
 
 
 class Sqlite(Database):
     def __init__(self, url: URL) -> None:
+        _make_private(Path(url.database or ""))
         super().__init__(
             url, str(url.database), connect_args={"timeout": 30, "isolation_level": None}
         )
@@ -26,6 +29,8 @@ class Sqlite(Database):
             held = FileLock(f"{self.name}.{site_id}.lock").acquire(blocking=False)
         except Timeout:
             raise BusyError(f"Another process is indexing the site {name!r}") from None
+        except OSError as error:
+            raise StoreError(f"Cannot write beside {self.name}: {error.strerror}") from None
         with held:
             yield
 
@@ -35,6 +40,15 @@ class Sqlite(Database):
     def _begin_writing(self, connection: Connection) -> None:
         # Taking the write lock first makes a second writer wait instead of fail.
         connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+def _make_private(path: Path) -> None:
+    """It holds secrets. SQLite gives its journals the same mode, and reports any real fault."""
+    with suppress(OSError):
+        if not path.exists():
+            path.touch(0o600)
+        for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
+            file.chmod(file.stat().st_mode & ~stat.S_IRWXO)
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

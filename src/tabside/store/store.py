@@ -39,7 +39,7 @@ class Store:
         """Open the database at `url`, or else the one in the folder `data`."""
         if url is None:
             try:
-                data.mkdir(parents=True, exist_ok=True)
+                data.mkdir(0o700, parents=True, exist_ok=True)
             except OSError as error:
                 raise StoreError(
                     f"Cannot use {data} as the data folder: {error.strerror}"

@@ -20,6 +20,7 @@ _TARGET_TOKENS = 160
 _WHOLE_TOKENS = 256
 # Cutting inside a word can add tokens on either side of the cut.
 _CUT_SLACK = 8
+_WINDOW = 20_000
 
 
 class TooLongError(TabsideError):
@@ -70,7 +71,7 @@ def _is_under(inner: Section, outer: Section) -> bool:
 
 def _context(path: tuple[str, ...], tokenizer: Tokenizer) -> str:
     """The title and headings. When they are too long, the ones in the middle go first."""
-    parts = list(dict.fromkeys(part for part in path if part))
+    parts = list(dict.fromkeys(part[:_WINDOW] for part in path if part))
     while len(spans := tokenizer.token_spans(text := " › ".join(parts))) > CONTEXT_TOKENS:
         if len(parts) <= 2:
             return text[: spans[CONTEXT_TOKENS - _CUT_SLACK][0]].rstrip() + "…"
@@ -85,17 +86,33 @@ def whole_section(section: Section, lang: str) -> Passage:
 
 def _pieces(section: Section, lang: str) -> Iterator[_Piece]:
     if section.headings:
-        yield _Piece(section.headings[-1] + "\n", "heading", 0)
+        yield from (_Piece(part, "heading", 0) for part in _windows(section.headings[-1] + "\n"))
     for number, block in enumerate(section.blocks, 1):
         layouts = chain(block.layouts, repeat(Layout()))
         if block.kind == "code":
-            yield _Piece("\n".join(block.lines) + "\n", "code", number, next(layouts))
+            layout, listing = next(layouts), "\n".join(block.lines) + "\n"
+            yield from (_Piece(part, "code", number, layout) for part in _windows(listing))
             continue
         for line, layout in zip(block.lines, layouts, strict=False):
-            parts = [line] if block.kind == "table" else split_sentences(line, lang) or [line]
+            parts = _windows(line)
+            if len(parts) > 1:
+                layout = replace(layout, cells=())
+            if block.kind != "table":
+                parts = [each for part in parts for each in split_sentences(part, lang) or [part]]
             parts[0] = (BULLET if block.kind == "list" else "") + parts[0]
             parts[-1] = parts[-1].rstrip() + "\n"
             yield from (_Piece(part, block.kind, number, layout) for part in parts)
+
+
+def _windows(text: str) -> list[str]:
+    """Cut at lines or words, since a tokenizer needs hundreds of bytes for each character."""
+    parts, begin = [], 0
+    while (limit := begin + _WINDOW) < len(text):
+        half = limit - _WINDOW // 2
+        end = text.rfind("\n", half, limit) + 1 or text.rfind(" ", half, limit) + 1 or limit
+        parts.append(text[begin:end])
+        begin = end
+    return [*parts, text[begin:]]
 
 
 def _marking_repeats(pieces: Iterator[_Piece], seen: set[str]) -> Iterator[_Piece]:

@@ -79,3 +79,7 @@ class Document:
     forms: tuple[Form, ...] = ()
     stamp: str = ""
     """What lets its source tell next time that it has not changed."""
+    route: str | None = None
+    """Where its generator publishes a Markdown file."""
+    scanned: tuple[int, ...] = ()
+    """The numbers of a PDF's pages that could not be read."""

@@ -69,10 +69,12 @@ def from_mcp(entry: Any) -> Tool:
     if schema.get("type") != "object":
         raise TabsideError(f"The inputSchema of {name} must have the type object")
     hints = entry.get("annotations") or {}
+    read_only = hints.get("readOnlyHint") is True
     return Tool(
         name,
         " ".join((entry.get("description") or "").split()),
         schema,
-        confirm=hints.get("destructiveHint") is True,
-        read_only=hints.get("readOnlyHint") is True,
+        # As MCP specifies, a tool that writes is destructive unless it says otherwise.
+        confirm=hints.get("destructiveHint", not read_only) is not False,
+        read_only=read_only,
     )

@@ -7,6 +7,7 @@ from tabside.errors import TabsideError
 from tabside.owner import activation
 from tabside.owner.activation import Role, Run
 from tabside.owner.widget_check import check_pages
+from tabside.server import preview
 from tabside.server.admin.routes import site_router
 from tabside.server.admin.visit import Manager
 
@@ -19,7 +20,7 @@ _MOST_QUESTIONS = 20
 @router.get("/live")
 def page(visit: Manager, check: bool = False) -> Response:
     indexed = visit.desk.store.indexes.live(visit.desk.site.id)
-    checks = check_pages(visit.desk, visit.server) if check else None
+    checks = check_pages(visit.desk, visit.server, not visit.is_owner) if check else None
     return visit.page("live", indexed=indexed, checks=checks)
 
 
@@ -29,7 +30,11 @@ def test_page(role: Role, visit: Manager) -> Response:
     saved = dict.fromkeys(each.question for found in earlier.values() for each in found.questions)
     problem = visit.state.unprepared.get(getattr(visit.desk.site.settings, role, ""))
     ticket = activation.issue_ticket(visit.desk, role)
-    return visit.page("test", problem, role=role, ticket=ticket, saved=[*saved][:_MOST_QUESTIONS])
+    page = visit.page("test", problem, role=role, ticket=ticket, saved=[*saved][:_MOST_QUESTIONS])
+    store, site = visit.desk.store, visit.desk.site
+    relay = f"/api/v1/sites/{site.name}/cloud"
+    preview.grant(visit.request, page, preview.TEST_COOKIE, preview.token(store, site), relay)
+    return page
 
 
 @router.post("/live/{role}")

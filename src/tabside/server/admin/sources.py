@@ -7,7 +7,7 @@ from fastapi import HTTPException, Response
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.owner import changes
-from tabside.owner.sources import locate_within, plan_source
+from tabside.owner.sources import find_source, locate_within, plan_source
 from tabside.server.admin.routes import site_router
 from tabside.server.admin.visit import Manager, SiteVisit
 from tabside.sources.read import locate
@@ -39,6 +39,7 @@ def status(visit: Manager) -> Response:
 def _status(visit: SiteVisit) -> dict[str, Any]:
     store, site = visit.desk.store, visit.desk.site
     return {
+        "problem": visit.desk.assistant.problem(site),
         "job": store.jobs.get(site),
         "sources": [source for source in store.sites.sources(site) if source.kind != "cards"],
         "counts": store.pages.by_source(site),
@@ -56,14 +57,16 @@ def add(visit: Manager) -> Response:
         address = typed if "://" in typed else f"https://{typed}"
         if kind == "folder":
             # The roots are shared, and may hold another site's files.
-            if not (visit.account and visit.account.owner):
+            if not visit.is_owner:
                 raise TabsideError("Only an owner can add a folder")
             location = locate_within(typed, visit.state.roots)
         elif typed[:1].isalnum() and address.lower().startswith(("http://", "https://")):
             location = locate(address)
         else:
             raise TabsideError("Give the website's address")
-        _save(visit, location, wordpress=kind == "wordpress", confined=kind == "folder")
+        if find_source(visit.desk.store, visit.desk.site, location):
+            raise TabsideError("The site already has this source. Choose Edit to change it")
+        _save(visit, location, wordpress=kind == "wordpress", public_only=not visit.is_owner)
     except TabsideError as error:
         return _page(visit, error)
     return visit.done("/sources", "Added. It is being read now.")

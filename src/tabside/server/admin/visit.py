@@ -39,6 +39,10 @@ class Visit:
         return digest(f"csrf {self.token}")
 
     @property
+    def is_owner(self) -> bool:
+        return bool(self.account and self.account.owner)
+
+    @property
     def server(self) -> str:
         return str(self.request.base_url).rstrip("/")
 
@@ -119,7 +123,7 @@ async def _visit(request: Request, state: Shared) -> AsyncIterator[Visit]:
 
 def _check_csrf(visit: Visit) -> None:
     request = visit.request
-    # A folder's pages share this origin, and their scripts must not read the admin's.
+    # No script on this origin may read a page without the token that the page holds.
     if request.method == "GET" and request.headers.get("sec-fetch-mode", "navigate") == "navigate":
         return
     sent = request.headers.get("x-csrf") or visit.text("csrf")
@@ -143,7 +147,7 @@ Member = Annotated[Visit, Depends(_member)]
 
 
 def _owner(visit: Member) -> Visit:
-    if not (visit.account and visit.account.owner):
+    if not visit.is_owner:
         raise HTTPException(403, "Only an owner can do this.")
     return visit
 

@@ -1,4 +1,4 @@
-"""Takes a page's furniture away: what is invisible, and what surrounds every page."""
+"""Takes away what surrounds every page of a site."""
 
 import re
 from functools import lru_cache
@@ -31,6 +31,12 @@ _NOISE = _names(
     postmeta\w* byline author.?(?:box|bio|info|description|profile|card) about.author
     wp.caption.text (?:image|img|photo|media).(?:caption|credits?|source) copyright"""
 )
+# Inside <main> only these names are believed: visitors wrote it, or the theme did.
+_NOT_THE_AUTHORS = _names(
+    r"""comments?.(?:area|list|section|wrap\w*|form|body|thread) commentlist commentform disqus
+    respond ^comments$ cookies?.?(?:banner|bar|notice|consent|popup) cookiebot onetrust adsense
+    outbrain taboola (?:post|entry).?(?:meta\w*|footer) byline author.?(?:box|bio)"""
+)
 _MARGIN = _names(
     r"""\w*sidebar\w* side.bar widget.area footer\w* colophon masthead seitenleiste
     site.(?:header|info)
@@ -44,16 +50,12 @@ _LINKS = _names(
 # Classes that describe an element's state or subject, not what it is.
 _DESCRIPTIVE = re.compile(r"(?:tag|category|has|no|with|without|is|format|type|status)[-_]")
 
-_UNSEEN = """script, style, template, noscript, svg, canvas, iframe, object, video, audio, select,
-    textarea, input, dialog, rt, annotation, .headerlink, .permalink, .header-anchor, .hash-link,
-    .footnote-backref, .linenos, .lineno, sup.reference, .screen-reader-text, .sr-only,
-    .visually-hidden"""
-_HIDDEN = '[hidden], [style*="display:none"], [style*="display: none"]'
-_FOLDED = re.compile(r"accordion|collaps|tab|panel|faq|answer|toggle|region|until-found")
 _ROLES: dict[str, _Kind] = {
     **dict.fromkeys(("nav", "navigation", "search", "dialog", "alertdialog"), "noise"),
     **dict.fromkeys(("aside", "footer", "complementary", "contentinfo", "banner"), "margin"),
 }
+# Beside links, text this short only labels them, as "Share this:" does.
+_LABEL = 40
 _CANDIDATES = """nav, aside, footer, header, form, [role]:not(a, span),
     :is(div, section, article, ul, ol, dl, p, table, li, figcaption, small):is([class], [id])"""
 MAIN = 'main, [role="main"]'
@@ -61,38 +63,20 @@ ARTICLE = """[itemprop~="articleBody"], .entry-content, .post-content, .post-bod
     .article-content, .article-text, .article__body, .article__content, .entry-body, .post-entry"""
 
 
-def remove_unseen(body: LexborNode) -> None:
-    """Remove what is not text to read, and give folded panels their buttons as headings."""
-    doomed = body.css(_UNSEEN)
-    doomed += [a for a in body.css('a[href^="#"]') if a.text(strip=True) in ("¶", "#", "§", "🔗")]
-    controlled = {dom.attribute(node, "aria-controls") for node in body.css("[aria-controls]")}
-    for node in body.css(_HIDDEN):
-        traits = " ".join(dom.attribute(node, name) for name in ("class", "role", "hidden"))
-        folded = node.id in controlled or _FOLDED.search(traits)
-        if not folded and not node.css_first(f"h1, {MAIN}"):
-            doomed.append(node)
-    for button in body.css("button"):
-        if any(step.tag in dom.HEADINGS or step.tag == "dt" for step in dom.lineage(button)):
-            continue
-        if button.text(strip=True).endswith("?"):
-            heading = button.parser.create_node("h6")
-            heading.insert_child(dom.line(button))
-            button.insert_before(heading)
-        doomed.append(button)
-    for node in doomed:
-        node.decompose(recursive=False)
-
-
-def remove_furniture(root: LexborNode) -> list[LexborNode]:
+def remove_furniture(root: LexborNode, is_post: bool = False) -> list[LexborNode]:
     """Detach navigation, banners and the like. Returns the margins, which may yet hold facts."""
     found = [(node, kind) for node in root.css(_CANDIDATES) if (kind := _kind(node))]
     landmarks = root.css(f"{MAIN}, {ARTICLE}")
+    # A blog's theme fills <main> with boxes, so there only the post itself is the author's.
+    authored = {node.mem_id for node in root.css(ARTICLE if is_post else MAIN)}
     margins = []
     total = prose(root)
     for node, kind in found:
         if node.mem_id == root.mem_id or not dom.inside(node, root):
             continue
         if kind == "links" and dom.link_share(node) < 0.5:
+            continue
+        if any(up.mem_id in authored for up in dom.lineage(node)) and _is_the_authors(node):
             continue
         if _holds_the_page(node, kind, landmarks, total):
             continue
@@ -108,6 +92,16 @@ def remove_furniture(root: LexborNode) -> list[LexborNode]:
 def prose(node: LexborNode) -> int:
     """How much of its text is not links, in characters."""
     return dom.size(node) - sum(map(dom.size, node.css(dom.LINK)))
+
+
+def _is_the_authors(node: LexborNode) -> bool:
+    """Whether it reads as content, whatever it is called."""
+    if node.tag in ("nav", "form") or _ROLES.get(dom.attribute(node, "role")) == "noise":
+        return False
+    names = [*dom.attribute(node, "class").split(), node.id or ""]
+    if node.tag != "section" and any(_NOT_THE_AUTHORS.search(_words(name)) for name in names):
+        return False
+    return dom.link_share(node) < 0.5 and (prose(node) > _LABEL or not node.css_first(dom.LINK))
 
 
 def _holds_the_page(node: LexborNode, kind: _Kind, landmarks: list[LexborNode], total: int) -> bool:
@@ -140,9 +134,13 @@ def _kind(node: LexborNode) -> _Kind | None:
 @lru_cache(maxsize=4096)
 def _named(names: str) -> _Kind | None:
     kept = "  ".join(name for name in names.split() if not _DESCRIPTIVE.match(name))
-    words = re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", kept).lower()
+    words = _words(kept)
     if _NOISE.search(words):
         return "noise"
     if _MARGIN.search(words):
         return "margin"
     return "links" if _LINKS.search(words) else None
+
+
+def _words(names: str) -> str:
+    return re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", names).lower()

@@ -25,15 +25,18 @@ _REFERENCE = "details, table"
 def sections(body: LexborNode, title: str) -> tuple[Section, ...]:
     """The page's content, then any hours, addresses and prices from around it."""
     is_post = body.parser.css_first(_POST) is not None
-    margins = remove_furniture(body)
+    margins = remove_furniture(body, is_post)
     for caption in body.css("img ~ figcaption, :has(> img) ~ figcaption") if is_post else ():
         caption.decompose(recursive=False)
     root = _only(body, MAIN, share=0.3) or body
     share = 0.5 if is_post else 0.7
     article = _only(root, ARTICLE, share) or _only(root, "article", share) or root
-    if root is not body and len(root.css(_REFERENCE)) > len(article.css(_REFERENCE)):
-        article = root  # An FAQ or a price table stands beside the article.
-    article = _narrow(article, is_post)
+    if root is not body and not is_post:
+        article = root
+    elif root is not body and len(root.css(_REFERENCE)) > len(article.css(_REFERENCE)):
+        article = _narrow(root, is_post)  # An FAQ or a price table stands beside the article.
+    else:
+        article = _narrow(article, is_post)
     content = [*_lead(root, article), article]
     found = read(content, title)
     if article.mem_id != body.mem_id:

@@ -1,6 +1,7 @@
 """Small questions about parsed HTML."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
@@ -27,6 +28,19 @@ def is_link(node: LexborNode) -> bool:
 
 def children(node: LexborNode, *tags: str) -> list[LexborNode]:
     return [child for child in node.iter() if child.tag in tags]
+
+
+def sibling(node: LexborNode | None, side: Literal["prev", "next"]) -> LexborNode | None:
+    """The nearest element on that side."""
+    while node is not None:
+        node = getattr(node, side)
+        if node is not None and node.is_element_node:
+            break
+    return node
+
+
+def is_question(text: str) -> bool:
+    return text.endswith(("?", "？", "؟", "\u037e"))
 
 
 def lineage(node: LexborNode | None) -> Iterator[LexborNode]:

@@ -8,14 +8,17 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from tabside.text.document import Block, BlockKind, Layout
-from tabside.text.extract import dom, lists, tables
+from tabside.text.extract import dom, lists, panels, tables
 from tabside.text.extract.facts import states_fact
 from tabside.text.extract.outline import IMPLIED, Outline
 from tabside.text.extract.page import tidy
 
 _BREAK = "\x00"  # The parser lets no NUL through, so it can stand for <br>.
 _CODE_LANGUAGE = re.compile(r"\b(?:language|lang|highlight)-([\w+#]+)")
-_QUESTION_MARKS = ("?", "？", "؟", "\u037e")
+# "See also:" is shorter.
+_SHORTEST_LEAD = 12
+_LINES = ":is(div, p, li, tr, span:is(.line, .code-line, .token-line))"
+_STRUCTURE = f"h2, h3, h4, h5, details, pre, table, dl, [{panels.HEADING}]"
 
 
 @dataclass(slots=True)
@@ -54,6 +57,11 @@ class Flow:
                     self._text.bold += len(text.strip())
             elif tag == "br":
                 self._break()
+            elif node.is_element_node and panels.HEADING in node.attrs:
+                self._flush()
+                with self._outline.under(dom.attribute(node, panels.HEADING), node.id or ""):
+                    del node.attrs[panels.HEADING]
+                    self.read([node])
             elif tag in dom.BLOCKS:
                 self._flush()
                 self._block(node, tag, link=link)
@@ -67,7 +75,7 @@ class Flow:
     def _block(self, node: LexborNode, tag: str, *, link: bool) -> None:
         if tag in dom.HEADINGS:
             self._heading(node, dom.HEADINGS[tag])
-        elif tag in ("ul", "ol") and not node.css_first("h2, h3, h4, h5, details, pre, table, dl"):
+        elif tag in ("ul", "ol") and not node.css_first(_STRUCTURE):
             self._list(node)
         elif tag == "ol":
             self._steps(node)
@@ -131,7 +139,7 @@ class Flow:
                 self._outline.omit()
 
     def _is_link_list(self, node: LexborNode) -> bool:
-        if dom.link_share(node) < 0.7 or states_fact(dom.line(node)):
+        if dom.link_share(node) < 0.7 or states_fact(dom.line(node)) or _is_introduced(node):
             return False
         self._outline.omit()
         return True
@@ -159,6 +167,10 @@ class Flow:
     def _listing(self, node: LexborNode) -> None:
         for newline in node.css("br"):
             newline.replace_with("\n")
+        for line in reversed(node.css(_LINES)):
+            following = line.next.text() if line.next else "\n"
+            if not (line.text().endswith("\n") or following.startswith("\n")):
+                line.insert_after("\n")
         text = "\n".join(line.rstrip() for line in node.text().splitlines()).strip("\n")
         holders = [*dom.children(node, "code"), *islice(dom.lineage(node), 3)]
         named = _CODE_LANGUAGE.search(" ".join(dom.attribute(each, "class") for each in holders))
@@ -173,7 +185,7 @@ class Flow:
         for terms, bodies in lists.entries(node):
             term = " / ".join(filter(None, map(dom.line, terms)))
             anchor = dom.anchor(terms[0]) if terms and terms[0].css_first("[id], a[name]") else ""
-            if not anchor and not term.endswith(_QUESTION_MARKS) and lists.are_values(bodies):
+            if not anchor and not dom.is_question(term) and lists.are_values(bodies):
                 value = ", ".join(map(dom.line, bodies))
                 rows.append((tables.pair(term, value), Layout(cells=(term, value))))
                 continue
@@ -187,8 +199,20 @@ class Flow:
         self._add("table", rows)
 
 
+def _is_introduced(links: LexborNode) -> bool:
+    """Whether a list of links is what the text before it promises, and not a way around."""
+    before = dom.sibling(links, "prev")
+    if not before or links.css_first('a[href^="#"], li :is(ul, ol)'):
+        return False
+    text = dom.line(before)
+    is_sentence = before.tag == "p" and len(text) > _SHORTEST_LEAD and text.endswith((":", "："))
+    leads_out = not links.css_first('a:not([href^="http"])')
+    is_lead = before.tag == "p" or before.tag in dom.HEADINGS
+    return is_sentence or (is_lead and (leads_out or dom.is_question(text)))
+
+
 def _is_bold_question(whole: str, text: _Text) -> bool:
-    return text.bold >= 0.9 * len(whole) and whole.endswith(_QUESTION_MARKS)
+    return text.bold >= 0.9 * len(whole) and dom.is_question(whole)
 
 
 def _leads_elsewhere(whole: str, text: _Text) -> bool:

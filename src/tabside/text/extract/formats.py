@@ -1,13 +1,18 @@
 """Picks the reader for a file."""
 
+from dataclasses import replace
+
 from tabside.text.extract import html, markdown, pdf, plain
 from tabside.text.extract.charset import decode, decode_text
+from tabside.text.extract.generators.expand import expand
+from tabside.text.extract.generators.source_file import Place
 from tabside.text.extract.page import Page, UnreadableError
 
 MAX_BYTES = 50_000_000
 SUFFIXES = {
     **dict.fromkeys((".html", ".htm"), "text/html"),
-    **dict.fromkeys((".md", ".markdown", ".mdx"), "text/markdown"),
+    **dict.fromkeys((".md", ".markdown"), "text/markdown"),
+    ".mdx": "text/mdx",
     ".xhtml": "application/xhtml+xml",
     ".txt": "text/plain",
     ".pdf": "application/pdf",
@@ -20,20 +25,34 @@ def media_type(content_type: str) -> str:
     return content_type.partition(";")[0].strip().lower()
 
 
-def extract(data: bytes, content_type: str, selector: str | None = None) -> Page:
+def extract(
+    data: bytes, content_type: str, selector: str | None = None, place: Place | None = None
+) -> Page:
     """`content_type` is one of the types in `SUFFIXES`, perhaps with a charset."""
+    place = place or Place(is_mdx=media_type(content_type) == "text/mdx")
     try:
         match media_type(content_type):
             case "application/pdf":
                 return pdf.extract(data)
-            case "text/markdown":
-                return markdown.extract(data)
+            case "text/markdown" | "text/mdx":
+                return markdown.extract(data, place)
             case "text/plain":
                 return plain.extract(decode_text(data, content_type))
             case _:
-                return html.extract(decode(data, content_type), selector)
+                return _extract_html(decode(data, content_type), selector, place)
     except RecursionError:
         raise UnreadableError("markup nested too deeply") from None
     except (ValueError, LookupError) as error:
         # Whatever a parser makes of one odd file, the other files must still be read.
         raise UnreadableError("cannot be parsed") from error
+
+
+def _extract_html(text: str, selector: str | None, place: Place) -> Page:
+    """With front matter, it is a generator's source too."""
+    if not text.lstrip().startswith(("---", "+++")):
+        return html.extract(text, selector)
+    settings, body = markdown.split(text.replace("\r\n", "\n").replace("\0", ""), place)
+    if reason := settings.unpublished(place.date_delays):
+        return Page(skip=reason)
+    page = html.extract(expand(body, settings, place)[0], selector)
+    return replace(page, title=page.title or settings.text("title"))

@@ -8,9 +8,13 @@ from tabside.errors import TabsideError
 from tabside.text.extract import boilerplate, content, dom
 from tabside.text.extract.dom import attribute
 from tabside.text.extract.forms import find_forms
-from tabside.text.extract.page import Page, tidy
+from tabside.text.extract.page import NOINDEX, SCRIPTED, Page, tidy
+from tabside.text.extract.unseen import remove_unseen
 
 _TITLE_SEPARATOR = re.compile(r" (?:[-–—|·•»«‹/]|::) ")
+# Where scripts draw an app, and the most text that stands there until they do.
+_MOUNT_POINTS = "#app, #root, #__next, #__nuxt, #swagger-ui, app-root, redoc, body > noscript"
+_PLACEHOLDER = 60
 
 
 def check_selector(selector: str) -> None:
@@ -37,14 +41,17 @@ def extract(html: str, selector: str | None = None) -> Page:
     if redirect:
         return Page(skip="redirects elsewhere", links=(redirect[1], *links), base=base)
     if "noindex" in orders or tree.body is None:
-        skip = "marked noindex" if tree.body else "no text"
+        skip = NOINDEX if tree.body else "no text"
         return Page(skip=skip, links=tuple(links), base=base)
     if selector and not tree.css_first(selector):
         return Page(skip="nothing matches the selector", links=tuple(links), base=base)
     canonical = attribute(tree.css_first('link[rel~="canonical" i]'), "href")
     chosen = dom.outermost(tree.css(selector)) if selector else []
     forms = find_forms(tree)
-    boilerplate.remove_unseen(tree.body)
+    is_app = bool(tree.css_first("script") and tree.css_first(_MOUNT_POINTS))
+    remove_unseen(tree.body)
+    if is_app and boilerplate.prose(tree.body) < _PLACEHOLDER and not tree.css_first("h1, form"):
+        return Page(skip=SCRIPTED, links=tuple(links), base=base)
     title = _title(tree)
     for root in chosen:
         boilerplate.remove_furniture(root)
@@ -56,7 +63,7 @@ def extract_fragment(html: str, title: str, lang: str) -> Page:
     """Read markup that is all content, such as rendered Markdown."""
     tree = LexborHTMLParser(f"<body>{html}")
     assert tree.body is not None
-    boilerplate.remove_unseen(tree.body)
+    remove_unseen(tree.body)
     title = title or _title(tree)
     return Page(title, lang, content.read([tree.body], title))
 

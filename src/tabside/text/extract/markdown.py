@@ -1,16 +1,11 @@
 """Reads Markdown, and renders it as the page that a quote links to."""
 
 import re
-import tomllib
-from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
-from typing import Any
 
-import frontmatter
-import yaml  # type: ignore[import-untyped]
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
-from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.deflist import deflist_plugin
@@ -18,59 +13,60 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from tabside.text.extract import html
 from tabside.text.extract.charset import decode_text
-from tabside.text.extract.page import Page, UnreadableError, tidy
+from tabside.text.extract.generators import front_matter
+from tabside.text.extract.generators.expand import expand
+from tabside.text.extract.generators.front_matter import FrontMatter
+from tabside.text.extract.generators.source_file import Place
+from tabside.text.extract.page import Page
+
+_NEEDS_NO_END = {"br", "hr", "wbr", "p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody"}
 
 
-def extract(data: bytes) -> Page:
-    settings, body = _split(data)
-
-    def setting(*names: str) -> str:
-        found = next((settings[name] for name in names if settings.get(name) is not None), "")
-        # Only one level is read, since YAML's aliases can nest a few lines into gigabytes.
-        items = found if isinstance(found, list | dict) else [found]
-        return tidy(" ".join(str(each) for each in items if not isinstance(each, list | dict)))
-
-    if setting("draft").lower() in ("true", "yes") or setting("published").lower() == "false":
-        return Page(skip="draft")
-    if setting("noindex").lower() == "true" or "noindex" in setting("robots").lower():
-        return Page(skip="marked noindex")
+def extract(data: bytes, place: Place) -> Page:
+    settings, body = split(decode_text(data), place)
+    if reason := settings.unpublished(place.date_delays):
+        return Page(skip=reason)
     # YAML reads Norway's "no" as a boolean.
-    lang = setting("lang", "language", "locale").replace("False", "no")
-    return html.extract_fragment(_READER.render(body), setting("title"), lang)
+    lang = settings.text("lang", "language", "locale").replace("False", "no")
+    page = html.extract_fragment(_render(body, settings, place), settings.text("title"), lang)
+    names = ("permalink", "url", "slug", "id")
+    return replace(page, addresses={name: settings.text(name) for name in names})
 
 
-def render(data: bytes) -> str:
-    """An HTML fragment whose heading ids are the extracted anchors. Raw HTML is escaped."""
-    return str(_DISPLAY.render(_split(data)[1]))
+def render(data: bytes, place: Place) -> str:
+    """An HTML fragment whose heading ids are the extracted anchors."""
+    settings, body = split(decode_text(data), place)
+    return _render(body, settings, place)
 
 
-def _split(data: bytes) -> tuple[dict[str, Any], str]:
-    """The front matter and the rest. Broken front matter may hide a draft, so it is refused."""
-    text = decode_text(data)
-    try:
-        if toml := re.match(r"\s*\+\+\+\n(.*?)^\+\+\+$", text, re.DOTALL | re.MULTILINE):
-            settings, body = tomllib.loads(toml[1]), text[toml.end() :]
-        elif text.lstrip().startswith("---"):
-            settings, body = frontmatter.parse(text)
-        else:
-            settings, body = {}, text
-    except (yaml.YAMLError, ValueError):
-        raise UnreadableError("invalid front matter") from None
-    return {str(name).lower(): value for name, value in settings.items()}, body
+def split(text: str, place: Place) -> tuple[FrontMatter, str]:
+    own, body = front_matter.split(text)
+    return FrontMatter(place.inherited.values | own.values), body
+
+
+def _render(body: str, settings: FrontMatter, place: Place) -> str:
+    text, freely_indented = expand(body, settings, place)
+    return _with_placeholders(str(_PARSERS[freely_indented].render(text)))
+
+
+def _with_placeholders(markup: str) -> str:
+    """In "Bearer <token>" or "List<Item>", what never closes was not meant as a tag."""
+    closed = _NEEDS_NO_END | set(re.findall(r"</([\w-]+)", markup.lower()))
+    return re.sub(
+        r"<([A-Za-z][\w-]*)>",
+        lambda tag: tag[0] if tag[1].lower() in closed else escape(tag[0]),
+        markup,
+    )
 
 
 def _explicit_ids(state: StateCore) -> None:
     """`## Prices {#prices}`, as most site generators read it."""
     for opening, inline in zip(state.tokens, state.tokens[1:], strict=False):
         if opening.type == "heading_open" and (
-            found := re.search(r"\s*\{:? ?#([\w.-]+) ?\}$", inline.content)
+            found := re.search(r"\s*\{#([\w.:-]+)\}$", inline.content)
         ):
             opening.attrSet("id", found[1])
             inline.content = inline.content[: found.start()]
-
-
-def _as_text(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
-    return escape(re.sub(r"<!--.*?-->", "", tokens[index].content, flags=re.DOTALL))
 
 
 def _parser() -> MarkdownIt:
@@ -81,8 +77,5 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-# Both parse alike, so their headings get the same ids. They differ in how raw HTML comes out.
-_READER = _parser()
-_DISPLAY = _parser()
-_DISPLAY.add_render_rule("html_block", _as_text)
-_DISPLAY.add_render_rule("html_inline", _as_text)
+# Inside components, text is indented for looks and is not code.
+_PARSERS = {False: _parser(), True: _parser().disable("code")}

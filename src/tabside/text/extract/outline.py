@@ -61,12 +61,16 @@ class Outline:
         self._floor = 0
         while self._path:
             self._close()
-        sections = []
+        sections: list[Section] = []
         for run in self._runs:
             path = [heading for heading in run.path if heading.text != title]
             anchor = next((heading.anchor for heading in reversed(path) if heading.anchor), "")
             headings = tuple(heading.text for heading in path)
-            sections.append(Section(headings, anchor, tuple(run.blocks)))
+            blocks = tuple(run.blocks)
+            # The title does not part what stands above it from what follows.
+            if sections and not headings and not sections[-1].headings:
+                blocks = sections.pop().blocks + blocks
+            sections.append(Section(headings, anchor, blocks))
         return tuple(sections)
 
     def _open(self, heading: _Heading) -> None:

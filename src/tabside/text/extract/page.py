@@ -1,10 +1,15 @@
 """What extraction finds in a file, before anyone decides whether to index it."""
 
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from tabside.text.document import Form, Section
 
+DRAFT, HIDDEN, NOINDEX = "draft", "hidden or expired", "marked noindex"
+WITHDRAWN = (DRAFT, HIDDEN, NOINDEX)
+"""The reasons for skipping a page that are its author's own wish."""
+SCRIPTED = "drawn by a script, with no text of its own"
 # Soft hyphens, zero-width spaces and stray byte-order marks.
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 
@@ -22,6 +27,10 @@ class Page:
     base: str = ""
     canonical: str = ""
     forms: tuple[Form, ...] = ()
+    addresses: Mapping[str, str] = field(default_factory=dict)
+    """What its front matter says of where it is published, such as a slug."""
+    scanned: tuple[int, ...] = ()
+    """The numbers of a PDF's pages that are pictures."""
 
 
 class UnreadableError(Exception):

@@ -1,0 +1,44 @@
+"""Tells a site that is closed for now from one whose pages have gone."""
+
+import re
+from collections.abc import Sequence
+
+from selectolax.lexbor import LexborHTMLParser
+
+from tabside.errors import TabsideError
+from tabside.sources import urls
+from tabside.sources.fetch import Fetcher, FetchError, Reply
+from tabside.text.extract.charset import decode
+
+_SAMPLE = 4
+
+
+def refuse_if_closed(fetcher: Fetcher, start: str, first: Reply, known: Sequence[str]) -> None:
+    """`first` is the reply for `start`. A closed site gives the same one for every address."""
+    moved = urls.identity(first.url) != urls.identity(start)
+    twins = {urls.identity(start), urls.identity(first.url)}
+    others = [url for url in known if urls.identity(url) not in twins]
+    asks_password = bool(re.search(rb"""type=["']?password""", first.body))
+    if not (others or (known and moved and asks_password)):
+        return
+    for url in others[:: len(others) // _SAMPLE + 1]:
+        try:
+            if _gist(fetcher.follow(url, fetcher.allows)) != _gist(first):
+                return
+        except FetchError:
+            return
+    what = "gives the same page, such as a maintenance notice"
+    if moved:
+        what = f"leads to {first.url.partition('?')[0]}"
+    raise TabsideError(
+        f"Every address of {start} {what}, so its pages were kept. "
+        "If they have gone for good, remove the source and add it again."
+    )
+
+
+def _gist(reply: Reply) -> tuple[int, str]:
+    """Without times and request ids, which differ on every copy."""
+    tree = LexborHTMLParser(decode(reply.body) if reply.status == 200 else "")
+    tree.strip_tags(["script", "style"])
+    words = tree.root.text(separator=" ").split() if tree.root else []
+    return reply.status, " ".join("0" if re.search(r"\d", word) else word for word in words)

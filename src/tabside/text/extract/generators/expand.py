@@ -1,0 +1,45 @@
+"""Runs the steps, in the order in which generators do."""
+
+from collections.abc import Iterator
+
+from tabside.text.extract.generators import extensions, front_matter, hugo, liquid, mdx, verbatim
+from tabside.text.extract.generators.front_matter import FrontMatter
+from tabside.text.extract.generators.source_file import Place, SourceFile
+from tabside.text.extract.page import UnreadableError
+
+# Partials can include each other, without end or to gigabytes.
+_MOST_PARTIALS = 100
+
+
+def expand(text: str, settings: FrontMatter, place: Place) -> tuple[str, bool]:
+    """Plain Markdown, and whether its indentation may be for looks alone."""
+    flags: list[bool] = []
+    try:
+        return _expand(text, settings, place, iter(range(_MOST_PARTIALS)), flags), any(flags)
+    except TimeoutError:
+        raise UnreadableError("cannot be parsed") from None
+
+
+def _expand(
+    text: str, settings: FrontMatter, place: Place, allowance: Iterator[int], flags: list[bool]
+) -> str:
+    def include(name: str) -> str:
+        if not (found := place.partial(name)):
+            return ""
+        if next(allowance, None) is None:
+            raise UnreadableError(f"includes more than {_MOST_PARTIALS} files")
+        partial, there = found
+        if not name.endswith((".md", ".mdx", ".markdown", ".html")):
+            return partial
+        own, body = front_matter.split(partial)
+        return (
+            "" if own.text("draft") == "True" else _expand(body, settings, there, allowance, flags)
+        )
+
+    file = SourceFile(text, settings, include, place.is_mdx)
+    verbatim.set_aside(file)
+    file.is_mdx = file.is_mdx or mdx.is_mdx(file.text)
+    for step in (liquid.expand, hugo.expand, extensions.expand, mdx.expand):
+        step(file)
+    flags.append(file.is_mdx or file.has_components)
+    return file.restore(file.text)

@@ -1,0 +1,76 @@
+"""What MkDocs, MyST, kramdown and others add to Markdown itself."""
+
+import regex
+
+from tabside.text.extract.generators.source_file import (
+    Match,
+    SourceFile,
+    component,
+    component_end,
+)
+from tabside.text.extract.generators.verbatim import SNIPPET
+from tabside.text.extract.icons import symbol
+
+_CONTAINER = regex.compile(
+    r"""(?<=^[ \t]*)(?::{3,}|/{3,})[ \t]*
+    (?:\{?(?P<name>[\w.-]+)\}?[ \t|]*(?:\[(?P<title>.*)\].*|\{.*\}|(?P<title>.*))
+    (?:\n[ \t]*:[\w-]+:.*)*)?$""",
+    regex.VERBOSE | regex.MULTILINE,
+)
+# MyST's directives whose body is not text for a reader.
+_NOT_TEXT = regex.compile(
+    r"^[ \t]*:{3,}\{(?:toctree|eval-rst|raw|todo|only|mermaid|auto\w+)\}.*?^[ \t]*:{3,}$",
+    regex.DOTALL | regex.MULTILINE,
+)
+_TAB = regex.compile(r'(?<=^[ \t]*)===[!+]{0,2} (?=".*"[ \t]*$)', regex.MULTILINE)
+_ALERT = regex.compile(r"(?<=^[ \t]*>[ \t]*)\[!(\w+)\][+-]?", regex.MULTILINE)
+_ATTRIBUTES = regex.compile(
+    r"""[ \t]*\\?\{(?::[ ]*toc|:?[ ]*(?:(?:(?P<id>\#[\w.:-]+)|\.[\w.-]+
+    |[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s}]+))[ ]*)++)\}""",
+    regex.VERBOSE,
+)
+_ICON = regex.compile(
+    r":((?:material|octicons|fontawesome|simple|lucide)-[\w-]+|\w*check_mark|(?<=\s:)x):"
+)
+_ROLE = regex.compile(r"\{[\w:-]+\}(?=\0)")
+_DEFINITIONS = regex.compile(r"^(?:\*\[[^\]\n]+\]:.*|\([\w.-]+\)=|\[TOC\])$", regex.MULTILINE)
+
+
+def expand(file: SourceFile) -> None:
+    file.replace(SNIPPET, lambda found: file.keep_at(found, file.include(found[1])))
+    file.replace(_NOT_TEXT, "")
+    _containers(file)
+    # A tab is indented like an admonition, which the parser knows.
+    file.replace(_TAB, "!!! tab ")
+    file.replace(_ALERT, lambda found: f"{found[1].capitalize()}:")
+    file.replace(_ICON, lambda found: symbol(found[1]))
+    file.replace(_DEFINITIONS, "")
+    if not file.is_mdx:
+        file.replace(_ROLE, "")
+    file.replace(_ATTRIBUTES, lambda found: _heading_id(file, found))
+
+
+def _containers(file: SourceFile) -> None:
+    opened: list[str] = []
+    closers = sum(not found["name"] for found in _CONTAINER.finditer(file.text))
+
+    def container(found: Match) -> str:
+        if not (name := found["name"]):
+            return component_end(opened.pop()) if opened else ""
+        # mkdocstrings has the same opening, and no end.
+        if "." in name or not closers:
+            return ""
+        opened.append(name)
+        return component(name, [("title", file.restore(found["title"] or ""))])
+
+    file.replace(_CONTAINER, container)
+
+
+def _heading_id(file: SourceFile, found: Match) -> str:
+    start = found.string.rfind("\n", 0, found.start()) + 1
+    if found["id"] and found.string.startswith("#", start):
+        return file.keep(f" {{{found['id']}}}")
+    # Braces after an equals sign hold a component's property, and in a sentence they may be text.
+    before = found.string[found.start() - 1 : found.start()]
+    is_text = "=" in found[0] and found[0].startswith(" ") and not regex.search("[.#:]", found[0])
+    return found[0] if before == "=" or is_text else ""

@@ -1,0 +1,142 @@
+"""A sync neither destroys what is only out of reach, nor keeps what was taken back."""
+
+import json
+import time
+
+import pytest
+from databases import open_store
+
+from tabside import TabsideError
+from tabside.answers.assistant import Assistant
+from tabside.index import profiles
+from tabside.index.build import Indexer
+from tabside.owner.desk import Desk
+from tabside.owner.jobs import request_if_due
+from tabside.owner.sources import plan_source
+from tabside.sources.source import SourceOptions
+from tabside.store.sites import Source
+from tabside.text.document import Block, Document, Section
+
+PATHS = ["/", "/fares", "/dogs", "/bikes"]
+SPANISH = "---\nlang: es\n---\nEl barco sale todos los días a las nueve."
+
+
+@pytest.fixture
+def store(tmp_path):
+    return open_store(tmp_path / "data")
+
+
+def sync(store, location, **options):
+    source = Source(str(location), SourceOptions(**options))
+    return Indexer(store, store.sites.ensure("default")).run([source])
+
+
+def texts(store):
+    entries = store.pages.find(store.sites.get("default"))
+    documents = (store.pages.document(each.version) for each in entries)
+    return sorted(each.sections[0].blocks[0].lines[0] for each in documents)
+
+
+@pytest.fixture
+def synced(store, site):
+    for path in PATHS:
+        site.page(path, *PATHS)
+    sync(store, f"{site.url}/")
+    return texts(store)
+
+
+@pytest.mark.parametrize(
+    ("reply", "complaint"),
+    [
+        (lambda n: f'<meta name="robots" content="noindex">Back soon. Ref a{n}', "the same page"),
+        (lambda n: (302, {"Location": "/login"}, ""), "leads to .*/login"),
+        (lambda n: (403, {}, ""), "HTTP 403"),
+    ],
+)
+def test_a_closed_site_keeps_its_pages(store, site, synced, reply, complaint):
+    site.routes = {path: reply(n) for n, path in enumerate(PATHS)} | {"/login": "<p>Sign in.</p>"}
+    with pytest.raises(TabsideError, match=complaint):
+        sync(store, f"{site.url}/")
+    assert texts(store) == synced
+
+
+def test_a_site_that_shuts_the_crawler_out_half_way_keeps_its_pages(store, site, synced):
+    site.routes = {path: [site.routes[path], *[(403, {}, "")] * 3] for path in PATHS}
+    with pytest.raises(TabsideError, match="HTTP 403"):
+        sync(store, f"{site.url}/")
+    assert texts(store) == synced
+
+
+def test_a_page_behind_a_login_leaves(store, site, synced):
+    site.routes["/dogs"] = (401, {}, "")
+    assert sync(store, f"{site.url}/").removed == 1
+    assert "This is /dogs." not in texts(store)
+
+
+def test_a_site_that_turns_noindex_leaves(store, site, synced):
+    for path in PATHS:
+        site.page(path, *PATHS, headers={"X-Robots-Tag": "noindex, nofollow"})
+    assert sync(store, f"{site.url}/").removed == len(synced)
+    assert texts(store) == []
+
+
+def test_wordpress_has_closed_lists_and_a_switch_for_search_engines(store, site):
+    """A stand-in for the API, since Jetpack cannot be had here."""
+
+    def publish(*paths, head=""):
+        posts = [{"link": site.url + p, "content": {"rendered": f"Post {p}"}} for p in paths]
+        types = {name: {"rest_base": name} for name in ("post", "feedback")}
+        query = "&per_page=100&orderby=id&order=asc&_fields=link%2Cmodified_gmt%2Ctitle%2Ccontent"
+        api = "/?rest_route=%2Fwp%2Fv2%2F"
+        site.routes = {
+            f"{api}types": json.dumps(types),
+            f"{api}post&page=1{query}": json.dumps(posts),
+            f"{api}feedback&page=1{query}": (401, {}, ""),
+        }
+        for path in ("/", *paths):
+            site.page(path, head=head)
+        return sync(store, f"{site.url}/", wordpress=True)
+
+    assert publish("/a", "/b").failed == []
+    publish("/a")
+    assert texts(store) == ["Post /a"]
+    publish("/a", head='<meta name="robots" content="noindex">')
+    assert texts(store) == []
+
+
+def test_an_address_written_another_way_keeps_its_exclusions(store):
+    site, options = store.sites.ensure("default"), SourceOptions(exclude=("staff",))
+    stored = store.sites.save_source(site, Source("https://www.a.test/docs/", options))
+    assert plan_source(store, site, "http://a.test/docs", {}, None) == stored
+
+
+def test_the_next_sync_is_due_a_day_after_the_last(store, write, monkeypatch):
+    sync(store, write({"a.md": "We sail daily."}))
+    desk, now = Desk(store, Assistant(store), store.sites.get("default"), None), time.time()
+    for hours, due in ((23, False), (25, True)):
+        monkeypatch.setattr(time, "time", lambda hours=hours: now + 3600 * hours)
+        request_if_due(desk)
+        assert store.jobs.get(desk.site).pending == due
+
+
+def test_a_site_that_gains_a_language_gains_models_for_it(store, write, monkeypatch):
+    # The default multilingual model cannot be had here.
+    monkeypatch.setattr(profiles, "MULTILINGUAL_PROFILE", "minilm-multi")
+    assert sync(store, write({"a.md": "We sail daily."})).profile == "e5-small-en"
+    report = sync(store, write({"b.md": SPANISH, "c.md": f"{SPANISH} Y vuelve."}))
+    assert (report.profile, report.notices) == ("minilm-multi", [])
+    settings = store.sites.get("default").settings
+    assert (settings.mobile_writer, settings.cpu_writer) == ("none", "none")
+
+
+def test_a_chosen_embedder_stays_and_the_owner_is_told(store, write):
+    source = Source(str(write({"a.md": "We sail daily.", "b.md": SPANISH})))
+    [notice] = Indexer(store, store.sites.ensure("default"), "e5-small-en").run([source]).notices
+    assert "searches poorly in es" in notice
+
+
+def test_a_sync_reads_an_upload_with_todays_reader(store):
+    site, old = store.sites.ensure("default"), Section((), "", (Block("paragraph", ("$9 $5",)),))
+    store.uploads.save(site, Document("a.md", "a", "en", (old,)), b"~~$9~~ $5")
+    Indexer(store, site).run(store.sites.sources(site))
+    assert texts(store) == ["$5"]
