@@ -61,6 +61,9 @@ class Settings(BaseModel):
     memory: bool = Field(True, description="Whether browsers may remember earlier conversations")
     gaps: bool = Field(False, description="Whether unanswered questions are kept")
     references: bool = Field(False, description="Whether a visitor's link is read by the server")
+    cloud_actions: bool = Field(
+        False, description="Whether Studio and Actions may use the cloud model unactivated"
+    )
     writer: str = Field("smollm2-1.7b", description="The model for a desktop's GPU, or none")
     mobile_writer: str = Field(
         "smollm2-360m", description="The model for a phone's or tablet's GPU, or none"

@@ -27,6 +27,10 @@ def read(html):
         ('7<span class="price-cents">50</span> €', "7.50 €"),
         ("$80<sup>2</sup>, or 2<sup>32</sup> and 2<sup>k</sup>", "$80², or 2³² and 2^k"),
         ('For 30<sup><a href="#n1">1</a></sup> days', "For 30 days"),
+        ('Now only <a href="/p">$7.<sup>50</sup></a>', "Now only $7.50"),
+        ("CHF 7<small>50</small> or €1.200<sup>50</sup>", "CHF 7.50 or €1.200,50"),
+        ("Use <b>Word</b><b>Press</b> now", "Use WordPress now"),
+        ('<span class="a">Reser</span><span class="a b">ve</span>', "Reserve"),
         ("The 1<sup>st</sup> of H<sub>2</sub>O", "The 1st of H2O"),
         ("It costs <s>$9</s> $5", "It costs $5"),
         ('It costs <span style="text-decoration: line-through">$9</span> $5', "It costs $5"),
@@ -50,12 +54,19 @@ def test_drawn_text_keeps_its_meaning(html, text):
         ('<svg class="lucide lucide-x mx-auto"></svg>', "✗"),
         ('<span class="material-icons">close</span>', "✗"),
         ('<img src="/i/tick.png"> on Sundays', "✓ on Sundays"),
-        ('<i class="star space-x-2"></i> Five', "Five"),
+        ('<i class="fa-x-twitter inset-x-px"></i> Five', "Five"),
+        ('<svg><use xlink:href="#check2"/></svg>', "✓"),
+        ('<img class="emoji" alt="❌"> at night', "✗ at night"),
     ],
 )
 def test_an_icon_that_states_a_fact_is_written_out(cell, text):
     table = f"<table><tr><th>Deck<th>Lift<tr><td>Upper<td>{cell}</table>"
     assert read(table) == [f"Deck: Upper; Lift: {text}"]
+
+
+def test_a_struck_cell_leaves_the_others_in_their_columns():
+    table = '<table><tr><th>Was<th>Now<tr><td class="line-through">$9<td>$5</table>'
+    assert read(table) == ["Now: $5"]
 
 
 @pytest.mark.parametrize("name", ["car-sharing", "related-conditions", "consent", "tags", "modal"])

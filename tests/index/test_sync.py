@@ -48,8 +48,13 @@ def synced(store, site):
 @pytest.mark.parametrize(
     ("reply", "complaint"),
     [
-        (lambda n: f'<meta name="robots" content="noindex">Back soon. Ref a{n}', "the same page"),
+        (
+            lambda n: f'<meta name="robots" content="noindex">We are back soon. a{n}',
+            "the same page",
+        ),
         (lambda n: (302, {"Location": "/login"}, ""), "leads to .*/login"),
+        (lambda n: f"The page {PATHS[n]} is being mended", "the same page"),
+        (lambda n: "Down for maintenance" if n else "A cached home page", "the same page"),
         (lambda n: (403, {}, ""), "HTTP 403"),
     ],
 )

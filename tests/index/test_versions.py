@@ -15,6 +15,8 @@ def versions(paths, title=lambda path: "Limits"):
         ("en/latest/a en/stable/a en/v2.0/a", "", "en/stable/a"),
         ("d/a d/1.0/a d/2.x/a", "the limit in v1?", "d/1.0/a"),
         ("d/a d/1.0/a d/2.x/a", "I am on 2.4.1", "d/2.x/a"),
+        ("d/a d/1.0/a d/2.x/a", "is it $1.0 with TLS 2.1", "d/a"),
+        ("2023.1/a 2024.2/a 2025.1-rc1/a", "", "2024.2/a"),
         ("d/a d/1.0/a d/2.x/a", "can I have 2 of them", "d/a"),
     ],
 )

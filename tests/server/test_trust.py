@@ -39,6 +39,13 @@ def test_loopback_alone_unlocks_nothing(server):
         assert (reply.status_code, "not activated" in reply.text) == (403, True)
 
 
+def test_an_owner_can_open_the_cloud_model_to_actions(server):
+    server.store.sites.configure(server.site, {"cloud_actions": True})
+    reply = httpx.post(f"{server.url}{API}/cloud", json=PROMPT)
+    server.store.sites.configure(server.site, {"cloud_actions": False})
+    assert "could not be reached" in reply.text
+
+
 def test_the_printed_link_unlocks_the_models_but_not_device_privacy(server):
     with httpx.Client(base_url=server.url, follow_redirects=True) as owner:
         assert owner.get(f"/try/{preview.token(server.store)}").url.path == "/"
@@ -87,7 +94,8 @@ def test_a_folders_own_scripts_do_not_run_and_its_excluded_files_stay_in(server)
     own = httpx.URL(server.url).netloc.decode()
     for reply in shown.values():
         policy = reply.headers["Content-Security-Policy"]
-        assert policy.startswith(f"script-src {own}/tabside.js {own}/static/;")
+        scripts = policy.partition(";")[0].replace("localhost", "127.0.0.1").split()
+        assert set(scripts) == {"script-src", f"{own}/tabside.js", f"{own}/static/"}
     other = httpx.get(f"{server.url}/pages/1/hours.html", headers={"Origin": "https://x.test"})
     assert other.status_code == 403
 

@@ -66,6 +66,20 @@ def lines(document):
             ["Danger", "Hot.", "See it."],
         ),
         ("a.md", "```\na\n    ```\n{/* b */}\n```", ["a", "    ```", "{/* b */}"]),
+        ("a.md", "Match {/*.js} and /a/{id=5}.\n\nEnd.", ["Match {/*.js} and /a/{id=5}.", "End."]),
+        ("a.md", "See:\n\n    {% if a %}b{% endif %}", ["See:", "{% if a %}b{% endif %}"]),
+        ("a.md", "```{python}\nprint(__name__)\n```", ["print(__name__)"]),
+        ("a.md", '{% tab title="Car" %}\n$9\n{% endtab %}', ["Car: $9"]),
+        ("a.md", '{% include note.html content="Back up." %}', ["Back up."]),
+        ("a.md", '{{< tab header="A" lang="py" >}}\n__a__\n{{< /tab >}}', ["A:", "__a__"]),
+        ("a.mdx", "<CodeBlock>{`cd a\nmake`}</CodeBlock>", ["cd a", "make"]),
+        ("a.mdx", "| A | B |\n|-|-|\n| <Check /> |:x:|", ["A: ✓; B: ✗"]),
+        (
+            "a.mdx",
+            "<Tabs values={[{label: 'Car', value: 'c'}]}>\n"
+            "<TabItem value='c'>$9</TabItem>\n</Tabs>",
+            ["Car: $9"],
+        ),
         ("a.html", "---\ntitle: A\n---\n<p>Open.{% comment %}No{% endcomment %}</p>", ["Open."]),
     ],
 )
@@ -86,6 +100,13 @@ def test_a_partial_is_part_of_its_page_and_no_page_itself(write, name, source):
     found = outcomes(write({name: source, "_includes/fee.md": "It is $9. {/* For now */}"}))
     assert lines(found[name]) == ["It is $9."]
     assert found["_includes/fee.md"].reason == "part of other pages"
+
+
+@pytest.mark.parametrize("selector", ["3:3", "fee"])
+def test_a_snippet_may_be_part_of_its_file(write, selector):
+    whole = "Secret.\n# --8<-- [start:fee]\nIt is $9.\n# --8<-- [end:fee]\nSecret."
+    found = outcomes(write({"a.md": f'--8<-- "b.py:{selector}"', "b.py": whole}))
+    assert lines(found["a.md"]) == ["It is $9."]
 
 
 def test_a_partial_cannot_reach_out_or_go_on_for_ever(write):
@@ -128,6 +149,9 @@ def test_front_matter_keeps_a_page_back(write, front, newline):
         {"sale/_index.md": "---\ncascade: {draft: true}\n---", "sale/a.md": "Half off."},
         {"mkdocs.yml": "x: !!python/name:a.b\nexclude_docs: |\n  sale/", "docs/sale/a.md": "Half."},
         {"_config.yml": "exclude: [notes]", "notes/a.md": "Half off."},
+        {"_config.yml": "", "_notes/a.md": "Half off.", "vendor/a.md": "Half."},
+        {"_config.yml": "defaults: [{scope: {path: a}, values: {published: no}}]", "a/b.md": "No."},
+        {"a.mdx": '<head>\n<meta name="robots" content="noindex" />\n</head>\n\nHalf off.'},
         {"hugo.toml": "", "content/.keep": "", "archetypes/a.md": "Half off."},
     ],
 )
@@ -157,7 +181,10 @@ def test_an_event_may_lie_in_the_future_where_dates_hold_nothing_back(write):
     ],
 )
 def test_markdown_is_cited_where_it_is_published(write, settings, indexed, path, front, address):
-    folder = write({settings or ".none": "", path: f"---\n{front}\n---\nText."}) / indexed
+    folder = (
+        write({settings or ".none": "collections: [docs]", path: f"---\n{front}\n---\nText."})
+        / indexed
+    )
     [page] = outcomes(folder).values()
 
     class Row:

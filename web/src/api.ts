@@ -171,6 +171,7 @@ export interface SiteConfig {
   /** Whether the owner keeps unanswered questions, and has links read. */
   gaps: boolean;
   references: boolean;
+  cloud_actions: boolean;
 }
 
 /** A refusal from the server, whose message names the cause. */

@@ -64,8 +64,10 @@ class Completion(BaseModel):
 
     def generation(self) -> Generation:
         choice, usage = self.choices[0], self.usage or _Usage()
-        text, inline = _THOUGHT.subn("", choice.message.content or "")
-        thought = inline or choice.message.reasoning or usage.reasoning_tokens or not text
+        text = _THOUGHT.sub("", choice.message.content or "")
+        # Some endpoints neither count nor show the thinking, and just send nothing.
+        hidden = usage.reasoning_tokens is None and not text
+        thought = usage.reasoning_tokens or choice.message.reasoning or hidden
         return Generation(
             text=text,
             cut_by_thinking=bool(thought) and choice.finish_reason == "length",

@@ -37,6 +37,7 @@ def check_pages(desk: Desk, server: str | None, public_only: bool = False) -> li
     pages = [p.url for p in store.pages.find(site, most=50) if p.published and p.source.address]
     pages = [url for url in pages if urls.suffix(url) not in (".pdf", ".txt", ".md")]
     chosen = list({urls.identity(url): url for url in [*homes, *pages]}.values())[:_MOST_PAGES]
+    public_only = public_only or any(each.options.public_only for each in store.sites.sources(site))
     with closing(Fetcher(0, public_only, _SECONDS, retries=False)) as fetcher:
         return [PageCheck(url, _problem(desk, server, fetcher, url)) for url in chosen]
 

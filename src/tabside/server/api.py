@@ -38,6 +38,7 @@ class SiteConfig(BaseModel):
     cpu_writer: Writer | None
     tuned: Writer | None = Field(description="The model that has learnt an app's tools")
     cloud: CloudWriter | None
+    cloud_actions: bool
     preparing: bool
     live: list[Role] = Field(description="Which of the models may write answers")
     welcome: str
@@ -100,6 +101,7 @@ def config(
         cpu_writer=offered_writer(state, found, "cpu_writer"),
         tuned=offered_writer(state, found, "tuned"),
         cloud=offered_cloud(state) if settings.privacy == "standard" else None,
+        cloud_actions=settings.cloud_actions,
         preparing=preparing,
         live=[*ROLES] if _is_preview(request, state, found, page) else _activated(state, found),
         welcome=settings.welcome,

@@ -62,9 +62,9 @@ async def cloud(prompt: Prompt, found: AdmittedSite, request: Request, state: Sh
     known_to_think = endpoint.model in state.thinking_models
     generation = await _within_budget(prompt, endpoint, state, known_to_think)
     if generation.cut_by_thinking and not known_to_think:
-        _log.warning("The cloud model thinks before it replies, and gets room for that from now on")
-        state.thinking_models.add(endpoint.model)
+        _log.warning("The cloud model thinks before it replies, and is given room for that")
         generation = await _within_budget(prompt, endpoint, state, thinks=True)
+        state.thinking_models.add(endpoint.model)
     if generation.cut_by_thinking and not generation.text:
         _log.warning("The cloud model spent %s tokens on thinking alone", generation.output_tokens)
         raise HTTPException(502, "The cloud model thought for too long, and gave no reply")
@@ -77,7 +77,8 @@ def _check_allowed(request: Request, state: State, site: Site) -> None:
     cookies = (preview.LINK_COOKIE, preview.TEST_COOKIE)
     if not state.for_visitors or any(preview.holds(request, state.store, site, c) for c in cookies):
         return
-    if not any(each.role == "cloud" and each.live for each in standings(state.desk(site))):
+    live = (each.role for each in standings(state.desk(site)) if each.live)
+    if not site.settings.cloud_actions and "cloud" not in live:
         raise HTTPException(403, "The cloud model is not activated for this site")
 
 

@@ -30,6 +30,8 @@ def is_asset(source: Source, path: str) -> bool:
 
 def policy(request: Request) -> dict[str, str]:
     """The pages share the admin's origin, so no script runs in them but the widget's."""
-    own = " ".join(f"{request.url.netloc}{path}" for path in ("/tabside.js", "/static/"))
+    port = request.url.port or 80
+    hosts = dict.fromkeys((request.url.netloc, f"127.0.0.1:{port}", f"localhost:{port}"))
+    own = " ".join(f"{host}{path}" for host in hosts for path in ("/tabside.js", "/static/"))
     rules = f"script-src {own}; object-src 'none'; base-uri 'none'; worker-src 'none'"
     return {"Content-Security-Policy": rules}

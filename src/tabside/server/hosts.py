@@ -34,7 +34,9 @@ def check_host(request: Request, state: Shared) -> None:
         # Browsers name their origin in every other kind of request.
         reads = request.method in ("GET", "HEAD") and not url.path.startswith(_OPEN_ROUTES)
         own_port = (request.scope.get("server") or ("", None))[1]
-        suspect = reads and bool(url.port) and (url.port == own_port or url.scheme == "http")
+        suspect = reads and (
+            (url.port or 80) == own_port or bool(url.port and url.scheme == "http")
+        )
     if suspect and not _is_known(url.hostname or "", state.store):
         raise HTTPException(
             403, f"The host {url.hostname} is not allowed. Add it with: tabside settings origins=…"

@@ -29,7 +29,10 @@ class McpEndpoint:
     def __init__(self, state: State) -> None:
         self._state = state
         self.sessions = StreamableHTTPSessionManager(
-            create_server(self._client), json_response=True, stateless=True
+            create_server(self._client),
+            json_response=True,
+            stateless=True,
+            json_cancel_on_disconnect=True,
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

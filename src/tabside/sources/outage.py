@@ -11,6 +11,8 @@ from tabside.sources.fetch import Fetcher, FetchError, Reply
 from tabside.text.extract.charset import decode
 
 _SAMPLE = 4
+# Less text than this is the same on different pages by chance.
+_NOTICE = 12
 
 
 def refuse_if_closed(fetcher: Fetcher, start: str, first: Reply, known: Sequence[str]) -> None:
@@ -21,11 +23,18 @@ def refuse_if_closed(fetcher: Fetcher, start: str, first: Reply, known: Sequence
     asks_password = bool(re.search(rb"""type=["']?password""", first.body))
     if not (others or (known and moved and asks_password)):
         return
+    replies = []
     for url in others[:: len(others) // _SAMPLE + 1]:
         try:
-            if _gist(fetcher.follow(url, fetcher.allows)) != _gist(first):
-                return
+            replies.append(fetcher.follow(url, fetcher.allows))
         except FetchError:
+            return
+        if _gist(replies[-1]) != _gist(replies[0]):
+            return
+    if replies and _gist(replies[0]) != _gist(first):
+        # A cache may still hold the start page. A redirect, though, can be a page's real end.
+        in_place = all(each.status == 200 and each.url in others for each in replies)
+        if len(replies) < 2 or not in_place:
             return
     what = "gives the same page, such as a maintenance notice"
     if moved:
@@ -37,8 +46,9 @@ def refuse_if_closed(fetcher: Fetcher, start: str, first: Reply, known: Sequence
 
 
 def _gist(reply: Reply) -> tuple[int, str]:
-    """Without times and request ids, which differ on every copy."""
+    """Without the times, request ids and addresses that differ on every copy."""
     tree = LexborHTMLParser(decode(reply.body) if reply.status == 200 else "")
     tree.strip_tags(["script", "style"])
     words = tree.root.text(separator=" ").split() if tree.root else []
-    return reply.status, " ".join("0" if re.search(r"\d", word) else word for word in words)
+    steady = " ".join(word for word in words if not re.search(r"[\d/]", word))
+    return reply.status, steady if len(steady) >= _NOTICE else " ".join(words)

@@ -12,6 +12,7 @@ from typing import Literal
 import yaml  # type: ignore[import-untyped]
 
 from tabside.text.extract.charset import decode_text
+from tabside.text.extract.formats import SUFFIXES
 from tabside.text.extract.generators import front_matter
 from tabside.text.extract.generators.front_matter import FrontMatter
 from tabside.text.extract.generators.source_file import Place
@@ -24,13 +25,12 @@ PARTIAL = "part of other pages"
 _GENERATORS: dict[Generator, tuple[str, str]] = {
     "docusaurus": (r"docusaurus\.config\.\w+", "docs|versioned_docs|blog|i18n|src"),
     "starlight": (r"astro\.config\.\w+", "src"),
-    "mkdocs": (r"mkdocs\.ya?ml", "docs?"),
+    "mkdocs": (r"mkdocs\.ya?ml", "(?!site$).*"),
     "jekyll": (r"_config\.ya?ml", r"(?!_site$).*"),
-    "hugo": (r"hugo\.(?:toml|ya?ml|json)|config\.(?:toml|ya?ml)", "content"),
+    "hugo": (r"hugo\.(?:toml|ya?ml|json)|config(?:\.toml|\.ya?ml)?", "content"),
 }
 _LEVELS_UP = 4
 _PARTS = {"_includes", "_layouts", "_partials", "_snippets", "_templates"}
-_HUGO_PARTS = {"archetypes", "layouts", "themes"}
 _PARTIAL_FOLDERS = ("", "_includes", "docs", "content", "includes", "snippets")
 _MOST_PARTIAL_BYTES = 1_000_000
 
@@ -54,7 +54,9 @@ class Project:
                 if holds and (generator != "hugo" or os.path.isdir(root / "content")):  # noqa: PTH112
                     with suppress(OSError, StopIteration):
                         file = next(it for it in root.iterdir() if re.fullmatch(settings, it.name))
-                        return cls(folder, root, generator, file)
+                        project = cls(folder, root, generator, file)
+                        if generator != "mkdocs" or way_down in ((), project.pages.parts[:1]):
+                            return project
         return cls(folder, folder)
 
     @cached_property
@@ -69,15 +71,25 @@ class Project:
                 return FrontMatter(values)
         return FrontMatter()
 
+    @property
+    def pages(self) -> Path:
+        """The folder under the root that holds every page, where the generator has just one."""
+        if self.generator == "mkdocs":
+            return Path(self.settings.text("docs_dir") or "docs")
+        return Path({"hugo": "content", "starlight": "src/content/docs"}.get(self.generator, ""))
+
     def left_out(self, path: Path) -> str:
         """Why the generator makes no page of this file, if it does not."""
         *folders, name = path.relative_to(self.folder).parts
         if "_drafts" in folders:
             return DRAFT
-        is_hugo_part = (
-            self.generator == "hugo" and path.relative_to(self.root).parts[0] in _HUGO_PARTS
-        )
-        if is_hugo_part or _PARTS & {*folders}:
+        top, is_text = path.relative_to(self.root).parts[0], path.suffix.lower() in SUFFIXES
+        if self.generator == "hugo" and is_text and top not in ("content", "static"):
+            return PARTIAL
+        is_root = self.folder == self.root
+        if self.generator == "jekyll" and is_root and is_text and not self._jekyll_reads(top):
+            return PARTIAL
+        if _PARTS & {*folders}:
             return PARTIAL
         if path.suffix.lower() in MARKDOWN and self.generator != "mkdocs":
             names = [name, *folders] if self.generator == "docusaurus" else [name]
@@ -88,7 +100,11 @@ class Project:
     def place(self, path: Path) -> Place:
         date_delays = self.generator in ("", "hugo") or "_posts" in path.parts
         is_mdx = path.suffix.lower() == ".mdx"
-        return Place(is_mdx, self._inherited(path.parent), date_delays, partial(self._find, path))
+        return Place(is_mdx, self._defaults(path), date_delays, partial(self._find, path))
+
+    def _jekyll_reads(self, name: str) -> bool:
+        collections = self.settings.get("collections") or ()
+        return name != "vendor" and (name[0] != "_" or name == "_posts" or name[1:] in collections)
 
     def _is_excluded(self, path: Path) -> bool:
         if self.generator == "mkdocs":
@@ -96,7 +112,7 @@ class Project:
             patterns = [
                 line.partition(" #")[0] for each in lists for line in str(each).splitlines()
             ]
-            inside = path.relative_to(self.root).parts[1:]
+            inside = path.relative_to(self.root).parts[len(self.pages.parts) :]
         else:
             listed = self.settings.get("exclude") if self.generator == "jekyll" else None
             patterns = [f"/{each}" for each in listed] if isinstance(listed, list) else []
@@ -110,22 +126,39 @@ class Project:
                 excluded = not pattern.startswith("!")
         return excluded
 
+    def _defaults(self, path: Path) -> FrontMatter:
+        """Jekyll's settings give front matter to the files under a path."""
+        values, rules = dict(self._inherited(path.parent).values), self.settings.get("defaults")
+        name = path.relative_to(self.root).as_posix()
+        for rule in (FrontMatter(each) for each in _listed(rules) if isinstance(each, dict)):
+            kind = rule.text("scope.type")
+            of_kind = not kind or f"_{kind}" in path.parts or (kind == "pages" and name[0] != "_")
+            given = rule.get("values")
+            if (
+                of_kind
+                and fnmatchcase(name, f"{rule.text('scope.path')}*")
+                and isinstance(given, dict)
+            ):
+                values |= FrontMatter(given).values
+        return FrontMatter(values)
+
     def _inherited(self, folder: Path) -> FrontMatter:
         """Hugo hands a section's `cascade` down, and a headless bundle hides all of its files."""
         if folder not in self._sections:
             inside = self.root in folder.parents
             values = dict(self._inherited(folder.parent).values) if inside else {}
             cascade = _front_matter(folder / "_index.md").get("cascade")
-            for rule in cascade if isinstance(cascade, list) else [cascade]:
+            for rule in _listed(cascade):
                 if isinstance(rule, dict) and not FrontMatter(rule).get("target"):
                     values |= FrontMatter(rule).values
-            if _front_matter(folder / "index.md").text("headless") == "True":
+            bundle = _front_matter(folder / "index.md")
+            if bundle.get("headless") or (self.generator == "hugo" and bundle.unpublished(True)):
                 values["headless"] = True
             self._sections[folder] = FrontMatter(values)
         return self._sections[folder]
 
     def _find(self, page: Path, name: str) -> tuple[str, Place] | None:
-        name = re.sub(r"^(?:@site/|~/|/)|:[\w:,-]*$", "", name.replace("\0", ""))
+        name = re.sub(r"^(?:@site/|~/|/)", "", name.replace("\0", ""))
         above = [each for each in page.parents if each.is_relative_to(self.root)]
         folders = [base / each for base in above for each in _PARTIAL_FOLDERS]
         for path in (Path(os.path.realpath(folder / name)) for folder in folders):
@@ -137,6 +170,10 @@ class Project:
             ):
                 return text, self.place(path)
         return None
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
 
 
 def _read(path: Path) -> str:

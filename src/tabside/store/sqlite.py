@@ -48,7 +48,9 @@ def _make_private(path: Path) -> None:
         if not path.exists():
             path.touch(0o600)
         for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
-            file.chmod(file.stat().st_mode & ~stat.S_IRWXO)
+            # An earlier release left it open to all. Access for a group alone is the owner's wish.
+            if file.stat().st_mode & stat.S_IROTH:
+                file.chmod(0o600)
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

@@ -5,11 +5,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-_NUMBER = r"(?:v|version-)?(\d{1,3}(?:\.(?:\d+|x))*)"
+_NUMBER = r"(?:v|version-)?((?:\d{1,3}|\d{4}(?=\.))(?:\.(?:\d+|x))*(?:-(?:alpha|beta|rc)[\d.]*)?)"
 _RELEASED, _OTHER = ("latest", "current", "stable"), ("next", "dev", "main", "master", "nightly")
 _FOLDER = re.compile(rf"(?<![^/])(?:{_NUMBER}|({'|'.join(_RELEASED + _OTHER)}))/")
+# A bare number counts only after a short word such as "in", so "TLS 1.3" and "$1.50" do not.
 _MENTION = re.compile(
-    r"(?:\b(?:v|versi\w+ |release )(\d+)|(?<![\w.])(\d+)(?=\.[\dx]))((?:\.\d+)*)", re.I
+    r"(?:\b(?i:v|versi\w+ |release )(\d+)"
+    r"|(?:^|\b(?:[A-Z]?[a-z]{1,2}|for|with|using) )(\d+)(?=\.[\dx]))"
+    r"((?:\.\d+)*)"
 )
 
 
@@ -87,4 +90,6 @@ def _is_meant(version: str, mention: str) -> bool:
 def _rank(version: str) -> tuple[int, ...]:
     if not version or version in _RELEASED:
         return (2, _RELEASED.index(version) if version else len(_RELEASED))
-    return (0,) if version in _OTHER else (1, *map(int, re.findall(r"\d+", version)))
+    return (
+        (0,) if version in _OTHER or "-" in version else (1, *map(int, re.findall(r"\d+", version)))
+    )

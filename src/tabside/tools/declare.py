@@ -75,6 +75,6 @@ def from_mcp(entry: Any) -> Tool:
         " ".join((entry.get("description") or "").split()),
         schema,
         # As MCP specifies, a tool that writes is destructive unless it says otherwise.
-        confirm=hints.get("destructiveHint", not read_only) is not False,
+        confirm=not read_only and hints.get("destructiveHint") is not False,
         read_only=read_only,
     )

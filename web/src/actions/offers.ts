@@ -16,7 +16,7 @@ export type Writers = Pick<
   SiteConfig,
   "browser_writer" | "writer" | "cpu_writer" | "tuned" | "cloud"
 > &
-  Partial<Pick<SiteConfig, "live">>;
+  Partial<Pick<SiteConfig, "live" | "cloud_actions">>;
 
 /** Files are named relative to `base`, and `hash` is that of the app's vocabulary. */
 export async function offersIn(
@@ -80,7 +80,7 @@ export async function offersIn(
   if (build?.gpu.ok) offers.push(await onDevice(build.writer, "gpu", build.gpu.adapter));
   if (cpu_writer && !(await isTooLarge(cpu_writer)))
     offers.push(await onDevice(cpu_writer, "cpu", ""));
-  if (cloud && config.live?.includes("cloud")) {
+  if (cloud && (config.cloud_actions || config.live?.includes("cloud"))) {
     const load = async () => withEmbedder(cloudEngine(api, cloud));
     offers.push({ place: "cloud", label: cloud.label, where: cloud.host, download: 0, load });
   }

@@ -52,6 +52,10 @@ export class Conversation extends Observable {
     private readonly site: string,
   ) {
     super();
+    // The memory may have been erased in another tab, while this one had no panel.
+    if (recall("localStorage", site, "erased") !== recall("sessionStorage", site, "erased")) {
+      this.#save();
+    }
     const saved: Saved[] = JSON.parse(recall("sessionStorage", site, "conversation") ?? "[]");
     for (const each of saved) {
       Object.assign(this.#add(each.question), each, { reply: upgraded(each.reply), state: "done" });
@@ -141,6 +145,8 @@ export class Conversation extends Observable {
           : [],
     );
     save("sessionStorage", this.site, "conversation", JSON.stringify(saved.slice(-TURNS_SAVED)));
+    const erased = recall("localStorage", this.site, "erased");
+    save("sessionStorage", this.site, "erased", erased ?? undefined);
   }
 
   #update(exchange: Exchange, change: Partial<Exchange>): void {

@@ -11,21 +11,20 @@ export class Recollection extends Observable {
   /** Called when the visitor erases the memory, in this tab or another. */
   onErased = () => {};
   #off: boolean;
-  readonly #otherTabs: BroadcastChannel;
 
   constructor(private readonly site: string) {
     super();
     this.#off = recall("localStorage", site, "memory") === "off";
-    this.#otherTabs = new BroadcastChannel(`tabside:${site}:memory`);
-    this.#otherTabs.onmessage = ({ data }: MessageEvent<"on" | "off" | "erased">) => {
-      if (data === "erased") this.onErased();
-      else this.#off = data === "off";
+    // Another tab's changes arrive as events, and only where storage is allowed.
+    addEventListener("storage", ({ key, newValue }) => {
+      if (key === `tabside:${site}:memory`) this.#off = newValue === "off";
+      if (key === `tabside:${site}:erased`) this.onErased();
       this.changed();
-    };
+    });
   }
 
   get on(): boolean {
-    // A tab that was frozen has missed the message.
+    // A tab that was frozen has missed the event.
     return this.allowed && !this.#off && recall("localStorage", this.site, "memory") !== "off";
   }
 
@@ -43,15 +42,14 @@ export class Recollection extends Observable {
   async turn(on: boolean): Promise<void> {
     this.#off = !on;
     save("localStorage", this.site, "memory", on ? undefined : "off");
-    this.#otherTabs.postMessage(on ? "on" : "off");
     this.changed();
     if (!on) await (await this.#memory()).erase();
   }
 
   /** The open conversations go with it. */
   async erase(): Promise<void> {
+    save("localStorage", this.site, "erased", String(Date.now()));
     this.onErased();
-    this.#otherTabs.postMessage("erased");
     await (await this.#memory()).erase();
   }
 

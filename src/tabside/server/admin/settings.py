@@ -49,10 +49,13 @@ def save(visit: Manager) -> Response:
     sent = Settings.model_fields.keys() & visit.form.keys() - _SWITCHES - {"tuned"}
     typed = {name: Settings.typed(name, visit.text(name)) for name in sent}
     typed |= {name: name in visit.form for name in _SWITCHES}
+    now = visit.desk.site.settings
     try:
         if any(typed.get(role, NO_WRITER) not in _writers(visit) for role in WRITER_ROLES):
             raise TabsideError("Choose one of the listed models")
-        notices = changes.configure(visit.desk, typed)
+        # The form sends every field, and a writer that is saved counts as the owner's choice.
+        same = {role for role in WRITER_ROLES if typed.get(role) == getattr(now, role)}
+        notices = changes.configure(visit.desk, {k: v for k, v in typed.items() if k not in same})
     except TabsideError as error:
         return _page(visit, visit.form, error)
     return visit.done("/settings", "Saved.", notices)

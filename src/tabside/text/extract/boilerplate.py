@@ -96,7 +96,10 @@ def prose(node: LexborNode) -> int:
 
 def _is_the_authors(node: LexborNode) -> bool:
     """Whether it reads as content, whatever it is called."""
-    if node.tag in ("nav", "form") or _ROLES.get(dom.attribute(node, "role")) == "noise":
+    # A shop's form holds the product's description.
+    if node.tag == "form":
+        return "cart" in dom.attribute(node, "action")
+    if node.tag == "nav" or _ROLES.get(dom.attribute(node, "role")) == "noise":
         return False
     names = [*dom.attribute(node, "class").split(), node.id or ""]
     if node.tag != "section" and any(_NOT_THE_AUTHORS.search(_words(name)) for name in names):

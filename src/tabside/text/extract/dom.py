@@ -1,6 +1,6 @@
 """Small questions about parsed HTML."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from selectolax.lexbor import LexborNode
@@ -37,6 +37,13 @@ def sibling(node: LexborNode | None, side: Literal["prev", "next"]) -> LexborNod
         if node is not None and node.is_element_node:
             break
     return node
+
+
+def remove(nodes: Iterable[LexborNode]) -> None:
+    """A cell is only emptied, or those after it would move to the wrong columns."""
+    for node in nodes:
+        for each in [*node.iter(include_text=True)] if node.tag in ("td", "th") else [node]:
+            each.decompose(recursive=False)
 
 
 def is_question(text: str) -> bool:

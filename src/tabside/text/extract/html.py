@@ -2,7 +2,7 @@
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from tabside.errors import TabsideError
 from tabside.text.extract import boilerplate, content, dom
@@ -13,7 +13,7 @@ from tabside.text.extract.unseen import remove_unseen
 
 _TITLE_SEPARATOR = re.compile(r" (?:[-–—|·•»«‹/]|::) ")
 # Where scripts draw an app, and the most text that stands there until they do.
-_MOUNT_POINTS = "#app, #root, #__next, #__nuxt, #swagger-ui, app-root, redoc, body > noscript"
+_MOUNT_POINTS = "#app, #root, #__next, #__nuxt, app-root, redoc, body > :is(noscript, [id]:empty)"
 _PLACEHOLDER = 60
 
 
@@ -32,8 +32,7 @@ def directives(value: str) -> set[str]:
 
 def extract(html: str, selector: str | None = None) -> Page:
     tree = LexborHTMLParser(html, scripting=True)
-    robots = tree.css('meta[name="robots" i], meta[name="tabside" i]')
-    orders = directives(",".join(attribute(meta, "content") for meta in robots))
+    orders = _orders(tree)
     links = [] if "nofollow" in orders else _links(tree)
     refresh = attribute(tree.css_first('meta[http-equiv="refresh" i]'), "content")
     redirect = re.match(r"""\d{1,2}\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", refresh, re.I)
@@ -50,7 +49,7 @@ def extract(html: str, selector: str | None = None) -> Page:
     forms = find_forms(tree)
     is_app = bool(tree.css_first("script") and tree.css_first(_MOUNT_POINTS))
     remove_unseen(tree.body)
-    if is_app and boilerplate.prose(tree.body) < _PLACEHOLDER and not tree.css_first("h1, form"):
+    if is_app and _is_placeholder(tree.body):
         return Page(skip=SCRIPTED, links=tuple(links), base=base)
     title = _title(tree)
     for root in chosen:
@@ -63,9 +62,22 @@ def extract_fragment(html: str, title: str, lang: str) -> Page:
     """Read markup that is all content, such as rendered Markdown."""
     tree = LexborHTMLParser(f"<body>{html}")
     assert tree.body is not None
+    if "noindex" in _orders(tree):
+        return Page(skip=NOINDEX)
     remove_unseen(tree.body)
     title = title or _title(tree)
     return Page(title, lang, content.read([tree.body], title))
+
+
+def _is_placeholder(body: LexborNode) -> bool:
+    if boilerplate.prose(body) >= _PLACEHOLDER or body.css_first("h1, h2, form"):
+        return False
+    return not any(map(str.isdigit, body.text()))
+
+
+def _orders(tree: LexborHTMLParser) -> set[str]:
+    robots = tree.css('meta[name="robots" i], meta[name="tabside" i]')
+    return directives(",".join(attribute(meta, "content") for meta in robots))
 
 
 def _links(tree: LexborHTMLParser) -> list[str]:

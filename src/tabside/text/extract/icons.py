@@ -7,37 +7,50 @@ from selectolax.lexbor import LexborNode
 from tabside.text.extract import dom
 from tabside.text.extract.dom import attribute
 
-SPOKEN_ONLY = ".screen-reader-text, .sr-only, .visually-hidden"
-_CELLS = ':is(td, li, dd, [role="cell"])'
+SPOKEN_ONLY = ":is(.screen-reader-text, .sr-only, .visually-hidden)"
 _LIGATURES = '[class*="material-icons"], [class*="material-symbols"]'
-_ICONS = f"{_CELLS} :is(svg, img, i:empty, span:empty, {_LIGATURES}):not(a *, button *, pre *)"
-_TICK = re.compile(r"\b(?:check|checkmark|tick|done|yes)\b")
-_CROSS = re.compile(r"\b(?:x|xmark|times|cross|close|cancel|clear|no)\b")
-_SPACING = re.compile(r"-x-(?:\d|auto|hidden)|^no-|^clear")
-_NAME_LENGTH = 16
+_TEXT = ":not(a *, button *, pre *, nav *)"
+_ICONS = (
+    f':is(td, li, dd, p, [role="cell"]) :is(svg, img, i:empty, span:empty, {_LIGATURES}){_TEXT}'
+)
+_TICKS = {"check", "checkmark", "tick", "done", "yes", "✓", "✔", "✅"}
+_CROSSES = {"x", "xmark", "times", "cross", "close", "cancel", "no", "✗", "✘", "✖", "❌"}
+# The other words of an icon's name: its set, its shape and its weight.
+_STYLE = re.compile(
+    r"fa|bi|ri|ti|mdi|icons?|lucide|feather|material|octicons|fontawesome|glyphicon|dashicons|svg"
+    r"|png|gif|webp|circle|square|round\w*|fill\w*|line|outlined?|solid|regular|bold|lg|alt|o"
+    r"|mark|white|heavy"
+)
 
 
 def symbol(name: str) -> str:
-    """The sign for an icon of this name, if it is a tick or a cross."""
-    words = re.sub(r"[-_./#]", " ", name.lower())
-    return "✓" if _TICK.search(words) else "✗" if _CROSS.search(words) else ""
+    """The sign for an icon of this name, if it is nothing but a tick or a cross."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\d", " ", name).lower()
+    words = {word for word in re.split(r"[-_./#\s\ufe0f]+", spaced) if word}
+    words = {word for word in words if not _STYLE.fullmatch(word)}
+    return "" if not words else "✓" if words <= _TICKS else "✗" if words <= _CROSSES else ""
 
 
 def write_out(body: LexborNode) -> None:
-    for icon in body.css(_ICONS):
-        cell = next((node for node in dom.lineage(icon) if _is_cell(node)), icon)
-        for spoken in cell.css(f":is({SPOKEN_ONLY}):not(a *, button *)"):
+    for spoken in body.css(f"td {SPOKEN_ONLY}{_TEXT}"):
+        if dom.size(spoken) == dom.size(_holder(spoken)):
             spoken.attrs["class"] = ""
-        alone = dom.size(cell) == dom.size(icon)
-        sign = symbol(" ".join(_names(icon)))
+    for icon in body.css(_ICONS):
+        holder = _holder(icon)
+        for spoken in holder.css(SPOKEN_ONLY + _TEXT):
+            spoken.attrs["class"] = ""
+        alone = holder.tag != "p" and dom.size(holder) == dom.size(icon)
+        sign = next(filter(None, map(symbol, _names(icon))), "")
         if text := (_label(icon) or sign) if alone else sign:
             icon.replace_with(f" {text} ")
-    for ligature in body.css(_LIGATURES):
-        ligature.decompose(recursive=False)
+    dom.remove(body.css(_LIGATURES))
 
 
-def _is_cell(node: LexborNode) -> bool:
-    return node.tag in ("td", "li", "dd") or attribute(node, "role") == "cell"
+def _holder(icon: LexborNode) -> LexborNode:
+    for node in dom.lineage(icon):
+        if node.tag in ("td", "li", "dd") or attribute(node, "role") == "cell":
+            return node
+    return next((node for node in dom.lineage(icon) if node.tag == "p"), icon)
 
 
 def _label(icon: LexborNode) -> str:
@@ -47,10 +60,8 @@ def _label(icon: LexborNode) -> str:
 
 
 def _names(icon: LexborNode) -> list[str]:
-    """Its classes count only if they are an icon's, since "space-x-2" is not a cross."""
-    classes = [name for name in attribute(icon, "class").split() if not _SPACING.search(name)]
     file = attribute(icon, "src").rpartition("/")[2]
-    reference = attribute(icon.css_first("use"), "href")
+    used = [each.attributes.values() for each in icon.css("use")]
+    symbols = [(value or "").rpartition("#")[2] for values in used for value in values]
     own = [attribute(icon, name) for name in ("data-icon", "data-lucide", "data-feather", "alt")]
-    short = [name for name in (file, icon.text(strip=True), *own) if len(name) <= _NAME_LENGTH]
-    return [*classes, reference, *short]
+    return [*attribute(icon, "class").split(), *symbols, *own, file, icon.text(strip=True)]

@@ -13,15 +13,16 @@ _STRUCK = """del, s, strike, [style*="line-through" i], .line-through, .striketh
 _RAISED = str.maketrans("0123456789+-−()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿ")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _ORDINAL = re.compile(r"st|nd|rd|th|er|re|e|ème|[oaºª]", re.IGNORECASE)
-_CENTS = 'sup, span:is([class*="cents"], [class*="fraction"], [class*="decimal"])'
+_CENTS = 'sup, small, span:is([class*="cents"], [class*="fraction"], [class*="decimal"])'
 _INLINE = ":is(span, a, b, strong, em, small, time, label)"
 _NEIGHBOURS = f"{_INLINE} + {_INLINE}:not(pre *, code *, kbd *, .sig *, .katex *)"
+_CURRENCY, _AMOUNT = r"(?:\p{Sc}|\b[A-Z]{3}\b)", r"\d+(?:[.,]\d{3})*[.,]?\0"
+_PRICE = regex.compile(rf"{_CURRENCY}\s?{_AMOUNT}|(?<![\d.,]){_AMOUNT}\s?{_CURRENCY}")
 _NEW_WORD = regex.compile(r"[\p{Ll}\d:][\p{Lu}\p{Sc}]|[\p{L}:]\d|\d\p{Ll}")
 
 
 def write_out(body: LexborNode) -> None:
-    for node in body.css(_STRUCK):
-        node.decompose(recursive=False)
+    dom.remove(body.css(_STRUCK))
     for node in body.css("[data-cfemail]"):
         node.replace_with(_address(attribute(node, "data-cfemail")))
     for node in body.css('a[href*="/cdn-cgi/l/email-protection"]'):
@@ -47,18 +48,23 @@ def _raised(node: LexborNode) -> str | None:
     text, before = node.text(strip=True), _beside(node, "prev")[-20:]
     if node.tag == "sub":
         return text.translate(_LOWERED) if re.search(r"[\d/⁄]$", before) else None
-    if node.css_first('a[href*="#"]') or (node.parent and node.parent.tag == "a"):
+    if node.tag == "sup" and _is_footnote(node):
         return ""
-    around = before + "\0" + _beside(node, "next")[:3]
-    is_price = regex.search(r"\p{Sc}\s?\d+(?:,\d{3})*\0|(?<![\d.,])\d+\0\s?\p{Sc}", around)
-    if is_price and re.fullmatch(r"\d\d", text):
-        return f".{text}"
+    around = before + "\0" + _beside(node, "next")[:5]
+    if re.fullmatch(r"[.,]?\d\d", text) and (price := _PRICE.search(around)):
+        parted = not (text[0].isdigit() and before[-1].isdigit())
+        return text if parted else ("," if "." in price[0] else ".") + text
     if node.tag != "sup":
         return None
     if re.fullmatch(r"[\d+−(),n -]+", text):
         return text.translate(_RAISED)
     is_power = before[-1:].isdigit() and text[:1].isalnum() and not _ORDINAL.fullmatch(text)
     return f"^{text}" if is_power else None
+
+
+def _is_footnote(node: LexborNode) -> bool:
+    link = node.css_first("a") or node.parent
+    return bool(link and "#" in attribute(link, "href") and dom.size(link) <= dom.size(node))
 
 
 def _beside(node: LexborNode, side: str) -> str:
@@ -77,7 +83,10 @@ def _are_two_words(first: LexborNode, second: LexborNode) -> bool:
     left, right = first.text(), second.text()
     if len(left) < 2 or not right:
         return False
-    differ = attribute(first, "class") != attribute(second, "class")
-    return bool(_NEW_WORD.match(left[-1] + right[0])) or (
-        differ and (left[-1] + right[0]).isalnum() and (left[-1] + right[0]).isascii()
-    )
+    own, other = ({*attribute(node, "class").split()} for node in (first, second))
+    edge = left[-1] + right[0]
+    if not (own <= other or other <= own):
+        return bool(_NEW_WORD.match(edge)) or (edge.isalnum() and edge.isascii())
+    texts = (node.text() for node in (first.prev, second.next) if node and node.is_text_node)
+    in_sentence = first.tag == second.tag and any(map(str.strip, texts))
+    return bool(_NEW_WORD.match(edge)) and not in_sentence

@@ -29,7 +29,7 @@ def extract(data: bytes, place: Place) -> Page:
     # YAML reads Norway's "no" as a boolean.
     lang = settings.text("lang", "language", "locale").replace("False", "no")
     page = html.extract_fragment(_render(body, settings, place), settings.text("title"), lang)
-    names = ("permalink", "url", "slug", "id")
+    names = ("permalink", "url", "slug", "id", "categories", "category")
     return replace(page, addresses={name: settings.text(name) for name in names})
 
 

@@ -11,7 +11,8 @@ HEADING = "data-tabside-heading"
 """On an element whose whole content stands under this heading."""
 SHOWN = "data-tabside-shown"
 """On an element that is hidden only until a visitor opens it."""
-_STRIPS = '[role="tablist"], .tabbed-labels, .nav-tabs, .vp-code-group > .tabs'
+_STRIPS = """[role="tablist"], .tabbed-labels, .nav-tabs, .vp-code-group > .tabs,
+    .nav-pills:has([data-bs-toggle], [data-toggle])"""
 _PANELS = '[role="tabpanel"], .tabbed-block, .tab-pane, .vp-code-group > .blocks > div'
 _LABELS_BEFORE = "label:is(.tab-label, .sd-tab-label), .tabbed-set > label"
 _TITLES_INSIDE = ".admonition:is(.tab, .is-collapsible) > .admonition-title"
@@ -26,6 +27,9 @@ def label_panels(body: LexborNode) -> None:
     for label, panel in [*_tabs(body, by_id)]:
         _name(panel, dom.line(label), short_stays=not dom.is_question(dom.line(label)))
         label.decompose(recursive=False)
+    for toggle in body.css("a:is([data-toggle], [data-bs-toggle], [aria-controls])"):
+        if target := _target(toggle, by_id):
+            target.attrs[SHOWN] = ""
     for button in body.css("button, [role='button'][aria-expanded]"):
         _fold(button, by_id)
 
@@ -56,10 +60,20 @@ def _target(label: LexborNode, by_id: dict[str | None, LexborNode]) -> LexborNod
 
 
 def _panels_after(strip: LexborNode) -> list[LexborNode]:
-    for holder in [*dom.lineage(strip.parent)][:_LEVELS_UP]:
-        if panels := [each for each in holder.css(_PANELS) if each.mem_id != holder.mem_id]:
-            return dom.outermost(panels)
+    for start in [*dom.lineage(strip)][:_LEVELS_UP]:
+        panels: list[LexborNode] = []
+        node = dom.sibling(start, "next")
+        while node and not _is_strip(node):
+            panels += dom.outermost(node.css(_PANELS))
+            node = dom.sibling(node, "next")
+        if panels:
+            return panels
     return []
+
+
+def _is_strip(node: LexborNode) -> bool:
+    first = node.css_first(_STRIPS)
+    return bool(first and first.mem_id == node.mem_id)
 
 
 def _fold(button: LexborNode, by_id: dict[str | None, LexborNode]) -> None:

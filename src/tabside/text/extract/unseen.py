@@ -20,11 +20,11 @@ _HIDING_CLASS = re.compile(
 # Bootstrap's and Tailwind's ways to show it again at some width, or when it is opened.
 _SHOWING_CLASS = re.compile(
     r"(?<!\S)(?:d-(?:sm|md|lg|x+l)-|(?!print:|dark:)\S+:!?)"
-    r"(?:block|flex|grid|inline|table|contents|visible|list-item)"
+    r"(?:block|flex|grid|inline|table|contents|visible|list-item|line-clamp)|\bshow-for-"
 )
 _FOLDED = re.compile(
     r"(?<![a-z])(?:accordion|collaps\w*|tabs?|tab(?:panel?|item|content)|faq|answer|toggle"
-    r"|region|until-found)(?![a-z])",
+    r"|region|until-found|wow)(?![a-z])",
     re.IGNORECASE,
 )
 _LINE_NUMBERS = """.linenos, .lineno, .line-numbers-rows, .line-numbers-wrapper,
@@ -33,25 +33,21 @@ _LINE_NUMBERS = """.linenos, .lineno, .line-numbers-rows, .line-numbers-wrapper,
 
 
 def remove_unseen(body: LexborNode) -> None:
-    _remove(body.css(_NOT_TEXT))
-    _remove([a for a in body.css('a[href^="#"]') if a.text(strip=True) in ("¶", "#", "§", "🔗")])
-    _remove([node for node in body.css(_LINE_NUMBERS) if _is_numbers(node)])
+    dom.remove(body.css(_NOT_TEXT))
+    dom.remove([a for a in body.css('a[href^="#"]') if a.text(strip=True) in ("¶", "#", "§", "🔗")])
+    dom.remove([node for node in body.css(_LINE_NUMBERS) if _is_numbers(node)])
     icons.write_out(body)
-    _remove(body.css(f"svg, {icons.SPOKEN_ONLY}"))
+    dom.remove(body.css(f"svg, {icons.SPOKEN_ONLY}"))
     panels.label_panels(body)
-    _remove([node for node in body.css(_MAYBE_HIDDEN) if _is_hidden(node) and not _opens(node)])
+    dom.remove([node for node in body.css(_MAYBE_HIDDEN) if _is_hidden(node) and not _opens(node)])
     inline.write_out(body)
-
-
-def _remove(nodes: list[LexborNode]) -> None:
-    for node in nodes:
-        node.decompose(recursive=False)
 
 
 def _is_numbers(node: LexborNode) -> bool:
     """In a table, a first cell may also be a code that the listing beside it explains."""
     text = node.text(separator=" ")
-    is_gutter = node.tag != "td" or attribute(node, "class") or node.css_first("pre")
+    is_named = re.search(r"line|gutter|\bln|\bgl\b", attribute(node, "class"))
+    is_gutter = node.tag != "td" or is_named or node.css_first("pre")
     return bool(is_gutter and re.fullmatch(r"[\d\s.:|]*", text))
 
 
@@ -64,8 +60,8 @@ def _is_hidden(node: LexborNode) -> bool:
 
 def _opens(node: LexborNode) -> bool:
     """Whether a click shows it, or a script shows it as the whole page."""
-    traits = " ".join(attribute(node, name) for name in ("class", "role", "hidden", "id"))
-    if panels.SHOWN in node.attrs or _FOLDED.search(traits):
+    traits = " ".join(attribute(node, name) for name in ("class", "role", "hidden"))
+    if {panels.SHOWN, "x-show"} & {*node.attributes} or _FOLDED.search(traits):
         return True
     if node.tag == "body" or node.css_first('main, [role="main"]'):
         return True

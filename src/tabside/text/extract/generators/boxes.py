@@ -3,6 +3,8 @@
 import re
 from html import escape
 
+from tabside.text.extract.icons import symbol
+
 _TAB = re.compile(r"(?:code_?)?tab_?(?:item|panel)?", re.IGNORECASE)
 _TABS = re.compile(r"(?:code_?)?tab(?:s|pane|set)", re.IGNORECASE)
 _FOLDING = re.compile(r"details|accordion(?:item)?|expand\w*|collaps\w+|dropdown", re.IGNORECASE)
@@ -15,6 +17,8 @@ def draw(name: str, props: list[tuple[str, str]], own_line: bool) -> tuple[str, 
     """The HTML before the component's content, and after it."""
     named = dict(reversed([prop for prop in props if prop[1]]))
     title = next((_text(named[key]) for key in _TITLES if key in named), "")
+    if sign := symbol(named.get("name") or named.get("icon", "") if name == "Icon" else name):
+        return f"<span>{sign} ", "</span>"
     if _TABS.fullmatch(name):
         return "<div>", "</div>"
     if _TAB.fullmatch(name):

@@ -7,8 +7,9 @@ from tabside.text.extract.generators.source_file import (
     SourceFile,
     component,
     component_end,
+    line_after,
 )
-from tabside.text.extract.generators.verbatim import SNIPPET
+from tabside.text.extract.generators.verbatim import SNIPPET, TAB
 from tabside.text.extract.icons import symbol
 
 _CONTAINER = regex.compile(
@@ -22,7 +23,7 @@ _NOT_TEXT = regex.compile(
     r"^[ \t]*:{3,}\{(?:toctree|eval-rst|raw|todo|only|mermaid|auto\w+)\}.*?^[ \t]*:{3,}$",
     regex.DOTALL | regex.MULTILINE,
 )
-_TAB = regex.compile(r'(?<=^[ \t]*)===[!+]{0,2} (?=".*"[ \t]*$)', regex.MULTILINE)
+_MYST_COMMENT = regex.compile(r"^%.*\n?", regex.MULTILINE)
 _ALERT = regex.compile(r"(?<=^[ \t]*>[ \t]*)\[!(\w+)\][+-]?", regex.MULTILINE)
 _ATTRIBUTES = regex.compile(
     r"""[ \t]*\\?\{(?::[ ]*toc|:?[ ]*(?:(?:(?P<id>\#[\w.:-]+)|\.[\w.-]+
@@ -30,24 +31,26 @@ _ATTRIBUTES = regex.compile(
     regex.VERBOSE,
 )
 _ICON = regex.compile(
-    r":((?:material|octicons|fontawesome|simple|lucide)-[\w-]+|\w*check_mark|(?<=\s:)x):"
+    r":((?:material|octicons|fontawesome|simple|lucide)-[\w-]+|\w*check_mark|(?<=[\s|]:)x):"
 )
 _ROLE = regex.compile(r"\{[\w:-]+\}(?=\0)")
 _DEFINITIONS = regex.compile(r"^(?:\*\[[^\]\n]+\]:.*|\([\w.-]+\)=|\[TOC\])$", regex.MULTILINE)
 
 
 def expand(file: SourceFile) -> None:
-    file.replace(SNIPPET, lambda found: file.keep_at(found, file.include(found[1])))
+    file.replace(SNIPPET, lambda found: file.keep_at(found, file.include(found[1], {})))
+    if ":::{" in file.text:
+        file.replace(_MYST_COMMENT, "")
     file.replace(_NOT_TEXT, "")
     _containers(file)
     # A tab is indented like an admonition, which the parser knows.
-    file.replace(_TAB, "!!! tab ")
+    file.replace(TAB, "!!! tab ")
     file.replace(_ALERT, lambda found: f"{found[1].capitalize()}:")
-    file.replace(_ICON, lambda found: symbol(found[1]))
     file.replace(_DEFINITIONS, "")
     if not file.is_mdx:
         file.replace(_ROLE, "")
-    file.replace(_ATTRIBUTES, lambda found: _heading_id(file, found))
+    file.replace(_ATTRIBUTES, lambda found: _attributes(file, found))
+    file.replace(_ICON, lambda found: symbol(found[1]))
 
 
 def _containers(file: SourceFile) -> None:
@@ -61,16 +64,21 @@ def _containers(file: SourceFile) -> None:
         if "." in name or not closers:
             return ""
         opened.append(name)
-        return component(name, [("title", file.restore(found["title"] or ""))])
+        title = file.restore(found["title"] or "")
+        if name == "include":
+            return f"{component(name, [])}\n{file.keep_at(found, file.include(title, {}))}"
+        if name == "deprecated" or name.startswith("version"):
+            title = f"{name.removeprefix('version').capitalize()}: {title}"
+        return component(name, [("title", title)])
 
     file.replace(_CONTAINER, container)
 
 
-def _heading_id(file: SourceFile, found: Match) -> str:
+def _attributes(file: SourceFile, found: Match) -> str:
     start = found.string.rfind("\n", 0, found.start()) + 1
-    if found["id"] and found.string.startswith("#", start):
-        return file.keep(f" {{{found['id']}}}")
-    # Braces after an equals sign hold a component's property, and in a sentence they may be text.
+    if found.string.startswith("#", start) and not line_after(found).strip():
+        return file.keep(f" {{{found['id']}}}") if found["id"] else ""
+    # They follow a link, an emphasis, an icon or code, or end their line. Any other braces are text.
     before = found.string[found.start() - 1 : found.start()]
-    is_text = "=" in found[0] and found[0].startswith(" ") and not regex.search("[.#:]", found[0])
-    return found[0] if before == "=" or is_text else ""
+    ends_line = not line_after(found).strip(" |") and regex.match(r"\s*\{[:\s.]", found[0])
+    return "" if (before in ")]*_:\0" and found[0][0] == "{") or ends_line else found[0]

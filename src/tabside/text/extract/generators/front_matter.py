@@ -64,13 +64,18 @@ class FrontMatter:
             return HIDDEN
         if says(_EXCLUDING, _YES) or says(_INCLUDING, _NO):
             return NOINDEX
-        return NOINDEX if "noindex" in self.text("robots").lower() else ""
+        # Starlight takes meta tags as data.
+        tags = self.get("head") if isinstance(self.get("head"), list) else []
+        metas = [FrontMatter(tag).text("attrs.content") for tag in tags if isinstance(tag, dict)]
+        return NOINDEX if "noindex" in " ".join([self.text("robots"), *metas]).lower() else ""
 
     def _moment(self, *names: str) -> datetime | None:
         for name in names:
             with suppress(ValueError):
                 moment = datetime.fromisoformat(re.sub(r" (?=[+-]\d)", "", self.text(name)))
                 return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+            with suppress(ValueError):
+                return datetime.strptime(self.text(name), "%b %d %Y").replace(tzinfo=UTC)
         return None
 
 

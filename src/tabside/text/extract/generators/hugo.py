@@ -33,7 +33,7 @@ def expand(file: SourceFile) -> None:
         if found["end"]:
             return component_end(name)
         if name in _INCLUDES:
-            return file.keep_at(found, file.include(dict(props).get("file", first)))
+            return file.keep_at(found, file.include(dict(props).get("file", first), {}))
         if name == "param":
             return file.settings.text(first, f"params.{first}") or UNKNOWN
         if name in ("ref", "relref"):

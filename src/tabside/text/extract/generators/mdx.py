@@ -35,12 +35,14 @@ _TAG = regex.compile(
     regex.VERBOSE,
 )
 _EXPRESSION = regex.compile(rf"(?<!\\){_BRACES}")
+_OWN_VALUE = regex.compile(r"front[Mm]atter\.|props\.")
+_IN_FORMULA = regex.compile(r"(?:\\[a-z]+|[}^_])$")
 _FIELD = regex.compile(rf"""["']?(\w+)["']?\s*:\s*({_STRING})""")
 
 
 def is_mdx(text: str) -> bool:
     """Docusaurus reads a .md file as MDX too."""
-    return any(found["path"] for found in _MODULE.finditer(text))
+    return any(found["path"] and "from" in found[0] for found in _MODULE.finditer(text))
 
 
 def expand(file: SourceFile) -> None:
@@ -56,12 +58,21 @@ def expand(file: SourceFile) -> None:
 
     def value(source: str) -> str:
         name = source.strip("{} ")
-        own = file.settings.text(name.partition(".")[2]) if name.startswith("front") else ""
+        own = (
+            file.settings.text(regex.sub(r"^front\w+\.", "", name))
+            if _OWN_VALUE.match(name)
+            else ""
+        )
         return constants.get(name) or own or _literal(file.restore(source))
 
     def expression(found: Match) -> str:
         alone = not (line_before(found).strip() or line_after(found).strip())
-        return file.keep(html.escape(value(found[0]))) if value(found[0]) or alone else UNKNOWN
+        text = html.escape(value(found[0]))
+        if _IN_FORMULA.search(line_before(found)):
+            return found[0]
+        if "\n" in text:
+            text = f"<pre>{text}</pre>".replace("\n", "&#10;")
+        return file.keep(text) if text or alone else UNKNOWN
 
     if file.is_mdx:
         file.replace(_MODULE, module)
@@ -76,6 +87,7 @@ class _Tags:
     ) -> None:
         self._file, self._partials, self._value = file, partials, value
         self._paired = set(regex.findall(r"</([\w.-]+)\s*>", file.text))
+        self._labels: dict[str, str] = {}
         self._endings: dict[str, list[str]] = {}
 
     def replace(self) -> None:
@@ -88,14 +100,14 @@ class _Tags:
         if found["end"]:
             return self._endings[name].pop() if self._endings.get(name) else ""
         if name in self._partials:
-            return file.keep_at(found, file.include(self._partials[name]))
+            return file.keep_at(found, file.include(self._partials[name], dict(self._props(found))))
         file.has_components = True
         own_line = not _TAG.sub("", line_before(found)).strip() and (
             not _TAG.sub("", line_after(found)).strip()
             or line_after(found).rstrip().endswith(f"</{name}>")
             or not (found["empty"] or f"</{name}>" in line_after(found))
         )
-        start, end = boxes.draw(name.rpartition(".")[2], self._props(found), own_line)
+        start, end = boxes.draw(name.rpartition(".")[2], self._labelled(found), own_line)
         if found["empty"]:
             start, end = start + end, ""
         if own_line:
@@ -122,6 +134,16 @@ class _Tags:
                 props += [(name.lower(), _literal(text)) for name, text in fields]
         return props
 
+    def _labelled(self, found: Match) -> list[tuple[str, str]]:
+        """A set of tabs may list the labels, and leave each tab only its value."""
+        props = self._props(found)
+        values, labels = ([text for key, text in props if key == k] for k in ("value", "label"))
+        if found["tag"] == "Tabs":
+            self._labels = dict(zip(values, labels, strict=False))
+        elif values and values[0] in self._labels:
+            props.append(("label", self._labels[values[0]]))
+        return props
+
     def _element(self, found: Match) -> str:
         """HTML in MDX has JavaScript in its attributes, and Markdown between its tags."""
         name, props = found["tag"], dict(self._props(found))
@@ -130,6 +152,7 @@ class _Tags:
         props["class"] = props.pop("classname", props.get("class", ""))
         if props.get("display") == "none":
             props["hidden"] = ""
+        props["style"] = props.get("textdecoration") or props.get("style", "")
         written = "".join(f' {key}="{html.escape(value)}"' for key, value in props.items())
         start, end = f"<{name}{written}>", f"</{name}>"
         tag = end if found["end"] else start + end * (bool(found["empty"]) and name != "br")

@@ -32,8 +32,8 @@ class Place:
 class SourceFile:
     text: str
     settings: FrontMatter
-    include: Callable[[str], str]
-    """The finished text of a partial."""
+    include: Callable[[str, dict[str, str]], str]
+    """The finished text of a partial, which reads those values as `props`."""
     is_mdx: bool
     has_components: bool = False
     _kept: list[str] = field(default_factory=list)
@@ -72,6 +72,11 @@ def component(name: str, props: Iterable[tuple[str, str]], empty: bool = False) 
     """Every generator's boxes are written as MDX components, so that one step reads them all."""
     written = "".join(f" {prop}={{{json.dumps(value)}}}" for prop, value in props)
     return f"<{_tag(name)}{written}{' /' if empty else ''}>"
+
+
+def arguments(text: str) -> list[tuple[str, str]]:
+    """Those that are written as name="value"."""
+    return [(name, value) for name, _, value in re.findall(r"""([\w-]+)=(["'])(.*?)\2""", text)]
 
 
 def component_end(name: str) -> str:
