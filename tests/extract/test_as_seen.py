@@ -128,6 +128,7 @@ def test_an_accordions_question_ends_with_its_answer():
         '<pre><span class="line">cd app</span><span class="line">make 1</span></pre>',
         '<pre><span class="ln">1</span>cd app\n<span style="user-select:none">2</span>make 1</pre>',
         "<table><tr><td><pre>1\n2</pre><td><pre>cd app\nmake 1</pre></table>",
+        '<table><tr><th><tr><td class="linenos"><pre>1</pre><td><pre>cd app\nmake 1</pre></table>',
     ],
 )
 def test_code_has_its_lines_and_not_their_numbers(html):

@@ -21,6 +21,8 @@ _STYLE = re.compile(
     r"|png|gif|webp|circle|square|round\w*|fill\w*|line|outlined?|solid|regular|bold|lg|alt|o"
     r"|mark|white|heavy"
 )
+# MkDocs Material draws its icons with no name at all, so only their outlines tell.
+_OUTLINES = {"M21 7 9 19l": "check", "M19 6.41 17.59 5": "close"}
 
 
 def symbol(name: str) -> str:
@@ -64,4 +66,6 @@ def _names(icon: LexborNode) -> list[str]:
     used = [each.attributes.values() for each in icon.css("use")]
     symbols = [(value or "").rpartition("#")[2] for values in used for value in values]
     own = [attribute(icon, name) for name in ("data-icon", "data-lucide", "data-feather", "alt")]
+    outline = attribute(icon.css_first("path"), "d")
+    symbols += [name for start, name in _OUTLINES.items() if outline.startswith(start)]
     return [*attribute(icon, "class").split(), *symbols, *own, file, icon.text(strip=True)]

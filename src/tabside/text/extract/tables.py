@@ -6,7 +6,7 @@ from itertools import zip_longest
 from selectolax.lexbor import LexborNode
 
 from tabside.text.document import Layout
-from tabside.text.extract.dom import attribute, children, line
+from tabside.text.extract.dom import attribute, children, line, size
 
 _MAX_SPAN = 100
 
@@ -26,6 +26,9 @@ def is_layout(table: LexborNode) -> bool:
     if attribute(table, "role") in ("presentation", "none"):
         return True
     rows = _row_nodes(table)
+    # A listing may sit in a table, beside its line numbers and under its file's name.
+    if sum(bool(size(cell)) for cell in table.css("td")) == 1 and table.css_first("td pre"):
+        return True
     if len(rows) > 1 and any(children(row, "th") for row in rows) and _width(rows) > 1:
         return False
     if _width(rows) < 2 or table.css_first("td :is(table, h1, h2, h3, pre)"):

@@ -78,7 +78,7 @@ def _attributes(file: SourceFile, found: Match) -> str:
     start = found.string.rfind("\n", 0, found.start()) + 1
     if found.string.startswith("#", start) and not line_after(found).strip():
         return file.keep(f" {{{found['id']}}}") if found["id"] else ""
-    # They follow a link, an emphasis, an icon or code, or end their line. Any other braces are text.
+    # They follow a link, an emphasis, an icon or code, or end a line. Other braces are text.
     before = found.string[found.start() - 1 : found.start()]
     ends_line = not line_after(found).strip(" |") and regex.match(r"\s*\{[:\s.]", found[0])
     return "" if (before in ")]*_:\0" and found[0][0] == "{") or ends_line else found[0]
