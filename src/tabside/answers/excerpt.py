@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tabside.answers.candidates import Line
 
 # Lines are added, with what belongs to them, until they hold this much of the judge's weight.
-_WEIGHT = 0.97
+_WEIGHT = 0.8
 _WHOLE_TABLE_ROWS = 6
 # A paragraph as short as this is a label or a lead, and says little without the next block.
 _LEAD_CHARACTERS = 60

@@ -14,7 +14,7 @@ from tabside.answers.messages import Evidence, Excerpt, Reply, ScoredSentence, S
 from tabside.answers.understand import Query
 
 MAX_LENGTH = 1200
-DEFAULT_THRESHOLD = 0.5
+DEFAULT_THRESHOLD = 0.45
 # A second section is shown if its odds are within this of the first's, in logits.
 _CLOSE_CALL = 2.0
 _LEAST_ROOM = 150

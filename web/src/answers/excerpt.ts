@@ -4,7 +4,7 @@ import { length } from "../text/characters";
 import { type Line, textOf } from "./candidates";
 
 // Lines are added, with what belongs to them, until they hold this much of the judge's weight.
-const WEIGHT = 0.97;
+const WEIGHT = 0.8;
 const WHOLE_TABLE_ROWS = 6;
 // A paragraph as short as this is a label or a lead, and says little without the next block.
 const LEAD_CHARACTERS = 60;
