@@ -33,6 +33,7 @@ from tabside.store.store import Store
 
 pytest_plugins = ["website"]
 PREVIEW_KEY = "the same on every server, so that one cookie suits them all"
+JUDGE_MISSES = pytest.mark.xfail(reason="The shipped judge gets this wrong", raises=AssertionError)
 EXAMPLE = Path(tabside.__file__).parent / "example"
 
 

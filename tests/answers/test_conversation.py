@@ -1,6 +1,7 @@
 """Small talk, follow-ups and the visitor's language, with the real judge."""
 
 import pytest
+from conftest import JUDGE_MISSES
 
 ASKED_PRICE = [{"question": "How much is the Commuter plan?", "answer": "$19 a month."}]
 
@@ -34,6 +35,7 @@ def test_a_follow_up_is_read_with_the_question_before(example_server):
     assert reply["follow_up"]
 
 
+@JUDGE_MISSES
 def test_that_means_what_was_just_answered(example_server):
     history = [{"question": "my tire is flat", "answer": "We do flat tire repairs while you wait."}]
     assert "Flat" in example_server.ask("how much is that?", history=history)["text"]

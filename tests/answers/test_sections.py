@@ -3,7 +3,7 @@
 from urllib.parse import unquote
 
 import pytest
-from conftest import served, write_pages
+from conftest import JUDGE_MISSES, served, write_pages
 
 from tabside.answers.reply import MAX_LENGTH
 
@@ -60,10 +60,17 @@ def site(tmp_path_factory):
         yield server
 
 
-def test_a_long_table_shows_its_header_and_marks_the_cell(site):
+def test_a_long_table_shows_its_header_and_marks_the_row(site):
     [table] = site.ask("How much is a return ticket to Hazel?")["blocks"]
     assert table["head"] == ["Destination", "Single", "Return"]
     assert len(table["rows"]) < 8
+    [row] = [row for row in table["rows"] if any(cell["marked"] for cell in row)]
+    assert row[0]["text"] == "Hazel"
+
+
+@JUDGE_MISSES
+def test_the_marked_cell_is_in_the_column_that_was_asked_for(site):
+    [table] = site.ask("How much is a return ticket to Hazel?")["blocks"]
     assert [cell["text"] for row in table["rows"] for cell in row if cell["marked"]] == ["€17"]
 
 

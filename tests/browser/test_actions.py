@@ -38,7 +38,7 @@ def test_the_tutorial_shows_the_examples_own_code(todo):
 
 def test_the_tutorials_app_works(todo, serve, llama_server, static_site, page):
     script = todo / "app.js"
-    server = serve(PAGES, cloud=llama_server)
+    server = serve(PAGES, cloud=llama_server, cloud_actions=True)
     script.write_text(script.read_text().replace("http://127.0.0.1:8000", server.url))
 
     def say(command, status="Done."):
@@ -73,7 +73,7 @@ def test_the_written_types_check_an_apps_handlers(todo):
 
 
 def test_a_served_module_shortlists_many_tools(serve, llama_server, static_site, tmp_path, page):
-    server = serve(PAGES, cloud=llama_server)
+    server = serve(PAGES, cloud=llama_server, cloud_actions=True)
     tools = [{"name": f"open_report_{n}", "description": f"Open report {n}."} for n in range(40)]
     tools.insert(17, {"name": "start_kettle", "description": "Boil water."})
     with static_site(tmp_path) as url, page.expect_request("**/cloud", timeout=120_000) as relayed:
@@ -82,7 +82,7 @@ def test_a_served_module_shortlists_many_tools(serve, llama_server, static_site,
             """async ([server, vocabulary]) => {
                 const {createAssistant, offerModels} = await import(`${server}/static/actions.js`);
                 const handlers = new Proxy({}, {get: () => () => {}});
-                const assistant = createAssistant({vocabulary, handlers});
+                const assistant = createAssistant({vocabulary, handlers, confirm: () => true});
                 assistant.model = await (await offerModels(server))[0].load();
                 return assistant.say("Please boil some water for tea");
             }""",

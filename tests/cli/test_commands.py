@@ -72,7 +72,7 @@ def test_a_sync_remembers_how_to_read_its_source(tabside, write):
     tabside("index", folder, "--exclude", "old/*", "--base-url", "https://shop.example/info")
     assert "1 unchanged" in tabside("index")
     [passage] = json.loads(tabside("search", "Saturdays", "--json"))["passages"]
-    assert passage["url"].partition("#")[0] == "https://shop.example/info/hours.md"
+    assert passage["url"].partition("#")[0] == "https://shop.example/info/hours"
 
 
 def test_forget_removes_one_source(tabside, write, tmp_path):

@@ -69,6 +69,7 @@ def test_an_engine_conforms(tab, stand_in, engine):
 
 def test_the_cloud_relay_conforms(tab, stage, serve, llama_server):
     server = serve({"a.md": "# A\n\nSome text."}, cloud=llama_server)
+    server.store.sites.configure(server.site, {"cloud_actions": True})
     # The stage's policy keeps the page to its own origin.
     tab.page.route(
         "**/api/**",

@@ -9,7 +9,7 @@ from databases import ON_MARIADB, database_url, mariadb, open_store
 from faults.processes import contents, library, start, until
 
 from tabside.answers.assistant import Assistant
-from tabside.answers.messages import AskRequest
+from tabside.answers.messages import SearchRequest
 from tabside.index.build import Indexer, Watcher
 from tabside.store import mariadb as leases
 from tabside.store.database import BusyError
@@ -44,8 +44,9 @@ class Library:
         )
 
     def answers(self):
-        question = AskRequest(question="How many books does shelf 2 of room 17 hold?")
-        return "019 books" in Assistant(self.store).ask(self.site, question).text
+        question = SearchRequest(question="How many books does shelf 2 of room 17 hold?", limit=8)
+        found = Assistant(self.store).search(self.site, question).passages
+        return any("2 of room 17 holds" in each.text for each in found)
 
     def ends_as_a_clean_run(self):
         self.index()

@@ -13,6 +13,7 @@ from tabside.text.terms import words
 _CHARACTERS, _FEWEST, _MOST = 8000, 5, 16
 _MOST_CARDS = 2
 _ECHO_WORDS = 4
+_COURTESIES = ("greeting", "thanks", "goodbye")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,9 @@ def judge(query: Query, hits: list[Hit], model: Judge) -> Verdict:
     # A card may answer "Can I talk to someone?", but no page answers small talk or a lone "?".
     if query.intent != "question" or not any(map(words, query.wordings)):
         hits = [hit for hit in hits if hit.passage.card]
+    # The judge has not learnt to read these against a passage, and scores them at random.
+    if query.intent in _COURTESIES:
+        hits = [hit for hit in hits if _is_own_question(hit.passage, said)]
     hits = shortlist([hit for hit in hits if any(_quotable(hit.passage, said))])
     readings = model.read(query.message, query.earlier, [judged_parts(h.passage) for h in hits])
     fitted, ranked = model.calibration, []

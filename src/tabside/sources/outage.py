@@ -9,6 +9,7 @@ from tabside.errors import TabsideError
 from tabside.sources import urls
 from tabside.sources.fetch import Fetcher, FetchError, Reply
 from tabside.text.extract.charset import decode
+from tabside.text.extract.dom import attribute
 
 _SAMPLE = 4
 # Less text than this is the same on different pages by chance.
@@ -31,11 +32,8 @@ def refuse_if_closed(fetcher: Fetcher, start: str, first: Reply, known: Sequence
             return
         if _gist(replies[-1]) != _gist(replies[0]):
             return
-    if replies and _gist(replies[0]) != _gist(first):
-        # A cache may still hold the start page. A redirect, though, can be a page's real end.
-        in_place = all(each.status == 200 and each.url in others for each in replies)
-        if len(replies) < 2 or not in_place:
-            return
+    if replies and not _are_one_notice(first, replies, others):
+        return
     what = "gives the same page, such as a maintenance notice"
     if moved:
         what = f"leads to {first.url.partition('?')[0]}"
@@ -45,10 +43,31 @@ def refuse_if_closed(fetcher: Fetcher, start: str, first: Reply, known: Sequence
     )
 
 
-def _gist(reply: Reply) -> tuple[int, str]:
-    """Without the times, request ids and addresses that differ on every copy."""
+def _are_one_notice(first: Reply, replies: list[Reply], others: list[str]) -> bool:
+    texts = {_text(each) for each in replies}
+    if _gist(first) != _gist(replies[0]):
+        # A cache may still hold the start page. A redirect, though, can be a page's real end.
+        in_place = all(each.status == 200 and each.url in others for each in replies)
+        return in_place and len(replies) > 1 and len(texts) == 1
+    # Real pages can differ only in their figures too, but then they link to each other.
+    hrefs = (attribute(link, "href") for link in _tree(first).css("a[href]"))
+    links = {urls.normalise(href, first.url) for href in hrefs}
+    return texts == {_text(first)} or links.isdisjoint(others)
+
+
+def _tree(reply: Reply) -> LexborHTMLParser:
     tree = LexborHTMLParser(decode(reply.body) if reply.status == 200 else "")
     tree.strip_tags(["script", "style"])
-    words = tree.root.text(separator=" ").split() if tree.root else []
+    return tree
+
+
+def _text(reply: Reply) -> str:
+    root = _tree(reply).root
+    return root.text(separator=" ") if root else ""
+
+
+def _gist(reply: Reply) -> tuple[int, str]:
+    """Without the times, request ids and addresses that differ on every copy of a notice."""
+    words = _text(reply).split()
     steady = " ".join(word for word in words if not re.search(r"[\d/]", word))
     return reply.status, steady if len(steady) >= _NOTICE else " ".join(words)

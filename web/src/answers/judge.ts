@@ -36,8 +36,12 @@ export async function judge(
   const fitted = model.calibration;
   // A card may answer "Can I talk to someone?", but no page answers small talk or a lone "?".
   const asks = intent === "question" && wordings.flatMap(words).length > 0;
+  // The judge has not learnt to read these against a passage, and scores them at random.
+  const courtesy = ["greeting", "thanks", "goodbye"].includes(intent);
   const usable = ({ passage }: Hit) =>
-    (asks || passage.card) && quotable(passage, said).includes(true);
+    (asks || passage.card) &&
+    (!courtesy || spaced(passage.section) === said) &&
+    quotable(passage, said).includes(true);
   let ranked: Judged[] = [];
   for (const hit of shortlist(hits.filter(usable))) {
     const { passage } = hit;
