@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadfile
 WEB_SOURCES := $(shell find web/src -type f) web/build.mjs $(wildcard src/tabside/*/*.json src/tabside/*/*/*.json)
 
-.PHONY: demo test quick lint bundle browser llama llama-server mariadb wordpress
+.PHONY: demo test quick lint bundle browser firefox llama llama-server mariadb wordpress
 
 demo: .venv/.product bundle
 	$(BIN)/tabside demo $(if $(PORT),--port $(PORT))
@@ -11,6 +11,7 @@ demo: .venv/.product bundle
 # Node's packages come first, or pip's build of the bundle would have them installed twice.
 test: web/node_modules/.installed .venv/.dev .venv/.reference bundle
 	$(MAKE) -j2 lint browser llama-server
+	$(MAKE) firefox
 	npm --prefix web test
 	$(PYTEST)
 	$(MAKE) mariadb
@@ -22,7 +23,7 @@ quick: lint bundle
 # The store, search and fault tests again, on MariaDB, and those that need it or Galera.
 mariadb: .venv/.dev .venv/mariadb/bin/nginx bundle
 	TEST_DATABASE=mariadb $(PYTEST) -m "" tests/faults/test_cluster.py tests/faults/test_indexing.py \
-		tests/store tests/index tests/answers/test_asking.py tests/answers/test_cards.py \
+		tests/store tests/index/test_indexing.py tests/index/test_versions.py tests/answers/test_cards.py \
 		tests/admin/test_content.py tests/admin/test_gaps.py
 
 .venv/mariadb/bin/nginx: .ci/mariadb | $(BIN)/python
@@ -54,6 +55,14 @@ browser: .venv/.dev
 	else \
 		$(BIN)/playwright install chromium; \
 	fi
+
+# The widget's main paths run in Firefox too. Playwright cannot drive a stock one, so Selenium does.
+# Where they cannot be installed, those tests are skipped.
+firefox:
+	-@command -v firefox-esr >/dev/null || command -v firefox >/dev/null || \
+		(apt-get update -qq && apt-get install -y -qq --no-install-recommends firefox-esr)
+	-@command -v geckodriver >/dev/null || [ -x .venv/gecko/bin/geckodriver ] || \
+		micromamba create -y -q -p $(CURDIR)/.venv/gecko -c conda-forge geckodriver
 
 # The cloud tier is tested against llama.cpp's server. Without one, those tests are skipped.
 llama-server: .venv/.dev

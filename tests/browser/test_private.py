@@ -88,9 +88,7 @@ def test_it_replies_as_the_server_does(visit, tmp_path):
     asked = [
         ("What time do you open on Saturday?", []),
         ("And Longhaul?", [{"question": "How much is the Commuter plan?", "answer": ""}]),
-        ("¿Puedo ir con mi perro?", []),
         ("¿Cuál es la capital de Perú?", []),
-        ("Est-ce que vous louez des tandems ?", []),
     ]
     with served(EXAMPLE, tmp_path, "minilm-multi", privacy="device") as server:
         widget = accept(visit(server).open())

@@ -32,6 +32,14 @@ def test_a_file_is_downloaded_once_and_can_be_forgotten(stage, profile, tab, fil
     assert not is_stored(later, file)
 
 
+def test_a_file_is_kept_without_create_writable(stage, profile, tab, file):
+    """As in Safari before 26."""
+    tab.evaluate("delete FileSystemFileHandle.prototype.createWritable")
+    assert download(tab, file) == [file["sha256"]]
+    assert download(stage.open(profile), file) == [file["sha256"]]
+    assert stage.downloads == [0]
+
+
 def test_progress_covers_all_files(stage, tab, file):
     files = [file, stage.offer(b"tokenizer", "second")]
     steps = tab.evaluate(
