@@ -70,6 +70,7 @@ def test_a_folders_links_lead_to_its_published_pages_and_nothing_else(serve):
         {
             "our hours #1.md": "# Hours\n\n## Sundays\n\nOn Sundays we open at <ten> o'clock.",
             "draft.md": "---\ndraft: true\n---\n# Secret sale",
+            "sale.html": "---\n---\n<p>It starts soon.{% comment %}secret{% endcomment %}</p>",
             "style.css": "body {}",
             ".git/hook.js": "secret",
             "keys.json": "{}",
@@ -80,6 +81,8 @@ def test_a_folders_links_lead_to_its_published_pages_and_nothing_else(serve):
     assert 'id="sundays"' in page.text
     assert "&lt;ten&gt;" in page.text
     assert httpx.get(f"{server.url}/pages/1/style.css").text == "body {}"
+    source = httpx.get(f"{server.url}/pages/1/sale.html").text
+    assert ("It starts soon." in source, "secret" in source) == (True, False)
     for path in ("draft.md", ".git/hook.js", "keys.json", "%2E%2E/outside.css", "/etc/a.css"):
         assert httpx.get(f"{server.url}/pages/1/{path}").status_code == 404, path
 

@@ -15,7 +15,8 @@ from tabside.server.widget import ISOLATED
 from tabside.sources.project import MARKDOWN, Project
 from tabside.store.sites import Site, Source
 from tabside.store.store import Store
-from tabside.text.extract import markdown
+from tabside.text.extract import formats, markdown
+from tabside.text.extract.charset import decode
 from tabside.text.extract.page import UnreadableError
 
 router = APIRouter(include_in_schema=False)
@@ -82,15 +83,18 @@ def folder_page(source_id: int, path: str, request: Request, state: Shared) -> R
             raise HTTPException(422, f"{file.name} cannot be shown: {error}") from None
         return templates.TemplateResponse(request, "markdown.html", context, headers=headers)
     if file.suffix.lower() in (".html", ".htm"):
+        if formats.has_front_matter(decode(content := file.read_bytes())):
+            # A generator's source holds comments that its built page would not.
+            return _stored_page(request, store, site, source, path)
         # No charset is stated, so that the page's own declaration counts.
-        return HTMLResponse(file.read_bytes(), headers=headers | {"Content-Type": "text/html"})
+        return HTMLResponse(content, headers=headers | {"Content-Type": "text/html"})
     kind = mimetypes.guess_type(file.name)[0] or "text/plain"
     # A browser's PDF viewer does not start under the policy, and gives a file no script here.
     return FileResponse(file, media_type=kind, headers={} if kind == "application/pdf" else headers)
 
 
 def _stored_page(request: Request, store: Store, site: Site, source: Source, path: str) -> Response:
-    """A card or an upload. Uploaded markup is shown as its text, so that no script of it runs."""
+    """A page as it was read, so that no script of an upload runs."""
     if path.lower().endswith(".pdf") and (content := store.uploads.content(source, path)):
         return Response(content, media_type="application/pdf")
     if not (document := store.pages.published(site, source, path)):

@@ -47,9 +47,13 @@ def extract(
         raise UnreadableError("cannot be parsed") from error
 
 
+def has_front_matter(html: str) -> bool:
+    """Whether it is a generator's source."""
+    return html.lstrip().startswith(("---", "+++"))
+
+
 def _extract_html(text: str, selector: str | None, place: Place) -> Page:
-    """With front matter, it is a generator's source too."""
-    if not text.lstrip().startswith(("---", "+++")):
+    if not has_front_matter(text):
         return html.extract(text, selector)
     settings, body = markdown.split(text.replace("\r\n", "\n").replace("\0", ""), place)
     if reason := settings.unpublished(place.date_delays):
