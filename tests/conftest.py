@@ -82,6 +82,16 @@ class Served:
         return self.post("search", question=question, **more).raise_for_status().json()["passages"]
 
 
+def lines(page):
+    """Each line of a page that was read, after the headings that it stands under."""
+    return [
+        " > ".join([*section.headings, line])
+        for section in page.sections
+        for block in section.blocks
+        for line in block.lines
+    ]
+
+
 def write_pages(folder, pages):
     for path, text in pages.items():
         file = folder / path

@@ -1,6 +1,7 @@
 """HTML is read as a visitor sees it."""
 
 import pytest
+from conftest import lines
 
 from tabside.text.extract import formats
 from tabside.text.extract.page import SCRIPTED
@@ -9,14 +10,7 @@ LONG = "The ferry leaves from the north pier, and takes cars of any length. " * 
 
 
 def read(html):
-    """Each line, after the headings that it stands under."""
-    page = formats.extract(f"<main>{html}</main>".encode(), "text/html")
-    return [
-        " > ".join([*section.headings, line])
-        for section in page.sections
-        for block in section.blocks
-        for line in block.lines
-    ]
+    return lines(formats.extract(f"<main>{html}</main>".encode(), "text/html"))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """A source folder gives what the built site would show, at the address that it would have."""
 
 import pytest
+from conftest import lines
 
 from tabside.sources.read import read
 from tabside.sources.source import SourceOptions
@@ -10,15 +11,6 @@ from tabside.text.document import Document
 
 def outcomes(folder):
     return {each.url: each for each in read(str(folder), SourceOptions())}
-
-
-def lines(document):
-    return [
-        " > ".join([*section.headings, line])
-        for section in document.sections
-        for block in section.blocks
-        for line in block.lines
-    ]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ from tabside.answers.understand import understand
 from tabside.errors import TabsideError
 from tabside.index import encoders
 from tabside.index.corpus import Corpora, Corpus
+from tabside.models.encoders import Embedder
+from tabside.models.judge import Judge
 from tabside.store.database import StoreError
 from tabside.store.sites import Site
 from tabside.store.store import Store
@@ -44,13 +46,17 @@ class Assistant:
     def warm_up(self, site: Site) -> None:
         """Load the site's index and models, so that the first visitor does not wait for them."""
         if self._store.indexes.live(site.id):
-            encoders.judge_for(encoders.embedder_of(self.corpus(site).index).profile)
+            self._loaded(site)
+
+    def _loaded(self, site: Site) -> tuple[Corpus, Embedder, Judge]:
+        corpus = self.corpus(site)
+        embedder = encoders.embedder_of(corpus.index)
+        return corpus, embedder, encoders.judge_for(embedder.profile)
 
     def problem(self, site: Site) -> str:
         """Why questions about the site fail, if they do. One without an index is merely empty."""
         try:
-            self.warm_up(site)
-            ids = self.corpus(site).ids if self._store.indexes.live(site.id) else []
+            ids = self._loaded(site)[0].ids if self._store.indexes.live(site.id) else []
             # Only some rows may be damaged, so after a failure all are read.
             ids = ids if site.id in self._failed else ids[:: len(ids) // _SAMPLE + 1]
             for start in range(0, len(ids), _SAMPLE):
@@ -62,9 +68,7 @@ class Assistant:
 
     def search(self, site: Site, request: SearchRequest) -> SearchReply:
         """Scores fall, and are above 1 for the passages that the judge has read."""
-        corpus, settings = self.corpus(site), site.settings
-        embedder = encoders.embedder_of(corpus.index)
-        model = encoders.judge_for(embedder.profile)
+        (corpus, embedder, model), settings = self._loaded(site), site.settings
         query = understand(request, model, [*corpus.keywords])
         vectors = embed_questions(query.wordings, embedder)
         count, per_page = request.limit or settings.passages, request.per_page or settings.per_page
@@ -83,9 +87,7 @@ class Assistant:
         )
 
     def ask(self, site: Site, request: AskRequest) -> Reply:
-        corpus, settings = self.corpus(site), site.settings
-        embedder = encoders.embedder_of(corpus.index)
-        model = encoders.judge_for(embedder.profile)
+        (corpus, embedder, model), settings = self._loaded(site), site.settings
         query = understand(request, model, [*corpus.keywords])
         vectors = embed_questions(query.wordings, embedder)
         try:

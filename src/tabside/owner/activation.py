@@ -62,6 +62,10 @@ def standings(desk: Desk) -> list[Standing]:
     return found
 
 
+def live_roles(desk: Desk) -> list[Role]:
+    return [each.role for each in standings(desk) if each.live]
+
+
 def review(desk: Desk) -> list[str]:
     """Withdraw each activation that a change has outdated, and say why."""
     desk, notices = desk.reloaded(), []

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from tabside.answers.messages import AskRequest, Reply, SearchReply, SearchRequest
 from tabside.models.offers import Writer
-from tabside.owner.activation import ROLES, Role, standings
+from tabside.owner.activation import ROLES, Role, live_roles
 from tabside.server import preview
 from tabside.server.access import AdmittedSite, is_loopback_origin
 from tabside.server.cloud import CloudWriter, offered_cloud
@@ -86,6 +86,7 @@ def config(
     settings = found.settings
     # Read first: a model that becomes ready in between is then still waited for.
     preparing = state.preparing_writers
+    previewing = _is_preview(request, state, found, page)
     return SiteConfig(
         title=settings.title,
         languages=[lang for lang, _ in state.store.pages.languages(found).most_common()],
@@ -103,15 +104,11 @@ def config(
         cloud=offered_cloud(state) if settings.privacy == "standard" else None,
         cloud_actions=settings.cloud_actions,
         preparing=preparing,
-        live=[*ROLES] if _is_preview(request, state, found, page) else _activated(state, found),
+        live=[*ROLES] if previewing else live_roles(state.desk(found)),
         welcome=settings.welcome,
         gaps=settings.gaps,
         references=settings.reads_references,
     )
-
-
-def _activated(state: State, site: Site) -> list[Role]:
-    return [each.role for each in standings(state.desk(site)) if each.live]
 
 
 def _is_preview(request: Request, state: State, site: Site, page: str) -> bool:

@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from tabside.cloud.completions import Generation, Prompt
 from tabside.cloud.endpoint import Endpoint, EndpointError
 from tabside.models.offers import GpuNeeds, Writer
-from tabside.owner.activation import standings
+from tabside.owner.activation import live_roles
 from tabside.owner.desk import today
 from tabside.server import preview
 from tabside.server.access import DAY, MINUTE, AdmittedSite, limit_rate
@@ -77,8 +77,7 @@ def _check_allowed(request: Request, state: State, site: Site) -> None:
     cookies = (preview.LINK_COOKIE, preview.TEST_COOKIE)
     if not state.for_visitors or any(preview.holds(request, state.store, site, c) for c in cookies):
         return
-    live = (each.role for each in standings(state.desk(site)) if each.live)
-    if not site.settings.cloud_actions and "cloud" not in live:
+    if not site.settings.cloud_actions and "cloud" not in live_roles(state.desk(site)):
         raise HTTPException(403, "The cloud model is not activated for this site")
 
 
@@ -97,8 +96,8 @@ async def _within_budget(
 ) -> Generation:
     """A request's greatest cost is set aside first, so that many at once cannot overspend."""
     spend, day = state.store.spend, today()
-    # No token is shorter than a byte.
     requests = endpoint.requests(prompt, thinks)
+    # No token is shorter than a byte.
     most = max(len(_compact(each).encode()) for each in requests) + _TEMPLATE_TOKENS
     most += prompt.most_tokens(thinks)
     if not await run_in_threadpool(spend.reserve, day, most, endpoint.daily_tokens):

@@ -24,15 +24,15 @@ def refuse_if_closed(fetcher: Fetcher, start: str, first: Reply, known: Sequence
     asks_password = bool(re.search(rb"""type=["']?password""", first.body))
     if not (others or (known and moved and asks_password)):
         return
-    replies = []
+    seen: list[_Seen] = []
     for url in others[:: len(others) // _SAMPLE + 1]:
         try:
-            replies.append(fetcher.follow(url, fetcher.allows))
+            seen.append(_Seen(fetcher.follow(url, fetcher.allows)))
         except FetchError:
             return
-        if _gist(replies[-1]) != _gist(replies[0]):
+        if seen[-1].gist != seen[0].gist:
             return
-    if replies and not _are_one_notice(first, replies, others):
+    if seen and not _are_one_notice(_Seen(first), seen, others):
         return
     what = "gives the same page, such as a maintenance notice"
     if moved:
@@ -43,31 +43,27 @@ def refuse_if_closed(fetcher: Fetcher, start: str, first: Reply, known: Sequence
     )
 
 
-def _are_one_notice(first: Reply, replies: list[Reply], others: list[str]) -> bool:
-    texts = {_text(each) for each in replies}
-    if _gist(first) != _gist(replies[0]):
+class _Seen:
+    """A reply, parsed once."""
+
+    def __init__(self, reply: Reply) -> None:
+        self.url, self.status = reply.url, reply.status
+        self.tree = LexborHTMLParser(decode(reply.body) if reply.status == 200 else "")
+        self.tree.strip_tags(["script", "style"])
+        self.text = self.tree.root.text(separator=" ") if self.tree.root else ""
+        words = self.text.split()
+        # Times, request ids and addresses differ on every copy of a notice.
+        steady = " ".join(word for word in words if not re.search(r"[\d/]", word))
+        self.gist = reply.status, steady if len(steady) >= _NOTICE else " ".join(words)
+
+
+def _are_one_notice(first: _Seen, seen: list[_Seen], others: list[str]) -> bool:
+    texts = {each.text for each in seen}
+    if first.gist != seen[0].gist:
         # A cache may still hold the start page. A redirect, though, can be a page's real end.
-        in_place = all(each.status == 200 and each.url in others for each in replies)
-        return in_place and len(replies) > 1 and len(texts) == 1
+        in_place = all(each.status == 200 and each.url in others for each in seen)
+        return in_place and len(seen) > 1 and len(texts) == 1
     # Real pages can differ only in their figures too, but then they link to each other.
-    hrefs = (attribute(link, "href") for link in _tree(first).css("a[href]"))
+    hrefs = (attribute(link, "href") for link in first.tree.css("a[href]"))
     links = {urls.normalise(href, first.url) for href in hrefs}
-    return texts == {_text(first)} or links.isdisjoint(others)
-
-
-def _tree(reply: Reply) -> LexborHTMLParser:
-    tree = LexborHTMLParser(decode(reply.body) if reply.status == 200 else "")
-    tree.strip_tags(["script", "style"])
-    return tree
-
-
-def _text(reply: Reply) -> str:
-    root = _tree(reply).root
-    return root.text(separator=" ") if root else ""
-
-
-def _gist(reply: Reply) -> tuple[int, str]:
-    """Without the times, request ids and addresses that differ on every copy of a notice."""
-    words = _text(reply).split()
-    steady = " ".join(word for word in words if not re.search(r"[\d/]", word))
-    return reply.status, steady if len(steady) >= _NOTICE else " ".join(words)
+    return texts == {first.text} or links.isdisjoint(others)

@@ -108,11 +108,15 @@ def _windows(text: str) -> list[str]:
     """Cut at lines or words, since a tokenizer needs hundreds of bytes for each character."""
     parts, begin = [], 0
     while (limit := begin + _WINDOW) < len(text):
-        half = limit - _WINDOW // 2
-        end = text.rfind("\n", half, limit) + 1 or text.rfind(" ", half, limit) + 1 or limit
+        end = _break_between(text, limit - _WINDOW // 2, limit)
         parts.append(text[begin:end])
         begin = end
     return [*parts, text[begin:]]
+
+
+def _break_between(text: str, start: int, limit: int) -> int:
+    """After the last line there, or else the last word."""
+    return text.rfind("\n", start, limit) + 1 or text.rfind(" ", start, limit) + 1 or limit
 
 
 def _marking_repeats(pieces: Iterator[_Piece], seen: set[str]) -> Iterator[_Piece]:
@@ -140,8 +144,7 @@ def _cut(text: str, most: int, tokenizer: Tokenizer) -> list[str]:
     starts = [start for start, _ in tokenizer.token_spans(text)]
     parts, begin, token = [], 0, 0
     while token + most < len(starts):
-        half, limit = starts[token + most // 2], starts[token + most]
-        end = text.rfind("\n", half, limit) + 1 or text.rfind(" ", half, limit) + 1 or limit
+        end = _break_between(text, starts[token + most // 2], starts[token + most])
         parts.append(text[begin:end])
         begin = end
         while starts[token] < end:

@@ -42,11 +42,13 @@ class Versions:
             lambda: defaultdict(set)
         )
         twins: defaultdict[tuple[str, str], list[tuple[str, Summary]]] = defaultdict(list)
-        plain = {path for path in pages if not parse(path).version}
+        plain: set[str] = set()
         for path, page in pages.items():
             if (address := parse(path)).version:
                 folders[address.site][address.version].add(path)
                 twins[address.site, address.rest].append((address.version, page))
+            else:
+                plain.add(path)
         versions: defaultdict[str, set[str]] = defaultdict(set)
         for (site, rest), copies in twins.items():
             if site + rest in plain:

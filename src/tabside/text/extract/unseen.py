@@ -5,6 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from tabside.text.extract import dom, icons, inline, panels
+from tabside.text.extract.boilerplate import MAIN
 from tabside.text.extract.dom import attribute
 
 _NOT_TEXT = """script, style, template, noscript, canvas, iframe, object, video, audio, select,
@@ -63,7 +64,7 @@ def _opens(node: LexborNode) -> bool:
     traits = " ".join(attribute(node, name) for name in ("class", "role", "hidden"))
     if {panels.SHOWN, "x-show"} & {*node.attributes} or _FOLDED.search(traits):
         return True
-    if node.tag == "body" or node.css_first('main, [role="main"]'):
+    if node.tag == "body" or node.css_first(MAIN):
         return True
     if node.css_first("h1") and len(node.parser.css("h1")) == 1:
         return dom.size(node) > dom.size(node.parser.body or node) / 2

@@ -88,7 +88,7 @@ def split(text: str) -> tuple[FrontMatter, str]:
             end = found.end()
         elif found := _BARE.match(text):
             lines = found["body"].splitlines()
-            values, end = {name: value for name, _, value in map(_pair, lines)}, found.end()
+            values, end = dict(line.partition(": ")[::2] for line in lines), found.end()
         elif re.match(r'\s*\{\s*"[^"\n]+"\s*:', text):
             values, end = json.JSONDecoder().raw_decode(text, text.index("{"))
         else:
@@ -99,10 +99,6 @@ def split(text: str) -> tuple[FrontMatter, str]:
         return FrontMatter(values or {}), text[end:]
     # It was text between two rules.
     return FrontMatter(), text
-
-
-def _pair(line: str) -> tuple[str, str, str]:
-    return line.partition(": ")
 
 
 def _plain(name: object) -> str:
