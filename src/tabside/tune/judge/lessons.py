@@ -8,7 +8,7 @@ from tabside.models.pairs import INTENTS, LANGUAGES, Pair, Pairs
 from tabside.tune.judge.cases import Case, SiteCases, Talk
 from tabside.tune.noise import Piece, typed
 
-GROUP = 4
+GROUP = 8
 _RETYPED, _GUTTED, _NEEDLESS_CONTEXT, _IN_CONVERSATION = 0.35, 0.2, 0.08, 0.4
 _TALK_SHARE, _FOLLOW_UP_SHARE = 0.55, 0.12
 # The next question is often about the same page, which is the hard case to tell from a follow-up.

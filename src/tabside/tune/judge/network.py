@@ -16,7 +16,7 @@ from tabside.models import pairs
 from tabside.models.pairs import Pair
 
 # The tokens that run together. A processor is quickest with as few as fit its cache.
-_TOKENS = {"cuda": 24_000, "cpu": 1000}
+_TOKENS = {"cuda": 32_000, "cpu": 1000}
 
 
 class Output(NamedTuple):
@@ -26,11 +26,9 @@ class Output(NamedTuple):
 
 
 class Network(nn.Module):
-    def __init__(self, folder: Path, rank: int, frozen_layers: int) -> None:
+    def __init__(self, folder: Path, rank: int) -> None:
         super().__init__()
-        base: Any = AutoModelForSequenceClassification.from_pretrained(
-            folder, dtype=torch.float32, attn_implementation="eager"
-        )
+        base: Any = AutoModelForSequenceClassification.from_pretrained(folder, dtype=torch.float32)
         body, classifier, width = base.base_model, base.classifier, base.config.hidden_size
         self.heads = nn.ModuleDict(
             {
@@ -43,10 +41,7 @@ class Network(nn.Module):
         )
         body.pooler = None
         self.body: Any = body.requires_grad_(False)
-        taught = {*body.encoder.layer[frozen_layers:].modules()}
-        self._linears = [
-            name for name, m in body.named_modules() if m in taught and isinstance(m, nn.Linear)
-        ]
+        self._linears = [name for name, m in body.named_modules() if isinstance(m, nn.Linear)]
         for linear in map(body.get_submodule, self._linears):
             linear.lora_A = nn.Linear(linear.in_features, rank, bias=False)
             linear.lora_B = nn.Linear(rank, linear.out_features, bias=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from random import Random
 
 from tabside.models.adapters import ADAPTER_CARD, ADAPTER_WEIGHTS
 from tabside.models.download import fetch
@@ -14,8 +13,6 @@ from tabside.tune.judge.rows import Site
 
 CASES = "cases"
 _ONE_KEPT_IN = 10
-# Enough to fit six weights.
-_CALIBRATION_QUESTIONS = 600
 Status = Callable[[str], None]
 
 
@@ -49,7 +46,6 @@ def train(
     kept = sorted(sites, key=lambda site: site.name)[::_ONE_KEPT_IN]
     taught = [site for site in sites if site not in kept]
     lessons, tests = readable(taught, profile.languages), readable(kept, profile.languages)
-    tests = Random(seed).sample(tests, min(len(tests), _CALIBRATION_QUESTIONS))
     settings = SETTINGS[profile.name]
     # Small talk in the judge's own languages is drawn twice as often.
     drawn = [*talk, *(each for each in talk if each.lang in profile.languages)]

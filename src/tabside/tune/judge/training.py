@@ -20,7 +20,7 @@ from tabside.tune.judge.cases import SiteCases, Talk
 from tabside.tune.judge.lessons import Group, Lessons, Message, Place
 from tabside.tune.judge.network import Network
 
-_QUESTIONS, _MESSAGES = 16, 64
+_QUESTIONS, _MESSAGES = 32, 64
 # The weight of learning that nothing would answer if the answer were taken away.
 _WITHOUT_ANSWER = 0.5
 # New heads learn this much faster, or the ranking would drown their signal.
@@ -33,18 +33,17 @@ _NEVER = -1e4
 @dataclass(frozen=True, slots=True)
 class Settings:
     rank: int
-    frozen_layers: int
     steps: int
     learning_rate: float
 
     def __str__(self) -> str:
         return (
-            f"rank {self.rank}, above the lowest {self.frozen_layers} layers, {self.steps:,} steps "
-            f"of {_QUESTIONS} questions, learning rate {self.learning_rate}"
+            f"rank {self.rank}, {self.steps:,} steps of {_QUESTIONS} questions, "
+            f"learning rate {self.learning_rate}"
         )
 
 
-SETTINGS = {"judge-en": Settings(64, 2, 800, 6e-4), "judge-multi": Settings(64, 6, 500, 6e-4)}
+SETTINGS = {"judge-en": Settings(64, 1400, 6e-4), "judge-multi": Settings(32, 2000, 6e-4)}
 
 
 class Trainer:
@@ -65,7 +64,7 @@ class Trainer:
         self._lessons = Lessons(self._pairs, sites, talk, seed)
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         base = sources["config.json"].parent
-        self.network = Network(base, settings.rank, settings.frozen_layers).to(self._device)
+        self.network = Network(base, settings.rank).to(self._device)
 
     def train(self, places: Sequence[Place], status: Callable[[str], None]) -> None:
         lessons, settings = self._lessons, self._settings
