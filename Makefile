@@ -40,6 +40,7 @@ lint: .venv/.dev .venv/.reference web/node_modules/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	npm --prefix web run lint
 
 bundle: src/tabside/static/tabside.js

@@ -11,11 +11,11 @@ import typer
 from speed.run import BUILT, build
 
 from tabside.answers.assistant import Assistant
-from tabside.evals.chromium import launch
+from tabside.chromium import launch
 from tabside.models import catalogue
 from tabside.models.library import prepare
+from tabside.routing.state import AppState
 from tabside.server.running import in_background
-from tabside.server.state import State
 from tabside.store.store import Store
 
 
@@ -44,7 +44,7 @@ def main(
     with tempfile.TemporaryDirectory() as data:
         store = Store(Path(data))
         store.sites.ensure("default")
-        state = State(store, Assistant(store), "default", writers={role: profile.name})
+        state = AppState(store, Assistant(store), "default", writers={role: profile.name})
         with in_background(state) as url, launch(chromium) as browser:
             browser.route("**/plain/*", lambda r: r.fulfill(path=BUILT / Path(r.request.url).name))
             page = browser.pages[0]

@@ -11,8 +11,8 @@ import gzip
 import json
 from pathlib import Path
 
-from tabside.text.extract import formats
-from tabside.text.extract.page import tidy
+from tabside.content.extract import formats
+from tabside.content.extract.page import tidy
 
 
 def page_text(path: Path) -> str:

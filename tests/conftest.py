@@ -20,15 +20,15 @@ from mcp import Client, StdioServerParameters
 
 import tabside
 from tabside.answers.assistant import Assistant
-from tabside.cloud.endpoint import Endpoint
+from tabside.answers.cloud.endpoint import Endpoint
 from tabside.index.build import Indexer
 from tabside.models import catalogue
 from tabside.models.library import prepare
-from tabside.server import preview
+from tabside.routing import preview
+from tabside.routing.state import AppState
 from tabside.server.running import in_background
-from tabside.server.state import State
 from tabside.settings import MODEL_ROLES
-from tabside.store.sites import Site, Source
+from tabside.store.sites import ContentSource, Site
 from tabside.store.store import Store
 
 pytest_plugins = ["website"]
@@ -49,7 +49,7 @@ class Served:
     site: Site
     folder: Path
     data: Path
-    state: State
+    state: AppState
 
     def post(self, route, **body):
         """As the owner, who has opened the link that the server prints."""
@@ -108,8 +108,8 @@ def served(folder, data, embedding=None, cloud=None, **settings):
     store = open_store(data)
     store.secrets.put(preview.KEY, PREVIEW_KEY)
     site = store.sites.configure(store.sites.ensure("default"), settings)
-    Indexer(store, site, embedding).run([Source(str(folder))])
-    state = State(store, Assistant(store), "default", cloud=cloud)
+    Indexer(store, site, embedding).run([ContentSource(str(folder))])
+    state = AppState(store, Assistant(store), "default", cloud=cloud)
     with in_background(state) as url:
         yield Served(url, store, site, folder, data, state)
     store.database.close()

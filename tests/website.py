@@ -5,9 +5,9 @@ from threading import Thread
 
 import pytest
 
-from tabside.sources import fetch
-from tabside.sources.read import locate, read
-from tabside.sources.source import SourceOptions
+from tabside.content.sources import fetch
+from tabside.content.sources.read import locate, read
+from tabside.store.sites import SourceOptions
 
 
 class Site:

@@ -18,8 +18,8 @@ import typer
 from bm25s.stopwords import STOPWORDS_EN_PLUS
 from harness import API, serving
 
+from tabside.chromium import launch
 from tabside.evals.cases import read_cases, sample
-from tabside.evals.chromium import launch
 
 SEARCH = """async (words) => {
   const { results } = await (await import("/pagefind.js")).search(words);

@@ -12,7 +12,7 @@ from sentence_transformers import SentenceTransformer
 
 from tabside.index import encoders
 from tabside.index.build import Indexer
-from tabside.store.sites import Source
+from tabside.store.sites import ContentSource
 from tabside.store.store import Store
 
 
@@ -20,7 +20,7 @@ def main(folder: Path):
     with tempfile.TemporaryDirectory() as home:
         store = Store(Path(home))
         site = store.sites.ensure("default")
-        source = store.sites.save_source(site, Source(location=str(folder.resolve())))
+        source = store.sites.save_source(site, ContentSource(location=str(folder.resolve())))
         first, again = (timed(Indexer(store, site).run, [source])[1] for _ in range(2))
         print(f"First run {first:.1f} s. A sync with nothing changed takes {again / first:.1%}")
         embedder = encoders.embedder_of(store.indexes.live(site.id))

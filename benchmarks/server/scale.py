@@ -16,15 +16,16 @@ import typer
 from harness import API, fill_with_random_vectors, median_ms, passages, peak_megabytes, serving
 
 from tabside.index import encoders
-from tabside.index.build import Indexer, Watcher
+from tabside.index.build import Indexer
 from tabside.index.corpus import Corpus
-from tabside.store.sites import Source
+from tabside.index.report import IndexProgress
+from tabside.store.sites import ContentSource
 from tabside.store.store import Store
 
 PER_PAGE = 100
 
 
-class StopBeforeEmbedding(Watcher):
+class StopBeforeEmbedding(IndexProgress):
     def searchable(self, report):
         raise InterruptedError
 
@@ -38,7 +39,7 @@ def build(home, texts, size):
         (folder / f"{page}.html").write_text(f"<html lang=en><main>{''.join(sections)}</main>")
     store = Store(home)
     site = store.sites.ensure("default")
-    source = store.sites.save_source(site, Source(location=str(folder)))
+    source = store.sites.save_source(site, ContentSource(location=str(folder)))
     with suppress(InterruptedError):
         Indexer(store, site, watcher=StopBeforeEmbedding()).run([source])
     fill_with_random_vectors(home)

@@ -14,13 +14,13 @@ from statistics import median
 import numpy as np
 import typer
 
+from tabside.evals.browser_setup import open_widget
 from tabside.evals.cases import read_cases, sample
 from tabside.evals.commands.cases import holds_commands, read_commands
-from tabside.evals.commands.operator import operate
+from tabside.evals.commands.driver import operate
 from tabside.evals.commands.run import plan_commands
 from tabside.evals.options import BrowserOptions
 from tabside.evals.run import plan
-from tabside.evals.visit import visit
 from tabside.index import encoders
 from tabside.models import catalogue
 from tabside.store.store import Store
@@ -109,7 +109,7 @@ def answers(file, store, site, writer, cpu, cases, options):
     setup = plan(store, site, search=False, tier="device", browser=True, writer=writer, cpu=cpu)
     search = plain_search(store, site)
     first, *questions = sample([c for c in read_cases(file) if c.kind == "answerable"], 2 * cases)
-    with visit(store, site, setup, options, lambda _: None) as visitor:
+    with open_widget(store, site, setup, options, lambda _: None) as visitor:
         visitor.ask(first)
         reached = []
         for case in questions:

@@ -4,8 +4,8 @@ The public interface is the `tabside` command, the HTTP routes, the widget's scr
 module and the names in `__all__`. Every submodule is private and may change in any release.
 """
 
+from tabside.actions.declare import Ref, tool
+from tabside.actions.vocabulary import Example, Vocabulary
 from tabside.errors import TabsideError
-from tabside.tools.declare import Ref, tool
-from tabside.tools.vocabulary import Example, Vocabulary
 
 __all__ = ["Example", "Ref", "TabsideError", "Vocabulary", "tool"]

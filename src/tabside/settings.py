@@ -1,7 +1,7 @@
 """What an owner can set for a site."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
@@ -12,11 +12,16 @@ MAX_QUESTION_LENGTH = 2000
 NO_WRITER = "none"
 BROWSER_WRITER = "gemini-nano"
 STUDIO_TUNED = "studio-135m"
+
+# A role is a use that a site has a model for. A writer is a chat model that writes answers.
 WriterRole = Literal["writer", "mobile_writer", "cpu_writer"]
-WRITER_ROLES: tuple[WriterRole, ...] = ("writer", "mobile_writer", "cpu_writer")
-ModelRole = Literal[WriterRole, "tuned"]
-# The smallest is first, and so is prepared first.
-MODEL_ROLES: tuple[ModelRole, ...] = ("tuned", *WRITER_ROLES)
+WRITER_ROLES: tuple[WriterRole, ...] = get_args(WriterRole)
+# The roles that a setting names a model for. The smallest model is first, to be prepared first.
+ModelRole = Literal["tuned", WriterRole]
+MODEL_ROLES: tuple[ModelRole, ...] = get_args(ModelRole)
+# The roles that the owner can test and activate for written answers.
+AnswerRole = Literal[WriterRole, "browser_writer", "cloud"]
+ANSWER_ROLES: tuple[AnswerRole, ...] = get_args(AnswerRole)
 
 
 def origin_of(text: str) -> str:

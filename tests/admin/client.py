@@ -9,9 +9,9 @@ from databases import open_store
 from faults.processes import until
 
 from tabside.answers.assistant import Assistant
+from tabside.routing.state import AppState
 from tabside.server.background import Background
 from tabside.server.running import in_background
-from tabside.server.state import State
 from tabside.settings import WRITER_ROLES
 
 PASSWORD = "a long enough password"
@@ -23,7 +23,7 @@ HOME = "/admin/sites/default"
 def running(data, **options):
     store = open_store(data)
     store.sites.configure(store.sites.ensure("default"), NO_MODELS)
-    state = State(store, Assistant(store), "default", **options)
+    state = AppState(store, Assistant(store), "default", **options)
     with in_background(state) as url, Background(state).running():
         state.url = url
         yield state
@@ -44,8 +44,8 @@ class Admin:
         return self.store.sites.get("default")
 
     @property
-    def desk(self):
-        return self.state.desk(self.site)
+    def context(self):
+        return self.state.context_of(self.site)
 
     def value(self, path, field):
         return unescape(re.search(f'name="{field}" value="([^"]*)"', self.http.get(path).text)[1])

@@ -5,9 +5,9 @@ import httpx
 import pytest
 from admin.client import HOME, NO_MODELS, PASSWORD, Admin, running, said
 
-from tabside.owner import changes
-from tabside.server.admin.all import ROUTERS
-from tabside.sources.cards import Card
+from tabside.admin.content import upload_files
+from tabside.admin.routes import ROUTERS
+from tabside.answers.cards import parse_card, write_cards
 
 OPEN = ("/admin/login", "/admin/setup")
 OWN = ("/admin", "/admin/logout", "/admin/password")
@@ -29,8 +29,8 @@ def two_sites(tmp_path_factory):
         store.accounts.add("ana", PASSWORD, None)
         store.accounts.add("bo", PASSWORD, [other])
         owner = Admin(state, "ana")
-        changes.upload(owner.desk, [("secret.md", b"# Plans\n\nWe will move in May.")])
-        changes.write_cards(owner.desk, [(None, Card.written("Why?", "Because."))], "a test")
+        upload_files(owner.context, [("secret.md", b"# Plans\n\nWe will move in May.")])
+        write_cards(owner.context, [(None, parse_card("Why?", "Because."))], "a test")
         owner.settle()
 
         def dump():

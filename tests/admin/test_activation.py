@@ -6,8 +6,8 @@ import httpx
 import pytest
 from admin.client import HOME, said
 
-from tabside.owner import changes
-from tabside.server import preview
+from tabside.admin.settings import configure
+from tabside.routing import preview
 
 QUESTION = "How much does a sourdough loaf cost?"
 CARD = {"question": "Is there parking?", "answer": "Yes, four spaces.", "status": "published"}
@@ -69,11 +69,11 @@ def test_a_change_withdraws_the_matching_activation_for_good(owner, change, left
     for role in ("writer", "cpu_writer"):
         activate(owner, role, keep="yes")
     before = owner.site.settings.model_dump()
-    told = " ".join(changes.configure(owner.desk, change))
+    told = " ".join(configure(owner.context, change))
     assert reason in told
     assert bool(told) == bool(reason)
     assert live(owner) == left
-    changes.configure(owner.desk, before)
+    configure(owner.context, before)
     assert live(owner) == left
     assert owner.ask(QUESTION)["status"] == "answered"
 

@@ -4,8 +4,9 @@ import io
 import pytest
 
 from tabside import TabsideError
-from tabside.owner.card_files import export_cards, read_cards
-from tabside.sources.cards import Card
+from tabside.answers.card_files import export_cards, read_cards
+from tabside.answers.cards import parse_card
+from tabside.store.card import Card
 
 ROWS = [
     ["Question", "Answer", "Language", "Status"],
@@ -76,9 +77,7 @@ def test_an_unclear_file_names_its_line(content, cause):
 def test_an_export_holds_no_formula_and_imports_as_it_was():
     texts = ["=1+1", "+34 555 0100", "- one\n- two", "@home", "'=quoted", "'tis"]
     stored = {
-        number: Card.written(
-            f"={number}?", text, "en", "Other?\nAnother?", link="https://a.example/"
-        )
+        number: parse_card(f"={number}?", text, "en", "Other?\nAnother?", link="https://a.example/")
         for number, text in enumerate(texts, 1)
     }
     content = export_cards(stored.values())
@@ -98,14 +97,14 @@ def test_a_row_changes_only_what_it_gives():
 @pytest.mark.parametrize("lang", ["", "es"])
 @pytest.mark.parametrize("published", [True, False])
 def test_a_row_with_only_a_status_changes_that_card(lang, published):
-    card = Card.written("Horario", "De 9 a 5.", "es", published=not published)
+    card = parse_card("Horario", "De 9 a 5.", "es", published=not published)
     content = f"question,language,status\nHorario,{lang},{published}".encode()
     changed = card.model_copy(update={"published": published})
     assert read_cards("cards.csv", content, {7: card}) == [(7, changed)]
 
 
 def test_a_row_never_changes_another_card():
-    stored = {1: Card.written("C++?", "Yes.", "en"), 2: Card.written("C++?", "Sí.", "es")}
+    stored = {1: parse_card("C++?", "Yes.", "en"), 2: parse_card("C++?", "Sí.", "es")}
     [(number, _)] = read_cards("cards.csv", b"question,answer,language\nC#?,No.,en", stored)
     assert number is None
     with pytest.raises(TabsideError, match="give the language"):

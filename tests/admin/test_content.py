@@ -7,7 +7,8 @@ from admin.conftest import FORM
 from faults.processes import until
 from mcp import Client
 
-from tabside.index.build import Indexer, Watcher
+from tabside.index.build import Indexer
+from tabside.index.report import IndexProgress
 from tabside.store.indexes import StaleBatchError
 
 PARKING = {"question": "Is there parking?", "answer": "Yes, four spaces behind the shop."}
@@ -41,7 +42,7 @@ def test_a_card_is_in_replies_only_while_it_is_published(admin):
 
 def test_a_draft_starts_no_job(admin, monkeypatch):
     # With no room to index at once, any other change is left to a job.
-    monkeypatch.setattr("tabside.owner.changes._PAGES_AT_ONCE", -1)
+    monkeypatch.setattr("tabside.admin.content._PAGES_AT_ONCE", -1)
     asked = admin.state.store.jobs.get(admin.site).asked
     admin.post("/cards/new", **PARKING, status="draft")
     assert admin.state.store.jobs.get(admin.site).asked == asked
@@ -186,7 +187,7 @@ def test_pages_in_other_languages_are_left_out(admin, write):
 def test_the_old_index_answers_while_a_new_one_is_built(admin):
     seen = []
 
-    class Looking(Watcher):
+    class Looking(IndexProgress):
         def embedded(self, done, total):
             if done < total:
                 admin.post("/cards/new", **PARKING, status="published")

@@ -1,7 +1,7 @@
 import pytest
 
-from tabside.owner.desk import Desk
-from tabside.owner.widget_check import check_pages
+from tabside.admin.widget_check import check_pages
+from tabside.answers.context import SiteContext
 from tabside.store.store import Store
 
 SERVER = "https://ask.example"
@@ -26,6 +26,6 @@ def test_it_says_what_keeps_the_widget_from_loading(tmp_path, host, markup, poli
     host.files, host.policy = {"/": ("text/html", markup)}, policy
     store = Store(tmp_path)
     site = store.sites.configure(store.sites.ensure("shop"), {"origins": [host.url]})
-    [check] = check_pages(Desk(store, None, site, None), SERVER)
+    [check] = check_pages(SiteContext(store, None, site, None), SERVER)
     assert problem in check.problem
     assert bool(problem) == bool(check.problem)

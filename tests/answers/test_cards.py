@@ -2,8 +2,8 @@
 
 import pytest
 
+from tabside.answers.cards import parse_card
 from tabside.index.build import Indexer
-from tabside.sources.cards import Card
 
 PAGES = {
     "faq.md": "# FAQ\n\n## Do you sell gift cards?\n\nYes. Gift cards are sold at the till.\n\n"
@@ -16,7 +16,7 @@ ANSWER = "Not any more, sorry.\n\n" + "Old ones can still be spent in the shop. 
 def server(serve):
     server = serve(PAGES)
     cards = {"Do you sell gift cards?": ANSWER, "Can I talk to a person?": "Ring the bell."}
-    written = [(None, Card.written(*card, "en", published=True)) for card in cards.items()]
+    written = [(None, parse_card(*card, "en", published=True)) for card in cards.items()]
     server.store.cards.write(server.site, written, "a test")
     Indexer(server.store, server.site).run([])
     return server

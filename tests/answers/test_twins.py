@@ -13,7 +13,7 @@ from tabside.answers.retrieve import embed_questions
 from tabside.evals.cases import read_cases
 from tabside.index import encoders
 from tabside.models.pairs import Pair
-from tabside.models.runtime import Network
+from tabside.models.runtime import OnnxModel
 
 pytestmark = pytest.mark.slow
 
@@ -37,8 +37,8 @@ console.log(JSON.stringify(await replies(...JSON.parse(await text(process.stdin)
 @pytest.fixture
 def networks(monkeypatch):
     """Serves the real networks, which work out each pair once for both sides."""
-    embedder, known, judge_pairs = encoders.embedder("e5-small-en"), {}, Network.judge
-    network = Network(encoders.judge_for(embedder.profile).artifact.folder, judge=True)
+    embedder, known, judge_pairs = encoders.embedder("e5-small-en"), {}, OnnxModel.judge
+    network = OnnxModel(encoders.judge_for(embedder.profile).artifact.folder, judge=True)
 
     def remembering(network, pairs):
         new = [pair for pair in pairs if (*pair.ids, pair.second) not in known]
@@ -46,7 +46,7 @@ def networks(monkeypatch):
             known[*pair.ids, pair.second] = logits
         return [known[*pair.ids, pair.second] for pair in pairs]
 
-    monkeypatch.setattr(Network, "judge", remembering)
+    monkeypatch.setattr(OnnxModel, "judge", remembering)
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):

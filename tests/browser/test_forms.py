@@ -9,8 +9,8 @@ from browser.conftest import Widget
 from playwright.sync_api import expect
 
 from tabside.answers.assistant import Assistant
-from tabside.owner import changes
-from tabside.owner.desk import Desk
+from tabside.answers.context import SiteContext
+from tabside.answers.forms import authorise_form, revoke_form
 
 pytestmark = pytest.mark.slow
 
@@ -47,8 +47,8 @@ def site(serve, host, page):
         store = server.store
         [source] = store.sites.sources(server.site)
         store.sites.save_source(server.site, replace(source, base_url=f"{host.url}/"))
-        server.desk = Desk(store, Assistant(store), server.site, None)
-        changes.authorise_form(server.desk, store.forms.found(server.site)[0], "Book a table")
+        server.context = SiteContext(store, Assistant(store), server.site, None)
+        authorise_form(server.context, store.forms.found(server.site)[0], "Book a table")
 
         def show(markup=FORM, start="/book.html"):
             head = '<!doctype html><html lang="en"><title>Café</title>'
@@ -123,7 +123,7 @@ def test_nothing_is_filled_in_that_is_not_as_it_was_authorised(site, page):
     later = "() => { const now = Date.now(); Date.now = () => now + 11 * 60_000 }"
     attempt("expired", lambda: page.evaluate(later))
     found = server.store.forms.found(server.site)[0]
-    attempt("withdrawn", lambda: changes.revoke_form(server.desk, found))
+    attempt("withdrawn", lambda: revoke_form(server.context, found))
 
 
 def test_a_model_adds_only_what_the_visitor_said(site, llama_server, page):

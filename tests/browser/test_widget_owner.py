@@ -4,8 +4,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tabside.owner.desk import today
-from tabside.sources.reference import ReferenceReader
+from tabside.answers.context import today
+from tabside.content.sources.reference import ReferenceReader
 
 pytestmark = pytest.mark.slow
 

@@ -6,7 +6,7 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tabside.server.widget import POLICY
+from tabside.routing.headers import POLICY
 
 
 class Stage(ThreadingHTTPServer):

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error
 
+from tabside.chromium import launch
 from tabside.errors import TabsideError
-from tabside.evals import visit
-from tabside.evals.chromium import launch
-from tabside.evals.visitor import Visitor
+from tabside.evals import browser_setup
+from tabside.evals.widget_driver import WidgetDriver
 
 pytestmark = pytest.mark.slow
 
@@ -29,7 +29,7 @@ def inject(monkeypatch):
                 browser.add_init_script(script)
                 yield browser
 
-        monkeypatch.setattr(visit, "launch", launch_with_script)
+        monkeypatch.setattr(browser_setup, "launch", launch_with_script)
 
     return inject
 
@@ -37,7 +37,7 @@ def inject(monkeypatch):
 @pytest.fixture
 def before_asking(monkeypatch):
     """Calls `fault(panel's frame)` just before the question on that line."""
-    ask = Visitor.ask
+    ask = WidgetDriver.ask
 
     def before_asking(line, fault):
         def faulty(visitor, case):
@@ -45,7 +45,7 @@ def before_asking(monkeypatch):
                 fault(visitor.page.frames[1])
             return ask(visitor, case)
 
-        monkeypatch.setattr(Visitor, "ask", faulty)
+        monkeypatch.setattr(WidgetDriver, "ask", faulty)
 
     return before_asking
 

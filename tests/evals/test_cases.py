@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from tabside.errors import TabsideError
-from tabside.evals.cases import Case, read_cases, sample, shard
+from tabside.evals.cases import QuestionCase, read_cases, sample, shard
 
 JSONL = """\
 {"question": "Price, in €?", "answers": ["6 €", "six"], "pages": ["bread.html"]}
@@ -86,7 +86,7 @@ def test_a_bad_file_is_named_by_its_line(read, name, content, message):
 
 
 KINDS = ["answerable"] * 60 + ["uncovered"] * 20 + ["trap"] * 20
-MANY = [Case(line=line, question=f"Q{line}", kind=kind) for line, kind in enumerate(KINDS)]
+MANY = [QuestionCase(line=line, question=f"Q{line}", kind=kind) for line, kind in enumerate(KINDS)]
 
 
 def test_a_sample_keeps_the_kinds_in_proportion_and_grows_by_adding():

@@ -2,12 +2,12 @@ from math import log2
 
 import pytest
 
-from tabside.evals.cases import Case
+from tabside.evals.cases import QuestionCase
 from tabside.evals.scoring import judge_answer, judge_search
 
 
 def case(kind="answerable", **labels):
-    return Case(line=1, question="Q", kind=kind, **labels)
+    return QuestionCase(line=1, question="Q", kind=kind, **labels)
 
 
 def answered(text, url="/pages/1/a.html"):

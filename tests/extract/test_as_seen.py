@@ -3,8 +3,8 @@
 import pytest
 from conftest import lines
 
-from tabside.text.extract import formats
-from tabside.text.extract.page import SCRIPTED
+from tabside.content.extract import formats
+from tabside.content.extract.page import SCRIPTED
 
 LONG = "The ferry leaves from the north pier, and takes cars of any length. " * 6
 

@@ -1,8 +1,8 @@
 import pytest
 
+from tabside.content.extract import formats, markdown
+from tabside.content.extract.generators.source_file import FileContext
 from tabside.text.document import Block, Layout
-from tabside.text.extract import formats, markdown
-from tabside.text.extract.generators.source_file import Place
 from tabside.text.language import page_language
 
 WRAPPED = [
@@ -99,8 +99,8 @@ def test_markdown_front_matter_and_tables(front):
 
 def test_rendered_markdown_has_the_extracted_anchors_and_no_comment():
     data = b"## A <i>b</i>\nx\n## A b\ny\n## C {#own}\n<script>z</script>\n\nw <!-- private -->"
-    html = markdown.render(data, Place())
-    anchors = [section.anchor for section in markdown.extract(data, Place()).sections]
+    html = markdown.render(data, FileContext())
+    anchors = [section.anchor for section in markdown.extract(data, FileContext()).sections]
     assert anchors == ["a-b", "a-b-1", "own"]
     assert all(f'id="{anchor}"' in html for anchor in anchors)
     assert "private" not in html

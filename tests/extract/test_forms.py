@@ -1,4 +1,4 @@
-from tabside.text.extract.html import extract
+from tabside.content.extract.html import extract
 
 MARKUP = """<h1>Shop</h1><p>Welcome.</p>
 <form role="search"><input name="words"></form>

@@ -1,6 +1,6 @@
 import pytest
 
-from tabside.text.extract import formats
+from tabside.content.extract import formats
 
 PROSE = "<p>We repair every kind of bicycle, and most repairs are ready the next day.</p>"
 
@@ -78,7 +78,7 @@ def test_blocks_stay_readable(html, expected):
 
 
 @pytest.mark.parametrize(
-    "furniture",
+    "boilerplate",
     [
         "<nav>Home</nav>",
         '<div id="cookieBanner">We use cookies.</div>',
@@ -90,8 +90,8 @@ def test_blocks_stay_readable(html, expected):
         "<footer>© 2020–2026 Spoke</footer>",
     ],
 )
-def test_furniture_goes(furniture):
-    assert lines(PROSE + furniture) == lines(PROSE)
+def test_boilerplate_goes(boilerplate):
+    assert lines(PROSE + boilerplate) == lines(PROSE)
 
 
 @pytest.mark.parametrize(

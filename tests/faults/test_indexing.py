@@ -10,10 +10,11 @@ from faults.processes import contents, library, start, until
 
 from tabside.answers.assistant import Assistant
 from tabside.answers.messages import SearchRequest
-from tabside.index.build import Indexer, Watcher
+from tabside.index.build import Indexer
+from tabside.index.report import IndexProgress
 from tabside.store import mariadb as leases
-from tabside.store.database import BusyError
-from tabside.store.sites import Source
+from tabside.store.database import IndexingInProgressError
+from tabside.store.sites import ContentSource
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +34,9 @@ class Library:
 
     def index(self, store=None, watcher=None):
         store = store or self.store
-        Indexer(store, store.sites.ensure("default"), None, watcher).run([Source(str(self.folder))])
+        Indexer(store, store.sites.ensure("default"), None, watcher).run(
+            [ContentSource(str(self.folder))]
+        )
 
     def command(self, **options):
         return start("index", "--database", database_url(self.data), **options)
@@ -89,7 +92,7 @@ def test_a_full_disk(shelves):
 
 
 def test_two_indexers_at_once(shelves):
-    class Second(Watcher):
+    class Second(IndexProgress):
         def searchable(self, report):
             with shelves.command() as second:
                 self.said = second.communicate()[0]
@@ -101,7 +104,7 @@ def test_two_indexers_at_once(shelves):
 
 @pytest.mark.mariadb
 def test_dropped_connections(shelves):
-    class Dropping(Watcher):
+    class Dropping(IndexProgress):
         def status(self, text):
             if text.endswith("0"):
                 name = shelves.store.database.name.split()[0]
@@ -123,5 +126,5 @@ def test_an_indexer_that_lost_its_lease_writes_no_more(shelves, monkeypatch):
     with shelves.store.sole_indexer(shelves.site):
         with shelves.command() as second:
             assert second.wait() == 0
-        with pytest.raises(BusyError, match="taken over"):
-            Indexer(shelves.store, shelves.site).work([Source(str(shelves.folder))])
+        with pytest.raises(IndexingInProgressError, match="taken over"):
+            Indexer(shelves.store, shelves.site).work([ContentSource(str(shelves.folder))])

@@ -10,7 +10,7 @@ import pytest
 from databases import database_url
 from faults.processes import serving, start
 
-from tabside.text.extract.formats import MAX_BYTES
+from tabside.content.extract.formats import MAX_BYTES
 
 pytestmark = pytest.mark.slow
 

@@ -6,8 +6,9 @@ from databases import open_store
 from tabside import TabsideError
 from tabside.answers.assistant import Assistant
 from tabside.answers.messages import SearchRequest
-from tabside.index.build import Indexer, Watcher
-from tabside.store.sites import Source
+from tabside.index.build import Indexer
+from tabside.index.report import IndexProgress
+from tabside.store.sites import ContentSource
 
 PAGES = {
     "hours.md": "# Hours\n\n## Weekdays\n\nWe open at nine.\n\n## Sundays\n\nWe are closed.",
@@ -22,7 +23,9 @@ class Shop:
         self.assistant = Assistant(store)
 
     def index(self, profile=None, watcher=None):
-        return Indexer(self.store, self.site, profile, watcher).run([Source(str(self.folder))])
+        return Indexer(self.store, self.site, profile, watcher).run(
+            [ContentSource(str(self.folder))]
+        )
 
     def search(self, question):
         reply = self.assistant.search(self.site, SearchRequest(question=question))
@@ -33,7 +36,7 @@ class Shop:
         return self.store.indexes.live(self.site.id)
 
 
-class Interrupt(Watcher):
+class Interrupt(IndexProgress):
     """Injects a fault: stops the run once this many passages have vectors."""
 
     def __init__(self, after):

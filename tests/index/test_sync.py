@@ -7,14 +7,13 @@ import pytest
 from databases import open_store
 
 from tabside import TabsideError
+from tabside.admin.jobs import request_if_due
+from tabside.admin.sources import plan_source
 from tabside.answers.assistant import Assistant
+from tabside.answers.context import SiteContext
 from tabside.index import profiles
 from tabside.index.build import Indexer
-from tabside.owner.desk import Desk
-from tabside.owner.jobs import request_if_due
-from tabside.owner.sources import plan_source
-from tabside.sources.source import SourceOptions
-from tabside.store.sites import Source
+from tabside.store.sites import ContentSource, SourceOptions
 from tabside.text.document import Block, Document, Section
 
 PATHS = ["/", "/fares", "/dogs", "/bikes"]
@@ -27,7 +26,7 @@ def store(tmp_path):
 
 
 def sync(store, location, **options):
-    source = Source(str(location), SourceOptions(**options))
+    source = ContentSource(str(location), SourceOptions(**options))
     return Indexer(store, store.sites.ensure("default")).run([source])
 
 
@@ -111,17 +110,20 @@ def test_wordpress_has_closed_lists_and_a_switch_for_search_engines(store, site)
 
 def test_an_address_written_another_way_keeps_its_exclusions(store):
     site, options = store.sites.ensure("default"), SourceOptions(exclude=("staff",))
-    stored = store.sites.save_source(site, Source("https://www.a.test/docs/", options))
+    stored = store.sites.save_source(site, ContentSource("https://www.a.test/docs/", options))
     assert plan_source(store, site, "http://a.test/docs", {}, None) == stored
 
 
 def test_the_next_sync_is_due_a_day_after_the_last(store, write, monkeypatch):
     sync(store, write({"a.md": "We sail daily."}))
-    desk, now = Desk(store, Assistant(store), store.sites.get("default"), None), time.time()
+    context, now = (
+        SiteContext(store, Assistant(store), store.sites.get("default"), None),
+        time.time(),
+    )
     for hours, due in ((23, False), (25, True)):
         monkeypatch.setattr(time, "time", lambda hours=hours: now + 3600 * hours)
-        request_if_due(desk)
-        assert store.jobs.get(desk.site).pending == due
+        request_if_due(context)
+        assert store.jobs.get(context.site).pending == due
 
 
 def test_a_site_that_gains_a_language_gains_models_for_it(store, write, monkeypatch):
@@ -135,7 +137,7 @@ def test_a_site_that_gains_a_language_gains_models_for_it(store, write, monkeypa
 
 
 def test_a_chosen_embedder_stays_and_the_owner_is_told(store, write):
-    source = Source(str(write({"a.md": "We sail daily.", "b.md": SPANISH})))
+    source = ContentSource(str(write({"a.md": "We sail daily.", "b.md": SPANISH})))
     [notice] = Indexer(store, store.sites.ensure("default"), "e5-small-en").run([source]).notices
     assert "searches poorly in es" in notice
 

@@ -1,10 +1,10 @@
 import pytest
 
-from tabside.text.versions import Summary, Versions
+from tabside.content.versions import PageSummary, Versions
 
 
 def versions(paths, title=lambda path: "Limits"):
-    return Versions({path: Summary(title(path), {path}) for path in paths.split()})
+    return Versions({path: PageSummary(title(path), {path}) for path in paths.split()})
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from safetensors.torch import load_file
 from tabside.models import catalogue, pairs
 from tabside.models.adapters import ADAPTER_WEIGHTS
 from tabside.models.judge import Judge
-from tabside.tune.judge.network import Network
-from tabside.tune.judge.training import SETTINGS
+from tabside.tuning.judge.network import JudgeNetwork
+from tabside.tuning.judge.training import HYPERPARAMETERS
 
 QUESTION = "How much is a service?"
 PASSAGES = [
@@ -30,8 +30,8 @@ def test_it_prefers_the_answer_and_marks_its_sentence(judge):
 
 
 def test_the_export_matches_the_network_that_was_trained(judge, original):
-    settings = SETTINGS[judge.profile.name]
-    network = Network(original(judge.profile.name), settings.rank, settings.frozen_layers)
+    settings = HYPERPARAMETERS[judge.profile.name]
+    network = JudgeNetwork(original(judge.profile.name), settings.rank, settings.frozen_layers)
     weights = load_file(judge.profile.adapter / ADAPTER_WEIGHTS)
     question = judge.pairs.question(QUESTION)
     with torch.no_grad():

@@ -124,7 +124,7 @@ def hub(tmp_path, monkeypatch, empty_cache):
         ("e5-base", None, "cannot be reached.*--embedding minilm-multi"),
     ],
 )
-def test_a_failing_hub_gets_one_line_with_a_way_out(hub, capfd, name, status, message):
+def test_a_failing_hub_gets_one_line_with_a_hint(hub, capfd, name, status, message):
     hub.status = status
     with pytest.raises(TabsideError, match=message):
         prepare(catalogue.find(name))

@@ -3,11 +3,15 @@ import pytest
 from starlette.testclient import TestClient
 
 from tabside.answers.assistant import Assistant
+from tabside.routing.state import AppState
 from tabside.server.app import create_app
-from tabside.server.state import State
 
 PAGES = {"hours.md": "# Hours\n\nThe workshop opens at nine on Saturdays."}
 CONFIG = "/api/v1/sites/default/config"
+PREFLIGHT = {
+    "Access-Control-Request-Method": "POST",
+    "Access-Control-Request-Headers": "content-type",
+}
 
 
 @pytest.fixture
@@ -20,7 +24,8 @@ def server(serve):
 )
 def test_loopback_and_listed_origins_may_call(server, origin):
     url = f"{server.url}/api/v1/sites/default/ask"
-    preflight = httpx.options(url, headers={"Origin": origin})
+    preflight = httpx.options(url, headers={"Origin": origin} | PREFLIGHT)
+    assert preflight.status_code == 200
     assert preflight.headers["Access-Control-Allow-Origin"] == origin
     reply = httpx.post(url, json={"question": "When do you open?"}, headers={"Origin": origin})
     assert (reply.status_code, reply.headers["Access-Control-Allow-Origin"]) == (200, origin)
@@ -32,10 +37,23 @@ def test_other_origins_are_told_how_to_be_added(server, origin):
     assert reply.status_code == 403
     assert "tabside settings origins" in reply.json()["detail"]
     assert "Access-Control-Allow-Origin" not in reply.headers
+    preflight = httpx.options(server.url + CONFIG, headers={"Origin": origin} | PREFLIGHT)
+    assert "Access-Control-Allow-Origin" not in preflight.headers
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+def test_an_unchanged_static_file_is_not_sent_again(server, encoding):
+    url, headers = f"{server.url}/static/actions.js", {"Accept-Encoding": encoding}
+    first = httpx.get(url, headers=headers)
+    assert first.headers.get("Content-Encoding", "identity") == encoding
+    assert first.headers["Content-Type"].startswith("text/javascript")
+    assert "createAssistant" in first.text
+    again = httpx.get(url, headers=headers | {"If-None-Match": first.headers["ETag"]})
+    assert (again.status_code, again.content) == (304, b"")
 
 
 def test_only_visitors_from_elsewhere_are_rate_limited(server):
-    app = create_app(State(server.store, Assistant(server.store), "default"))
+    app = create_app(AppState(server.store, Assistant(server.store), "default"))
 
     def replies(address):
         # The client calls the application in this process; the address is only a label.
@@ -54,4 +72,5 @@ def test_only_allowed_origins_may_frame_the_panel(server):
     ancestors = policy.partition("frame-ancestors ")[2].split()
     assert "https://shop.example" in ancestors
     assert "*" not in ancestors
-    assert httpx.get(f"{server.url}/static/panel.html").status_code == 404
+    for path in ("panel.html", "panel.html/", "..%2Fsettings.py"):
+        assert httpx.get(f"{server.url}/static/{path}").status_code == 404

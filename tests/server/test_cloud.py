@@ -10,9 +10,9 @@ from starlette.testclient import TestClient
 
 from tabside import TabsideError
 from tabside.answers.assistant import Assistant
-from tabside.cloud.endpoint import Endpoint
+from tabside.answers.cloud.endpoint import Endpoint
+from tabside.routing.state import AppState
 from tabside.server.app import create_app
-from tabside.server.state import State
 
 pytestmark = pytest.mark.slow
 
@@ -71,7 +71,7 @@ def test_a_visitor_is_rate_limited(serve, llama_server):
     server = serve(PAGES)
     store = server.store
     no_budget = llama_server.model_copy(update={"daily_tokens": 0})
-    app = create_app(State(store, Assistant(store), "default", cloud=no_budget))
+    app = create_app(AppState(store, Assistant(store), "default", cloud=no_budget))
     # The client calls the application in this process; the address is only a label.
     client = TestClient(app, client=("203.0.113.9", 1), cookies=server.cookies)
     *_, last = [client.post("/api/v1/sites/default/cloud", json=PROMPT) for _ in range(45)]

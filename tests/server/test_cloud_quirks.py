@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tabside.cloud.endpoint import Endpoint
+from tabside.answers.cloud.endpoint import Endpoint
 
 PROMPT = {"messages": [{"role": "user", "content": "Is it wet?"}], "max_tokens": 40}
 

@@ -6,7 +6,7 @@ import httpx
 import pytest
 from mcp.shared.exceptions import MCPError
 
-from tabside.studio.vocabulary import STUDIO
+from tabside.studio.tools import STUDIO
 
 PAGES = {
     "bread café.md": "# Bread\n\nA sourdough loaf costs €6.\n\n## Rolls\n\nA roll costs €1.",

@@ -7,10 +7,9 @@ import httpx
 import pytest
 from conftest import served, write_pages
 
-from tabside.cloud.endpoint import Endpoint
-from tabside.server import preview
-from tabside.sources.source import SourceOptions
-from tabside.store.sites import Source
+from tabside.answers.cloud.endpoint import Endpoint
+from tabside.routing import preview
+from tabside.store.sites import ContentSource, SourceOptions
 from tabside.store.store import Store
 
 API = "/api/v1/sites/default"
@@ -86,7 +85,7 @@ def test_a_proxy_and_programs_are_served(server, headers):
 
 
 def test_a_folders_own_scripts_do_not_run_and_its_excluded_files_stay_in(server):
-    source = Source(str(server.folder), SourceOptions(exclude=("staff",)))
+    source = ContentSource(str(server.folder), SourceOptions(exclude=("staff",)))
     server.store.sites.save_source(server.site, source)
     replies = {path: httpx.get(f"{server.url}/pages/1/{path}") for path in FILES}
     shown = {path: reply for path, reply in replies.items() if reply.is_success}

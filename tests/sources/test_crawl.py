@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
+from tabside.content.sources import fetch
 from tabside.errors import TabsideError
-from tabside.sources import fetch
 
 
 def sitemap(*urls, kind="urlset"):

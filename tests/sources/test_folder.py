@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from tabside.content.sources.read import locate, read
+from tabside.content.sources.source import Failed
 from tabside.errors import TabsideError
-from tabside.sources.read import locate, read
-from tabside.sources.source import Failed, SourceOptions
+from tabside.store.sites import SourceOptions
 
 
 def write(root, files):

@@ -3,9 +3,8 @@
 import pytest
 from conftest import lines
 
-from tabside.sources.read import read
-from tabside.sources.source import SourceOptions
-from tabside.store.sites import page_url
+from tabside.content.sources.read import read
+from tabside.store.sites import SourceOptions, page_url
 from tabside.text.document import Document
 
 

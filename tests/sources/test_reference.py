@@ -10,8 +10,8 @@ import anyio
 import httpx
 import pytest
 
-from tabside.sources.public import is_public
-from tabside.sources.reference import ReferenceReader, RefusedError
+from tabside.content.sources.public import is_public
+from tabside.content.sources.reference import LinkRefusedError, ReferenceReader
 
 PUBLIC = "93.184.216.34"
 HTML = {"Content-Type": "text/html"}
@@ -94,14 +94,14 @@ def test_no_kind_of_private_address_is_public():
 @pytest.mark.parametrize("answers", [["127.0.0.1"], [PUBLIC, "::1"], []])
 def test_every_address_of_a_name_must_be_public(web, answers):
     web.dns["shop.test"] = [answers]
-    with pytest.raises(RefusedError, match="not a public one"):
+    with pytest.raises(LinkRefusedError, match="not a public one"):
         web.read("http://shop.test/")
     assert web.aimed == []
 
 
 def test_a_name_that_turns_private_is_not_followed(web):
     web.dns["shop.test"] = [[PUBLIC], ["127.0.0.1"]]
-    with pytest.raises(RefusedError, match="not a public one"):
+    with pytest.raises(LinkRefusedError, match="not a public one"):
         web.read("http://shop.test/moved")
     assert len(web.aimed) == 1
 
@@ -120,11 +120,11 @@ def test_a_name_that_turns_private_is_not_followed(web):
     ],
 )
 def test_a_refusal_names_its_cause(web, url, cause):
-    with pytest.raises(RefusedError, match=cause):
+    with pytest.raises(LinkRefusedError, match=cause):
         web.read(url)
     assert {address for address, *_ in web.aimed} <= {PUBLIC}
 
 
 def test_a_page_that_trickles_in_is_given_up(web):
-    with pytest.raises(RefusedError, match="took too long"):
+    with pytest.raises(LinkRefusedError, match="took too long"):
         web.read("http://shop.test/slow", seconds=0.5)

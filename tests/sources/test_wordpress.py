@@ -13,10 +13,9 @@ import pytest
 from tabside import TabsideError
 from tabside.answers.assistant import Assistant
 from tabside.answers.messages import AskRequest
+from tabside.content.sources.read import read
 from tabside.index.build import Indexer
-from tabside.sources.read import read
-from tabside.sources.source import SourceOptions
-from tabside.store.sites import Source
+from tabside.store.sites import ContentSource, SourceOptions
 from tabside.store.store import Store
 
 pytestmark = pytest.mark.wordpress
@@ -110,7 +109,7 @@ def test_a_sync_follows_what_the_public_can_read(wordpress, tmp_path):
     site = store.sites.ensure("default")
 
     def sync():
-        return Indexer(store, site).run([Source(url, SourceOptions(wordpress=True))])
+        return Indexer(store, site).run([ContentSource(url, SourceOptions(wordpress=True))])
 
     report = sync()
     assert (report.added, report.failed) == (132, [])

@@ -7,7 +7,7 @@ from databases import mariadb, open_store
 from tabside import TabsideError
 from tabside.index.corpus import Corpora
 from tabside.store.mariadb import _check_version
-from tabside.store.sites import Source
+from tabside.store.sites import ContentSource
 from tabside.store.store import Store
 from tabside.text.document import Document
 from tabside.text.passage import Passage
@@ -16,7 +16,7 @@ from tabside.text.passage import Passage
 def filled(store, name, languages, random):
     """A site with this many random passages in each language."""
     site = store.sites.ensure(name)
-    source = store.sites.save_source(site, Source("/site"))
+    source = store.sites.save_source(site, ContentSource("/site"))
     index = store.indexes.ensure(site.id, "tiny", "abc", 384, True)
     vectors = {}
     for lang, count in languages.items():

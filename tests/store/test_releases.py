@@ -12,8 +12,8 @@ from sqlalchemy import select
 
 from tabside import TabsideError
 from tabside.answers.assistant import Assistant
+from tabside.answers.cards import parse_card
 from tabside.answers.messages import AskRequest
-from tabside.sources.cards import Card
 from tabside.store import schema
 from tabside.store.database import versions
 from tabside.store.store import Store
@@ -57,7 +57,7 @@ def test_a_copy_there_and_back_holds_everything(tmp_path):
     assert there.accounts.verify("ana", "a long enough password")
 
     site = there.sites.get("default")
-    there.cards.write(site, [(None, Card.written("New?", "Yes."))], "a test")
+    there.cards.write(site, [(None, parse_card("New?", "Yes."))], "a test")
     assert [*there.cards.all(site)] == [1, 3]
     with pytest.raises(TabsideError, match="is not empty"):
         copy_store(original, there, print)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tabside.content.chunk import CONTEXT_TOKENS, MAX_TOKENS, OVERLAP_TOKENS, chunk
 from tabside.index import encoders
-from tabside.text.chunk import CONTEXT_TOKENS, MAX_TOKENS, OVERLAP_TOKENS, chunk
 from tabside.text.document import Block, Document, Section
 from tabside.text.sentences import split_sentences
 

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from typer.testing import CliRunner
 
 from tabside import Ref, TabsideError, Vocabulary, tool
+from tabside.actions.declare import from_mcp
 from tabside.cli.main import app
-from tabside.tools.declare import from_mcp
 
 
 class Priority(Enum):

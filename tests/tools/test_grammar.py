@@ -12,7 +12,7 @@ from jsonschema import validate
 
 from tabside import Vocabulary
 from tabside.studio.examples import EXAMPLES
-from tabside.studio.vocabulary import STUDIO
+from tabside.studio.tools import STUDIO
 
 STEADY = settings(deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\[(?:[^\]\\]|\\.)*\]|\{[\d,]+\}|[()|?]|[a-z]+')

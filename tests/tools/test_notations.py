@@ -15,7 +15,7 @@ from tools.test_grammar import SCHEMAS, STEADY, TOKEN, calls_in, objects
 
 from tabside import Vocabulary
 from tabside.studio.examples import EXAMPLES
-from tabside.studio.vocabulary import STUDIO
+from tabside.studio.tools import STUDIO
 
 MODULES = Path(__file__).parents[2] / "web/node_modules"
 STUDIO_RULES = STUDIO.manifest()["rules"]

@@ -13,11 +13,11 @@ from tabside.answers.assistant import Assistant
 from tabside.cli.main import app
 from tabside.models import catalogue
 from tabside.models.weights import Lora
+from tabside.routing.state import AppState
 from tabside.server.app import create_app
-from tabside.server.state import State
 from tabside.settings import Settings
 from tabside.store.store import Store
-from tabside.studio.vocabulary import STUDIO
+from tabside.studio.tools import STUDIO
 
 SHIPPED = catalogue.tuned("studio-135m")
 
@@ -66,7 +66,7 @@ def test_an_adapter_for_other_layers_is_refused():
 def test_a_site_goes_on_working_when_its_tuned_model_has_gone(tmp_path):
     store = Store(tmp_path)
     store.sites.ensure("default")
-    state = State(store, Assistant(store), "default", writers={"tuned": str(tmp_path / "gone")})
+    state = AppState(store, Assistant(store), "default", writers={"tuned": str(tmp_path / "gone")})
     reply = TestClient(create_app(state)).get("/api/v1/sites/default/config")
     assert (reply.status_code, reply.json()["tuned"]) == (200, None)
 

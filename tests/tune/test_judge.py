@@ -9,9 +9,9 @@ from tabside.models import catalogue
 from tabside.models.adapters import ADAPTER_CARD, ADAPTER_WEIGHTS
 from tabside.models.judge import Calibration
 from tabside.models.pairs import INTENTS, LANGUAGES
-from tabside.tune.judge import training
-from tabside.tune.judge.rows import ROWS, read_sites, read_talk
-from tabside.tune.judge.run import prepare_cases, train
+from tabside.tuning.judge import training
+from tabside.tuning.judge.rows import ROWS, read_sites, read_talk
+from tabside.tuning.judge.run import prepare_cases, train
 
 SITE = """=== fares
 # Fares
@@ -64,7 +64,7 @@ def test_rows_become_cases_and_then_a_judge(tmp_path, monkeypatch):
     assert (site.cases[2].lang, site.cases[3].message) == ("de", "senior\ndiscount")
 
     monkeypatch.setitem(
-        training.SETTINGS, "judge-en", replace(training.SETTINGS["judge-en"], steps=1)
+        training.HYPERPARAMETERS, "judge-en", replace(training.HYPERPARAMETERS["judge-en"], steps=1)
     )
     accuracy = train(catalogue.judge("judge-en"), sites, talk, tmp_path, 0, print)
     assert accuracy.startswith("On 3 questions")

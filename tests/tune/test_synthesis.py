@@ -7,10 +7,10 @@ from typing import Literal
 import pytest
 
 from tabside import Ref, TabsideError, Vocabulary, tool
-from tabside.tune.noise import Piece, typed
-from tabside.tune.phrasings import read_phrasings
-from tabside.tune.synthesis import Synthesiser, hold_out
-from tabside.tune.utterance import Thing
+from tabside.tuning.actions.phrasings import read_phrasings
+from tabside.tuning.actions.synthesis import Synthesiser, hold_out
+from tabside.tuning.actions.utterance import Thing
+from tabside.tuning.noise import Piece, typed
 
 
 @tool()

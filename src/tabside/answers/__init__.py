@@ -1,1 +1,1 @@
-"""Replies to a question from a site: understand, retrieve, judge, reply."""
+"""Answers: understand, retrieve, judge and reply, with cards, forms, gaps and the cloud model."""

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from tabside.answers.links import section_link, text_directive
-from tabside.store.passages import Located
-from tabside.text.chunk import whole_section
+from tabside.content.chunk import whole_section
+from tabside.store.passages import PassageOnPage
 from tabside.text.document import Layout
 from tabside.text.passage import SentenceKind
 
@@ -43,7 +43,7 @@ class Candidate:
         return self.url.partition("#")[0]
 
 
-def candidate(located: Located) -> Candidate:
+def candidate(located: PassageOnPage) -> Candidate:
     """A card is whole, under the wording by which it was found."""
     passage, url = located.passage, section_link(located)
     if located.card:

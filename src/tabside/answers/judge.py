@@ -17,7 +17,7 @@ _COURTESIES = ("greeting", "thanks", "goodbye")
 
 
 @dataclass(frozen=True, slots=True)
-class Judged:
+class JudgedPassage:
     passage: Candidate
     merit: float
     """The log-odds that it answers, against nothing answering."""
@@ -28,12 +28,12 @@ class Judged:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    ranked: list[Judged]
+class JudgedPassages:
+    ranked: list[JudgedPassage]
     confidence: float
 
 
-def judge(query: Query, hits: list[Hit], model: Judge) -> Verdict:
+def judge(query: Query, hits: list[Hit], model: Judge) -> JudgedPassages:
     said = _spaced(query.message)
     # A card may answer "Can I talk to someone?", but no page answers small talk or a lone "?".
     if query.intent != "question" or not any(map(words, query.wordings)):
@@ -53,13 +53,15 @@ def judge(query: Query, hits: list[Hit], model: Judge) -> Verdict:
             + fitted.length * length_of(query.message)
             + fitted.offset
         )
-        ranked.append(Judged(hit.passage, merit, *_by_line(hit.passage, reading.marks, said)))
+        ranked.append(
+            JudgedPassage(hit.passage, merit, *_by_line(hit.passage, reading.marks, said))
+        )
     ranked.sort(key=lambda each: -each.merit)
     if card := next((each for each in ranked if _is_own_question(each.passage, said)), None):
-        return Verdict([card], 1)
+        return JudgedPassages([card], 1)
     if card := next((each for each in ranked if each.passage.card and each.merit > 0), None):
         ranked = [card]
-    return Verdict(ranked, softmax([ranked[0].merit, 0])[0] if ranked else 0)
+    return JudgedPassages(ranked, softmax([ranked[0].merit, 0])[0] if ranked else 0)
 
 
 def shortlist(hits: list[Hit]) -> list[Hit]:

@@ -22,12 +22,14 @@ def message_language(text: str, classes: Classes, assumed: str | None, site: Seq
     if (letters := "".join(said)).isascii() and len(letters) < _FEWEST_LETTERS:
         return usual
     # One word of small talk shows its language, but one search word is often borrowed.
-    telling = len(said) > 1 or classes.intent != "question" or not letters.isascii()
+    is_reliable = len(said) > 1 or classes.intent != "question" or not letters.isascii()
 
     def support(lang: str) -> float:
         common = sum(word in function_words().get(lang, ()) for word in said)
         return (
-            common + _ASSUMED * (lang == usual) + _JUDGE * telling * classes.languages.get(lang, 0)
+            common
+            + _ASSUMED * (lang == usual)
+            + _JUDGE * is_reliable * classes.languages.get(lang, 0)
         )
 
     return max([usual, *site, *function_words(), *classes.languages], key=support)

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from tabside.store.passages import Located
+from tabside.store.passages import PassageOnPage
 from tabside.text.passage import BULLET, Sentence, opening
 
 # Fewer words than this are likely to stand further up the page too.
@@ -10,7 +10,7 @@ _DISTINCTIVE_WORDS = 4
 _PREFIX_WORDS = 4
 
 
-def section_link(located: Located) -> str:
+def section_link(located: PassageOnPage) -> str:
     anchor = located.passage.anchor
     return located.page_url + (f"#{quote(anchor, safe='=/:@()%')}" if anchor else "")
 

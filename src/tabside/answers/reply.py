@@ -9,7 +9,7 @@ from importlib.resources import files
 from tabside.answers.blocks import Block, blocks, plain_text
 from tabside.answers.candidates import Candidate, Line
 from tabside.answers.excerpt import excerpt, size
-from tabside.answers.judge import Judged, Verdict
+from tabside.answers.judge import JudgedPassage, JudgedPassages
 from tabside.answers.messages import Evidence, Excerpt, Reply, ScoredSentence, Source
 from tabside.answers.understand import Query
 
@@ -24,7 +24,7 @@ _EVIDENCE, _FORM_AMONG = 3, 4
 
 @dataclass(frozen=True, slots=True)
 class _Quote:
-    judged: Judged
+    judged: JudgedPassage
     lines: list[Line]
     decisive: Line
     value: str
@@ -37,7 +37,7 @@ class _Quote:
         return blocks(self.lines, self.decisive if marked else None, self.value, source)
 
 
-def reply(query: Query, verdict: Verdict, threshold: float, contact: str) -> Reply:
+def reply(query: Query, verdict: JudgedPassages, threshold: float, contact: str) -> Reply:
     ranked = verdict.ranked
     if ranked and verdict.confidence >= threshold:
         made = _answered(ranked, query.lang)
@@ -74,7 +74,7 @@ def _small_talk(query: Query, contact: str) -> Reply:
     )
 
 
-def _answered(ranked: list[Judged], lang: str) -> Reply:
+def _answered(ranked: list[JudgedPassage], lang: str) -> Reply:
     first, *others = ranked
     card = first.passage.card
     quotes = [_quote(first, len(first.passage.text) * 9 if card else MAX_LENGTH, whole=card)]
@@ -104,7 +104,7 @@ def _answered(ranked: list[Judged], lang: str) -> Reply:
     )
 
 
-def _quote(judged: Judged, room: int, whole: bool) -> _Quote:
+def _quote(judged: JudgedPassage, room: int, whole: bool) -> _Quote:
     lines, weights = judged.passage.lines, judged.weights
     at = weights.index(max(weights))
     if size(lines[at]) > room:
@@ -120,7 +120,7 @@ def _shortened(line: Line, room: int) -> Line:
     return replace(line, text=text[:end] + "…", layout=replace(line.layout, head=(), cells=()))
 
 
-def _nearest(ranked: list[Judged], count: int) -> list[Excerpt]:
+def _nearest(ranked: list[JudgedPassage], count: int) -> list[Excerpt]:
     quotes = [_quote(each, MAX_LENGTH, whole=True) for each in ranked[:count]]
     return [
         Excerpt(**vars(q.source) | {"text": plain_text(q.lines)}, blocks=q.blocks(0, marked=False))
@@ -128,7 +128,7 @@ def _nearest(ranked: list[Judged], count: int) -> list[Excerpt]:
     ]
 
 
-def _evidence(judged: Judged, first: Judged) -> Evidence:
+def _evidence(judged: JudgedPassage, first: JudgedPassage) -> Evidence:
     passage, weights = judged.passage, judged.weights
     decisive = passage.lines[weights.index(max(weights))]
     sentences = [

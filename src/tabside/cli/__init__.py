@@ -1,1 +1,1 @@
-"""Private. The `tabside` command."""
+"""The `tabside` command. Each module is one command, or one group of them."""

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from tabside.cli.desk import on_store, print_table
+from tabside.cli.common import print_table
+from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl
 from tabside.store.store import Store
 
 accounts = typer.Typer(help="Manage who may use the admin.")
@@ -16,9 +17,9 @@ Sites = Annotated[
 
 
 @accounts.command("list")
-@on_store
-def list_accounts(store: Store) -> None:
+def list_accounts(data: Data = DEFAULT_DATA, database: DatabaseUrl = None) -> None:
     """Show the accounts and their sites."""
+    store = Store(data, database)
     sites = store.sites.all()
     rows = [
         (
@@ -31,32 +32,36 @@ def list_accounts(store: Store) -> None:
 
 
 @accounts.command()
-@on_store
-def add(store: Store, name: str, sites: Sites = None) -> None:
+def add(
+    name: str, sites: Sites = None, data: Data = DEFAULT_DATA, database: DatabaseUrl = None
+) -> None:
     """Add an account. Without --site it is an owner."""
+    store = Store(data, database)
     granted = [store.sites.get(site) for site in dict.fromkeys(sites)] if sites else None
     store.accounts.add(name, _password(), granted)
 
 
 @accounts.command()
-@on_store
-def grant(store: Store, name: str, sites: Sites = None) -> None:
+def grant(
+    name: str, sites: Sites = None, data: Data = DEFAULT_DATA, database: DatabaseUrl = None
+) -> None:
     """Give an account these sites, and no others."""
+    store = Store(data, database)
     granted = [store.sites.get(site) for site in dict.fromkeys(sites or ())]
     store.accounts.grant(store.accounts.get(name), granted)
 
 
 @accounts.command()
-@on_store
-def password(store: Store, name: str) -> None:
+def password(name: str, data: Data = DEFAULT_DATA, database: DatabaseUrl = None) -> None:
     """Set a password, and sign the account out everywhere."""
+    store = Store(data, database)
     store.accounts.set_password(store.accounts.get(name), _password())
 
 
 @accounts.command()
-@on_store
-def remove(store: Store, name: str) -> None:
+def remove(name: str, data: Data = DEFAULT_DATA, database: DatabaseUrl = None) -> None:
     """Remove an account."""
+    store = Store(data, database)
     store.accounts.remove(store.accounts.get(name))
 
 

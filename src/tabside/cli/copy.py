@@ -7,7 +7,7 @@ import typer
 from sqlalchemy import make_url
 
 from tabside.cli.console import out, plural
-from tabside.cli.progress import TerminalWatcher
+from tabside.cli.progress import TerminalProgress
 from tabside.errors import TabsideError
 from tabside.store.store import DATABASE_FILE, Store
 from tabside.store.transfer import copy_store
@@ -24,7 +24,7 @@ def copy(
     if (source.startswith("sqlite:") or "://" not in source) and not file.is_file():
         raise TabsideError(f"There is no store at {file}")
     old, new = (Store(Path(each), each if "://" in each else None) for each in (source, target))
-    watcher = TerminalWatcher()
+    watcher = TerminalProgress()
     with watcher.shown():
         rows = copy_store(old, new, watcher.status)
     for store in (old, new):

@@ -11,17 +11,17 @@ from typing import Annotated
 import typer
 
 from tabside.answers.assistant import Assistant
+from tabside.answers.cloud.setup import find_endpoint
 from tabside.bundle import require_bundle
 from tabside.cli import options
 from tabside.cli.console import err, out, printable
-from tabside.cloud.setup import find_endpoint
 from tabside.errors import TabsideError
 from tabside.index import encoders
 from tabside.models import catalogue
 from tabside.models.library import cache_folder, prepared
+from tabside.routing.state import AppState
 from tabside.server.background import Background
 from tabside.server.running import in_background
-from tabside.server.state import State
 from tabside.settings import MODEL_ROLES, NO_WRITER, ModelRole
 from tabside.store.sites import Site
 from tabside.store.store import DATABASE_FILE, Store
@@ -103,7 +103,7 @@ def _open_page(writer: str | None) -> None:
     with TemporaryDirectory() as scratch:
         store = Store(Path(scratch))
         store.sites.ensure("default")
-        state = State(store, Assistant(store), "default", preparing_writers=True, writers=chosen)
+        state = AppState(store, Assistant(store), "default", preparing_writers=True, writers=chosen)
         with in_background(state) as url:
             Background(state, lambda line: err.print(printable(line))).start()
             out.print(f"The page is at {url}/doctor. Press Ctrl+C when you are done.", style="bold")

@@ -10,13 +10,15 @@ from rich import box
 from rich.table import Column, Table
 from rich.text import Text
 
+from tabside.admin.sources import plan_source
 from tabside.cli import options
 from tabside.cli.ask import _open
 from tabside.cli.console import err, out, plural, printable
-from tabside.cli.progress import TerminalWatcher
+from tabside.cli.progress import TerminalProgress
+from tabside.content.sources.read import locate
 from tabside.errors import TabsideError
 from tabside.evals import cases as questions_file
-from tabside.evals.cases import AnyCase, Case
+from tabside.evals.cases import AnyCase, QuestionCase
 from tabside.evals.commands.cases import holds_commands, read_commands
 from tabside.evals.commands.run import plan_commands, run_commands
 from tabside.evals.commands.summary import CommandSummary
@@ -24,10 +26,8 @@ from tabside.evals.options import BrowserOptions
 from tabside.evals.report import write_report
 from tabside.evals.results import Results, Tier
 from tabside.evals.run import plan, run
-from tabside.evals.summary import Summary, Tally
+from tabside.evals.summary import QuestionSummary, Summary
 from tabside.index.build import Indexer
-from tabside.owner.sources import plan_source
-from tabside.sources.read import locate
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
@@ -87,9 +87,9 @@ def evaluate(
     if tier != "device" and (writer or cpu):
         raise TabsideError(f"{'--writer' if writer else '--cpu'} needs --tier device")
     driving = BrowserOptions(chromium, profile, timeout, lambda line: err.print(printable(line)))
-    watcher = TerminalWatcher()
+    watcher = TerminalProgress()
 
-    def score_commands() -> Tally[Any]:
+    def score_commands() -> Summary[Any]:
         commands = _part(read_commands(questions), limit, shard)
         if fail_under is not None and all(command.expect is None for command in commands):
             raise TabsideError('--fail-under needs commands with an "expect"')
@@ -100,7 +100,7 @@ def evaluate(
         run_commands(store, commands, replies, driving, watcher.status)
         return CommandSummary.of(commands, replies)
 
-    def score_questions() -> Tally[Any]:
+    def score_questions() -> Summary[Any]:
         cases = _part(_questions(questions, search), limit, shard)
         if fail_under is not None and all(case.kind == "unlabelled" for case in cases):
             raise TabsideError("--fail-under needs questions with answers, pages or a kind")
@@ -113,7 +113,7 @@ def evaluate(
         )
         replies = Results(setup, results)
         run(store, found, cases, replies, driving, watcher.status)
-        return Summary.of(cases, replies)
+        return QuestionSummary.of(cases, replies)
 
     with watcher.shown():
         summary = score_commands() if of_commands else score_questions()
@@ -142,7 +142,7 @@ def _check_outputs(questions: Path, files: list[Path]) -> None:
             raise TabsideError(f"Cannot write {file}: its folder is read-only")
 
 
-def _questions(questions: Path, search: bool) -> list[Case]:
+def _questions(questions: Path, search: bool) -> list[QuestionCase]:
     cases = questions_file.read_cases(questions)
     if search:
         cases = [c for c in cases if c.kind == "answerable" and (c.answers or c.pages)]
@@ -161,7 +161,7 @@ def _part(cases: list[AnyCase], limit: int | None, shard: str | None) -> list[An
 
 
 def _index(
-    location: str, store: Store, name: str, embedding: str | None, watcher: TerminalWatcher
+    location: str, store: Store, name: str, embedding: str | None, watcher: TerminalProgress
 ) -> tuple[Store, Site]:
     site = store.sites.ensure(name)
     source = plan_source(store, site, location, {}, None)
@@ -170,7 +170,7 @@ def _index(
     return store, site
 
 
-def _print_table(summary: Tally[Any]) -> None:
+def _print_table(summary: Summary[Any]) -> None:
     (first, *headings), sections = summary.table()
     columns = (Column(heading, justify="right") for heading in headings)
     table = Table(

@@ -5,17 +5,17 @@ from typing import Annotated, Any
 
 import typer
 
+from tabside.admin.content import remove_source
+from tabside.admin.sources import plan_source
+from tabside.answers.activation import withdraw_outdated
 from tabside.cli import options
+from tabside.cli.common import finish, site_context, warn
 from tabside.cli.console import out
-from tabside.cli.desk import desk_of, finish, warn
-from tabside.cli.progress import TerminalWatcher, print_report
+from tabside.cli.progress import TerminalProgress, print_report
+from tabside.content.sources.read import locate
 from tabside.errors import TabsideError
 from tabside.index.build import Indexer
 from tabside.models import catalogue
-from tabside.owner.activation import review
-from tabside.owner.changes import remove_source
-from tabside.owner.sources import plan_source
-from tabside.sources.read import locate
 from tabside.store.store import Store
 
 
@@ -68,11 +68,11 @@ def index(
         found = store.sites.ensure(site)
         sources = [plan_source(store, found, location, changes, base_url)]
 
-    watcher = TerminalWatcher()
+    watcher = TerminalProgress()
     with watcher.shown():
         report = Indexer(store, found, embedding, watcher).run(sources)
     print_report(report, verbose)
-    warn(review(desk_of(store, found)))
+    warn(withdraw_outdated(site_context(store, found)))
     read_now = {source.location for source in sources}
     for other in store.sites.sources(found):
         if other.is_synced and other.location not in read_now:
@@ -94,5 +94,5 @@ def forget(
         raise TabsideError(
             f"{source} is not among the site's sources: {', '.join(known) or 'none'}"
         )
-    desk = desk_of(store, found)
-    finish(desk, f"Removed {location} and its pages.", remove_source(desk, known[location]))
+    context = site_context(store, found)
+    finish(context, f"Removed {location} and its pages.", remove_source(context, known[location]))

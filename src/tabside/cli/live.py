@@ -5,29 +5,33 @@ from typing import Annotated
 
 import typer
 
+from tabside.admin.widget_check import check_pages
+from tabside.answers import activation
+from tabside.answers.activation import AUDIENCES, TestRun
+from tabside.answers.context import SiteContext
+from tabside.cli.common import open_context, print_table
 from tabside.cli.console import err, out, printable
-from tabside.cli.desk import on_site, print_table
-from tabside.cli.progress import TerminalWatcher
+from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
+from tabside.cli.progress import TerminalProgress
 from tabside.errors import TabsideError
-from tabside.evals.cases import Case
+from tabside.evals.cases import QuestionCase
 from tabside.evals.options import BrowserOptions
 from tabside.evals.run import needing_playwright, plan
-from tabside.owner import activation
-from tabside.owner.activation import AUDIENCES, Role, Run
-from tabside.owner.desk import Desk
-from tabside.owner.widget_check import check_pages
+from tabside.settings import AnswerRole
 
 live = typer.Typer(help="Test and activate written answers.")
 
-ForRole = Annotated[Role, typer.Option(help="Which of the site's models.")]
+ForRole = Annotated[AnswerRole, typer.Option(help="Which of the site's models.")]
 
 
 @live.command()
-@on_site
-def status(desk: Desk) -> None:
+def status(
+    data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
+) -> None:
     """Show which models may write answers."""
+    context = open_context(data, database, site)
     rows = []
-    for each in activation.standings(desk):
+    for each in activation.activation_statuses(context):
         off = f"off, because {each.activation.withdrawn}" if each.activation else "not tested"
         if each.model:
             rows.append((each.role, AUDIENCES[each.role], each.model, "live" if each.live else off))
@@ -35,37 +39,41 @@ def status(desk: Desk) -> None:
 
 
 @live.command("test")
-@on_site
 def try_out(
-    desk: Desk,
     questions: list[str],
     role: ForRole = "writer",
     cpu: Annotated[bool, typer.Option("--cpu", help="Run the model on the CPU.")] = False,
     activate: Annotated[bool, typer.Option("--activate", help="Go live if it passes.")] = False,
     keep: Annotated[bool, typer.Option(help="Stay live through syncs and card edits.")] = True,
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
 ) -> None:
     """Put questions to a model in a real browser."""
+    context = open_context(data, database, site)
     if role == "browser_writer":
         raise TabsideError("An automated browser has no built-in model. Test it in the admin")
-    store, site, ticket = desk.store, desk.site, activation.issue_ticket(desk, role)
+    store, found, ticket = context.store, context.site, activation.issue_ticket(context, role)
     setup = plan(
         store,
-        site,
+        found,
         search=False,
         tier="cloud" if role == "cloud" else "device",
         browser=True,
-        writer=getattr(site.settings, role, None),
+        writer=getattr(found.settings, role, None),
         cpu=cpu or role == "cpu_writer",
     )
     with needing_playwright():
-        from tabside.evals.visit import visit
-    runs, watcher = [], TerminalWatcher()
+        from tabside.evals.browser_setup import open_widget
+    runs, watcher = [], TerminalProgress()
     options = BrowserOptions(None, None, 900, lambda line: err.print(printable(line)))
-    with watcher.shown(), visit(store, site, setup, options, watcher.status) as visitor:
+    with watcher.shown(), open_widget(store, found, setup, options, watcher.status) as visitor:
         for question in filter(str.strip, questions):
             started = time.perf_counter()
             reply = visitor.ask(
-                Case.model_validate({"question": question[:2000], "line": 0, "kind": "unlabelled"})
+                QuestionCase.model_validate(
+                    {"question": question[:2000], "line": 0, "kind": "unlabelled"}
+                )
             )
             out.print(printable(question), style="bold")
             for step in reply.get("trace") or ():
@@ -74,33 +82,40 @@ def try_out(
                 )
             took = time.perf_counter() - started
             out.print(printable(f"  {reply['tier']}, in {took:.1f} s: {reply['text']}"))
-            runs.append(Run(question=question[:2000], tier=reply["tier"]))
+            runs.append(TestRun(question=question[:2000], tier=reply["tier"]))
     if activate:
-        activation.activate(desk, role, ticket, runs, keep)
+        activation.activate(context, role, ticket, runs, keep)
         out.print("Written answers are live.", style="bold")
-        _print_checks(desk, None)
+        _print_checks(context, None)
 
 
 @live.command()
-@on_site
-def withdraw(desk: Desk, role: ForRole = "writer") -> None:
+def withdraw(
+    role: ForRole = "writer",
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
+) -> None:
     """Go back to quotes."""
-    desk.store.activations.put(desk.site, role, None)
+    context = open_context(data, database, site)
+    context.store.activations.put(context.site, role, None)
 
 
 @live.command()
-@on_site
 def check(
-    desk: Desk,
     server: Annotated[str | None, typer.Option(metavar="URL", help="Its public address.")] = None,
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
 ) -> None:
     """Check that the site's public pages load the widget."""
-    if not _print_checks(desk, server and server.rstrip("/")):
+    context = open_context(data, database, site)
+    if not _print_checks(context, server and server.rstrip("/")):
         raise TabsideError("Not every page was seen to load the widget")
 
 
-def _print_checks(desk: Desk, server: str | None) -> bool:
-    checks = check_pages(desk, server)
+def _print_checks(context: SiteContext, server: str | None) -> bool:
+    checks = check_pages(context, server)
     for each in checks:
         out.print(printable(f"{each.url}: {each.problem or 'It loads the widget.'}"))
     if not checks:

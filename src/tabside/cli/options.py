@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tabside.errors import TabsideError
+from tabside.settings import NO_WRITER, WRITER_ROLES
 from tabside.store.sites import Site
 from tabside.store.store import DATABASE_FILE, Store
 
@@ -33,6 +34,11 @@ Embedding = Annotated[
         help="An embedding profile (see `tabside models`) or a model's folder.",
     ),
 ]
+Port = Annotated[int, typer.Option(metavar="N", envvar="TABSIDE_PORT", help="0 picks a free one.")]
+WriterName = Annotated[
+    str | None,
+    typer.Option(metavar="PROFILE", help="The model offered to visitors with a GPU, or none."),
+]
 
 
 def open_site(data: Path, database: str | None, name: str) -> tuple[Store, Site]:
@@ -41,3 +47,10 @@ def open_site(data: Path, database: str | None, name: str) -> tuple[Store, Site]
         raise TabsideError(f"There is no index in {data}. Run: tabside index SOURCE")
     store = Store(data, database)
     return store, store.sites.get(name)
+
+
+def writer_change(writer: str | None, **others: str | None) -> dict[str, str]:
+    """The settings that the model flags change. No writer means none for any device."""
+    off: dict[str, str] = {role: NO_WRITER for role in WRITER_ROLES if writer == NO_WRITER}
+    named = {role: name for role, name in {"writer": writer, **others}.items() if name}
+    return {**off, **named}

@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
+from tabside.admin.content import remove_upload, set_published, upload_files
+from tabside.answers.context import SiteContext
+from tabside.answers.forms import authorise_form, revoke_form
+from tabside.cli.common import finish, open_context, print_table, read_file
 from tabside.cli.console import out, plural, printable
-from tabside.cli.desk import finish, on_site, print_table, read_file
+from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
 from tabside.errors import TabsideError
-from tabside.owner import changes
-from tabside.owner.desk import Desk
 from tabside.store.forms import FoundForm
 from tabside.store.pages import PageEntry
 
@@ -20,58 +22,92 @@ PageName = Annotated[str, typer.Argument(help="Its number, path or URL.")]
 
 
 @pages.command("list")
-@on_site
-def list_pages(desk: Desk, text: Annotated[str, typer.Argument()] = "") -> None:
+def list_pages(
+    text: Annotated[str, typer.Argument()] = "",
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
+) -> None:
     """Show the pages, or those whose title or path holds a text."""
+    context = open_context(data, database, site)
     rows = [
         (page.version.id, "published" if page.published else "withdrawn", page.lang, page.path)
-        for page in desk.store.pages.find(desk.site, text)
+        for page in context.store.pages.find(context.site, text)
     ]
     print_table(("Page", "Status", "Language", "Path"), rows)
 
 
 @pages.command()
-@on_site
-def show(desk: Desk, page: PageName) -> None:
+def show(
+    page: PageName,
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
+) -> None:
     """Print a page's passages."""
-    version = _page(desk, page).version
-    for passage, _ in desk.store.passages.of_page(desk.assistant.corpus(desk.site).index, version):
+    context = open_context(data, database, site)
+    version = _page(context, page).version
+    for passage, _ in context.store.passages.of_page(
+        context.assistant.corpus(context.site).index, version
+    ):
         out.print(printable(passage.context), style="bold")
         out.print(printable(passage.text) + "\n")
 
 
 @pages.command()
-@on_site
-def withdraw(desk: Desk, page: PageName) -> None:
+def withdraw(
+    page: PageName,
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
+) -> None:
     """Keep a page out of every reply."""
-    finish(desk, "Withdrawn.", changes.set_published(desk, _page(desk, page), False))
+    context = open_context(data, database, site)
+    finish(context, "Withdrawn.", set_published(context, _page(context, page), False))
 
 
 @pages.command()
-@on_site
-def publish(desk: Desk, page: PageName) -> None:
+def publish(
+    page: PageName,
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
+) -> None:
     """Bring a withdrawn page back."""
-    finish(desk, "Published.", changes.set_published(desk, _page(desk, page), True))
+    context = open_context(data, database, site)
+    finish(context, "Published.", set_published(context, _page(context, page), True))
 
 
 @pages.command()
-@on_site
-def upload(desk: Desk, files: list[Path]) -> None:
+def upload(
+    files: list[Path],
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
+) -> None:
     """Keep files in the store, and index them."""
-    notices = changes.upload(desk, [(file.name, read_file(file)) for file in files])
-    finish(desk, f"Uploaded {plural(len(files), 'file')}.", notices)
+    context = open_context(data, database, site)
+    notices = upload_files(context, [(file.name, read_file(file)) for file in files])
+    finish(context, f"Uploaded {plural(len(files), 'file')}.", notices)
 
 
 @pages.command()
-@on_site
-def remove(desk: Desk, page: PageName) -> None:
+def remove(
+    page: PageName,
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
+) -> None:
     """Delete an uploaded file."""
-    finish(desk, "Deleted.", changes.remove_upload(desk, _page(desk, page)))
+    context = open_context(data, database, site)
+    finish(context, "Deleted.", remove_upload(context, _page(context, page)))
 
 
-def _page(desk: Desk, name: str) -> PageEntry:
+def _page(context: SiteContext, name: str) -> PageEntry:
     found = [
-        p for p in desk.store.pages.find(desk.site) if name in (str(p.version.id), p.path, p.url)
+        p
+        for p in context.store.pages.find(context.site)
+        if name in (str(p.version.id), p.path, p.url)
     ]
     if len(found) != 1:
         problem = "Several pages are" if found else "No page is"
@@ -80,9 +116,11 @@ def _page(desk: Desk, name: str) -> PageEntry:
 
 
 @forms.command("list")
-@on_site
-def list_forms(desk: Desk) -> None:
+def list_forms(
+    data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
+) -> None:
     """Show the forms that the last sync found."""
+    context = open_context(data, database, site)
     rows = [
         (
             f.key,
@@ -91,29 +129,37 @@ def list_forms(desk: Desk) -> None:
             f.purpose,
             ", ".join(e.label for e in f.form.fields),
         )
-        for f in desk.store.forms.found(desk.site)
+        for f in context.store.forms.found(context.site)
     ]
     print_table(("Form", "Authorised", "Page", "Purpose", "Fields"), rows)
 
 
 @forms.command()
-@on_site
 def authorise(
-    desk: Desk, form: str, purpose: Annotated[str, typer.Option(help="What it is for.")] = ""
+    form: str,
+    purpose: Annotated[str, typer.Option(help="What it is for.")] = "",
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
 ) -> None:
     """Let the assistant offer a form."""
-    found = _form(desk, form)
-    finish(desk, "Authorised.", changes.authorise_form(desk, found, purpose or found.purpose))
+    context = open_context(data, database, site)
+    found = _form(context, form)
+    finish(context, "Authorised.", authorise_form(context, found, purpose or found.purpose))
 
 
 @forms.command()
-@on_site
-def revoke(desk: Desk, form: str) -> None:
+def revoke(
+    form: str, data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
+) -> None:
     """Stop offering a form."""
-    finish(desk, "Revoked.", changes.revoke_form(desk, _form(desk, form)))
+    context = open_context(data, database, site)
+    finish(context, "Revoked.", revoke_form(context, _form(context, form)))
 
 
-def _form(desk: Desk, key: str) -> FoundForm:
-    if not (found := next((f for f in desk.store.forms.found(desk.site) if f.key == key), None)):
+def _form(context: SiteContext, key: str) -> FoundForm:
+    if not (
+        found := next((f for f in context.store.forms.found(context.site) if f.key == key), None)
+    ):
         raise TabsideError(f"There is no form {key!r}. Run: tabside forms list")
     return found

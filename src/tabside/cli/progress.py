@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeRemainingColumn
 
 from tabside.cli.console import err, out, plural, printable
-from tabside.index.build import Report, Watcher
-from tabside.sources.source import Failed, Skipped
+from tabside.content.sources.source import Failed, Skipped
+from tabside.index.report import IndexProgress, IndexReport
 
 _EXAMPLES = 5
 _LOG_SECONDS = 15
 
 
-class TerminalWatcher(Watcher):
+class TerminalProgress(IndexProgress):
     """A progress bar on a terminal, and a line now and then in a log."""
 
     def __init__(self) -> None:
@@ -45,7 +45,7 @@ class TerminalWatcher(Watcher):
             self._logged_at = time.monotonic()
             err.print(text)
 
-    def searchable(self, report: Report) -> None:
+    def searchable(self, report: IndexReport) -> None:
         self._progress.console.print(f"{plural(report.pages, 'page')} searchable by keyword.")
 
     def embedded(self, done: int, total: int) -> None:
@@ -53,7 +53,7 @@ class TerminalWatcher(Watcher):
         self.status(f"Embedding passage {done:,} of {total:,}")
 
 
-def print_report(report: Report, verbose: bool = False) -> None:
+def print_report(report: IndexReport, verbose: bool = False) -> None:
     out.print(
         f"Indexed {plural(report.pages, 'page')}: {report.added:,} new, "
         f"{report.changed:,} changed, {report.unchanged:,} unchanged, {report.removed:,} removed.",

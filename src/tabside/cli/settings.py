@@ -4,29 +4,31 @@ from typing import Annotated, Any
 
 import typer
 
-from tabside.cli.desk import finish, on_site, print_table, warn
+from tabside.admin.settings import configure
+from tabside.cli.common import finish, open_context, print_table, warn
+from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
 from tabside.errors import TabsideError
-from tabside.owner.changes import configure
-from tabside.owner.desk import Desk
 from tabside.settings import Settings
 
 
-@on_site
 def settings(
-    desk: Desk,
     changes: Annotated[
         list[str] | None,
         typer.Argument(metavar="[NAME=VALUE]...", help="An empty value restores the default."),
     ] = None,
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
 ) -> None:
     """Show or change a site's settings. A running server follows at once."""
+    context = open_context(data, database, site)
     changed = dict(map(_parse, changes or ()))
-    notices = configure(desk, changed)
-    values = desk.reloaded().site.settings.model_dump()
+    notices = configure(context, changed)
+    values = context.reloaded().site.settings.model_dump()
     rows = [(n, _shown(values[n]), Settings.model_fields[n].description) for n in changed or values]
     print_table(("Setting", "Value", "Meaning"), rows)
     if "languages" in changed:
-        finish(desk, "", [])
+        finish(context, "", [])
     warn(notices)
 
 

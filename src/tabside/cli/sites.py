@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from tabside.admin.overview import OUTCOMES, overview
+from tabside.admin.settings import restore_copy
+from tabside.cli.common import finish, open_context, print_table
 from tabside.cli.console import out
-from tabside.cli.desk import finish, on_site, on_store, print_table
-from tabside.owner import changes
-from tabside.owner.desk import Desk
-from tabside.owner.overview import OUTCOMES, overview
+from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
 from tabside.store.store import Store
 
 sites = typer.Typer(help="List, add and remove sites.")
@@ -17,9 +17,9 @@ history = typer.Typer(help="Go back to earlier settings and cards.")
 
 
 @sites.command("list")
-@on_store
-def list_sites(store: Store) -> None:
+def list_sites(data: Data = DEFAULT_DATA, database: DatabaseUrl = None) -> None:
     """Show the sites and their sources."""
+    store = Store(data, database)
     rows = [
         (
             site.name,
@@ -32,18 +32,21 @@ def list_sites(store: Store) -> None:
 
 
 @sites.command()
-@on_store
-def add(store: Store, name: str) -> None:
+def add(name: str, data: Data = DEFAULT_DATA, database: DatabaseUrl = None) -> None:
     """Add an empty site. Indexing adds one too."""
+    store = Store(data, database)
     store.sites.ensure(name)
 
 
 @sites.command()
-@on_store
 def remove(
-    store: Store, name: str, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
+    name: str,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    data: Data = DEFAULT_DATA,
+    database: DatabaseUrl = None,
 ) -> None:
     """Delete a site, with its cards, uploads and history."""
+    store = Store(data, database)
     site = store.sites.get(name)
     if yes or typer.confirm(f"Delete {name} for good?"):
         with store.sole_indexer(site):
@@ -51,17 +54,24 @@ def remove(
 
 
 @sites.command()
-@on_site
-def webhook(desk: Desk) -> None:
+def webhook(
+    data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
+) -> None:
     """Print a new token for the sync webhook. The last one stops working."""
-    typer.echo(desk.store.secrets.issue(desk.site.webhook))
+    context = open_context(data, database, site)
+    typer.echo(context.store.secrets.issue(context.site.webhook))
 
 
 @sites.command()
-@on_site
-def stats(desk: Desk, days: Annotated[int, typer.Option(min=1, max=3660)] = 30) -> None:
+def stats(
+    days: Annotated[int, typer.Option(min=1, max=3660)] = 30,
+    data: Data = DEFAULT_DATA,
+    site: SiteName = "default",
+    database: DatabaseUrl = None,
+) -> None:
     """Show how questions ended, and the thumbs."""
-    total = overview(desk, days).total
+    context = open_context(data, database, site)
+    total = overview(context, days).total
     labels = OUTCOMES | {"up": "Thumbs up", "down": "Thumbs down"}
     print_table(
         (f"In {days} days", "Count"), [(labels[name], total.counts[name]) for name in labels]
@@ -71,18 +81,22 @@ def stats(desk: Desk, days: Annotated[int, typer.Option(min=1, max=3660)] = 30) 
 
 
 @history.command("list")
-@on_site
-def list_copies(desk: Desk) -> None:
+def list_copies(
+    data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
+) -> None:
     """Show the copies that were saved before changes."""
+    context = open_context(data, database, site)
     rows = [
         (number, time.strftime("%Y-%m-%d %H:%M", time.localtime(copy.made)), copy.before)
-        for number, copy in desk.store.copies.all(desk.site).items()
+        for number, copy in context.store.copies.all(context.site).items()
     ]
     print_table(("Copy", "Saved", "Before"), rows)
 
 
 @history.command()
-@on_site
-def restore(desk: Desk, copy: int) -> None:
+def restore(
+    copy: int, data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
+) -> None:
     """Put a copy's settings and cards back."""
-    finish(desk, "Restored.", changes.restore(desk, copy))
+    context = open_context(data, database, site)
+    finish(context, "Restored.", restore_copy(context, copy))

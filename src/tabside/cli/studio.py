@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from tabside.cli import options
+from tabside.cli.common import warn
 from tabside.cli.console import out, plural, printable
-from tabside.cli.desk import warn
-from tabside.cli.progress import TerminalWatcher
-from tabside.cli.serve import Port, WriterName, run_server, writer_change
+from tabside.cli.options import Port, WriterName, writer_change
+from tabside.cli.progress import TerminalProgress
+from tabside.cli.run_server import run_server
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.settings import NO_WRITER, Settings
@@ -49,7 +50,7 @@ def studio(
         for report in store.reports.all(found):
             typer.echo(json.dumps(report | {"kind": "report"}))
     elif export:
-        watcher = TerminalWatcher()
+        watcher = TerminalProgress()
         with watcher.shown():
             export_studio(export, Settings.model_validate(changes), watcher.status)
         count = plural(sum(path.is_file() for path in export.rglob("*")), "file")

@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from tabside.actions.declare import Tool
+from tabside.actions.vocabulary import Vocabulary
 from tabside.bundle import STATIC
 from tabside.cli.console import out, printable
 from tabside.errors import TabsideError
 from tabside.studio.export import copy_bundle
-from tabside.studio.vocabulary import STUDIO
-from tabside.tools.declare import Tool
-from tabside.tools.vocabulary import Vocabulary
+from tabside.studio.tools import STUDIO
 
 Form = Literal["schema", "grammar", "typescript", "mcp", "manifest"]
 

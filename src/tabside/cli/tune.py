@@ -10,12 +10,12 @@ import typer
 
 from tabside.bundle import STATIC
 from tabside.cli.console import err, out, plural, printable
-from tabside.cli.progress import TerminalWatcher
+from tabside.cli.progress import TerminalProgress
 from tabside.cli.tools import load_vocabulary
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.adapters import ADAPTER_CARD, trainable
-from tabside.tune.recipe import Recipe
+from tabside.tuning.actions.recipe import Recipe
 
 _STUDIO_RECIPE = Path(__file__).parents[1] / "studio" / "recipe"
 _CASES, _STUDIO_CASES = 20_000, 500_000
@@ -65,8 +65,8 @@ def tune(
         _tune_judge(source, folder, seed, check)
         return
     _require("lark", "playwright")
-    from tabside.tune.cases import Cases
-    from tabside.tune.run import CASES, prepare_cases, train
+    from tabside.tuning.actions.cases import Cases
+    from tabside.tuning.actions.run import CASES, prepare_cases, train
 
     phrasings = phrasings or []
     if source == "studio":
@@ -76,7 +76,7 @@ def tune(
     if not phrasings or not app:
         raise TabsideError(f"Tuning needs {'--app FILE.js' if phrasings else '--phrasings FILE'}")
     recipe = Recipe(load_vocabulary(source), phrasings, app, states, reports, cases or _CASES, seed)
-    profile, watcher = trainable(catalogue.find(base)), TerminalWatcher()
+    profile, watcher = trainable(catalogue.find(base)), TerminalProgress()
     with _writing_to(folder, CASES):
         if made := None if check else Cases.load(folder / CASES, recipe):
             out.print(printable(f"Using the cases kept in {folder}. --check makes them again."))
@@ -98,10 +98,10 @@ def tune(
 
 
 def _tune_judge(name: str, folder: Path, seed: int, check: bool) -> None:
-    from tabside.tune.judge.rows import ROWS, read_sites, read_talk
-    from tabside.tune.judge.run import CASES, prepare_cases, train
+    from tabside.tuning.judge.rows import ROWS, read_sites, read_talk
+    from tabside.tuning.judge.run import CASES, prepare_cases, train
 
-    profile, watcher = catalogue.judge(name), TerminalWatcher()
+    profile, watcher = catalogue.judge(name), TerminalProgress()
     sites, talk = read_sites(ROWS), read_talk(ROWS)
     with _writing_to(folder, CASES), watcher.shown():
         made = prepare_cases(sites, talk, folder, watcher.status)

@@ -1,1 +1,1 @@
-"""Private. Scores an assistant on a file of questions."""
+"""`tabside eval`: scores Answers on a file of questions, and Actions on a file of commands."""

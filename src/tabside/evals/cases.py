@@ -11,9 +11,9 @@ from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, Vali
 
 from tabside.answers.messages import Language, Question
 from tabside.errors import TabsideError
-from tabside.evals.rows import read_rows
 from tabside.models.pairs import INTENTS
-from tabside.text.tables import RowError
+from tabside.text.rows import read_rows
+from tabside.text.spreadsheets import RowError
 
 Kind = Literal["answerable", "uncovered", "off-topic", "trap", "chat", "unlabelled"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -29,7 +29,7 @@ Phrases = Annotated[list[Phrase], BeforeValidator(_listed)]
 Answers = Annotated[list[Annotated[Phrases, Field(min_length=1)]], BeforeValidator(_listed)]
 
 
-class Case(Question):
+class QuestionCase(Question):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     line: int
@@ -54,7 +54,7 @@ class Case(Question):
         return hashlib.sha256(repr(self.asked()).encode()).hexdigest()[:16]
 
 
-def read_cases(path: Path) -> list[Case]:
+def read_cases(path: Path) -> list[QuestionCase]:
     try:
         cases = [_case(line, row) for line, row in read_rows(path)]
     except RowError as error:
@@ -64,11 +64,11 @@ def read_cases(path: Path) -> list[Case]:
     return cases
 
 
-def _case(line: int, row: dict[str, Any]) -> Case:
+def _case(line: int, row: dict[str, Any]) -> QuestionCase:
     row = {name: value for name, value in row.items() if value not in (None, "", [])}
     kind = row.get("kind", "answerable" if row.keys() & {"answers", "pages"} else "unlabelled")
     try:
-        case = Case.model_validate(
+        case = QuestionCase.model_validate(
             row | {"line": line, "kind": re.sub(r"[\s_]+", "-", str(kind).strip().lower())}
         )
     except ValidationError as error:

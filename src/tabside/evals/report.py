@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tabside.errors import TabsideError
 from tabside.evals.scoring import FIRST_PASSAGES
-from tabside.evals.summary import Tally
+from tabside.evals.summary import Summary
 
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -20,7 +20,7 @@ _templates = Environment(
 _templates.filters["pretty"] = lambda value: json.dumps(value, indent=2, ensure_ascii=False)
 
 
-def write_report(summary: Tally[Any], questions: Path, file: Path) -> None:
+def write_report(summary: Summary[Any], questions: Path, file: Path) -> None:
     page = _templates.get_template(summary.template).render(
         summary=summary, name=questions.name, first_passages=FIRST_PASSAGES
     )

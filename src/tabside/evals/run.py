@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from tabside.answers.assistant import Assistant
+from tabside.answers.cloud.setup import find_endpoint
 from tabside.answers.messages import AskRequest, SearchRequest
-from tabside.cloud.setup import find_endpoint
 from tabside.errors import TabsideError
-from tabside.evals.cases import Case
+from tabside.evals.cases import QuestionCase
 from tabside.evals.options import BrowserOptions
 from tabside.evals.results import Result, Results, Setup, Tier
 from tabside.models import catalogue
@@ -27,7 +27,7 @@ class Asker(Protocol):
     @property
     def adapter(self) -> str | None: ...
 
-    def ask(self, case: Case) -> dict[str, Any]: ...
+    def ask(self, case: QuestionCase) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class _InProcess:
     search: bool
     adapter: None = None
 
-    def ask(self, case: Case) -> dict[str, Any]:
+    def ask(self, case: QuestionCase) -> dict[str, Any]:
         if self.search:
             request = SearchRequest(**case.asked(), limit=_SEARCH_DEPTH)
             return self.assistant.search(self.site, request).model_dump(mode="json")
@@ -97,7 +97,7 @@ def choose_writer(
 def run(
     store: Store,
     site: Site,
-    cases: Sequence[Case],
+    cases: Sequence[QuestionCase],
     results: Results,
     options: BrowserOptions,
     status: Callable[[str], None],
@@ -136,8 +136,8 @@ def _asker(
         yield _InProcess(Assistant(store), site, setup.route == "search")
         return
     with needing_playwright():
-        from tabside.evals.visit import visit
-    with visit(store, site, setup, options, status) as visitor:
+        from tabside.evals.browser_setup import open_widget
+    with open_widget(store, site, setup, options, status) as visitor:
         yield visitor
 
 

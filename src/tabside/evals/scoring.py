@@ -8,13 +8,13 @@ from urllib.parse import unquote
 
 import regex
 
-from tabside.evals.cases import Case
+from tabside.evals.cases import QuestionCase
 
 LONGEST_ANSWER = 1200
 FIRST_PASSAGES = 4
 RANKED_PAGES = 10
 
-Verdict = Literal["right", "wrong", "refused", "answered"]
+Grade = Literal["right", "wrong", "refused", "answered"]
 
 # Scripts that put no spaces between words show no edges to look for.
 _IN_WORD = r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]]"
@@ -22,8 +22,8 @@ _EDGE = f"(?:(?<!{_IN_WORD})|(?!{_IN_WORD}))"
 
 
 @dataclass(frozen=True, slots=True)
-class Judgement:
-    verdict: Verdict
+class AnswerScore:
+    verdict: Grade
     correct: bool | None
     """None for a question without labels."""
     reason: str = ""
@@ -32,7 +32,7 @@ class Judgement:
 
 
 @dataclass(frozen=True, slots=True)
-class Ranking:
+class SearchScore:
     """How well a search did. A measure is None if the question lacks its labels."""
 
     page_first: bool | None
@@ -50,29 +50,29 @@ class Ranking:
         return "" if self.correct else f"The {missing} is not in the first four passages"
 
 
-def judge_answer(case: Case, reply: dict[str, Any]) -> Judgement:
+def judge_answer(case: QuestionCase, reply: dict[str, Any]) -> AnswerScore:
     refused, intent = reply["status"] == "not_found", reply.get("intent", "question")
     if case.kind == "unlabelled":
-        return Judgement("refused" if refused else "answered", None)
+        return AnswerScore("refused" if refused else "answered", None)
     if case.kind == "chat":
         if intent == case.type:
-            return Judgement("right", True)
-        return Judgement("refused" if refused else "wrong", False, f"Taken for “{intent}”")
+            return AnswerScore("right", True)
+        return AnswerScore("refused" if refused else "wrong", False, f"Taken for “{intent}”")
     if case.kind != "answerable":
         if refused:
-            return Judgement("refused", True)
-        return Judgement("wrong", False, "Answered a question that the site does not cover")
+            return AnswerScore("refused", True)
+        return AnswerScore("wrong", False, "Answered a question that the site does not cover")
     nearby = any(not _fault(case, each["text"], [each]) for each in reply.get("nearest", []))
     if refused:
-        return Judgement("refused", False, "Refused a question that the site covers", nearby)
+        return AnswerScore("refused", False, "Refused a question that the site covers", nearby)
     if intent != "question":
-        return Judgement("wrong", False, f"Taken for “{intent}”", False)
+        return AnswerScore("wrong", False, f"Taken for “{intent}”", False)
     if fault := _fault(case, reply["text"], reply["sources"]):
-        return Judgement("wrong", False, fault, nearby)
-    return Judgement("right", True, in_reach=True)
+        return AnswerScore("wrong", False, fault, nearby)
+    return AnswerScore("right", True, in_reach=True)
 
 
-def _fault(case: Case, text: str, sources: list[dict[str, Any]]) -> str | None:
+def _fault(case: QuestionCase, text: str, sources: list[dict[str, Any]]) -> str | None:
     if rejected := [phrase for phrase in case.rejects if _has_words(text, phrase)]:
         return f"Says “{rejected[0]}”"
     if case.answers:
@@ -85,15 +85,15 @@ def _fault(case: Case, text: str, sources: list[dict[str, Any]]) -> str | None:
     return None
 
 
-def judge_search(case: Case, reply: dict[str, Any]) -> Ranking:
+def judge_search(case: QuestionCase, reply: dict[str, Any]) -> SearchScore:
     passages = reply["passages"]
     text = "\n".join(passage["text"] for passage in passages[:FIRST_PASSAGES])
     answer = _has_answer(text, case) if case.answers else None
     if not case.pages:
-        return Ranking(None, None, answer, None)
+        return SearchScore(None, None, answer, None)
     urls = [passage["url"] for passage in passages]
     hits = [bool(_pages_at(url, case.pages)) for url in urls[:FIRST_PASSAGES]]
-    return Ranking(any(hits[:1]), any(hits), answer, _ndcg(urls, case.pages))
+    return SearchScore(any(hits[:1]), any(hits), answer, _ndcg(urls, case.pages))
 
 
 def _ndcg(urls: Sequence[str], pages: Sequence[str]) -> float:
@@ -117,7 +117,7 @@ def _pages_at(url: str, pages: Sequence[str]) -> list[str]:
     return [page for page in pages if place(url).endswith(place(page))]
 
 
-def _has_answer(text: str, case: Case) -> bool:
+def _has_answer(text: str, case: QuestionCase) -> bool:
     def has(phrase: str) -> bool:
         if phrase.casefold().strip(" .,!") in ("yes", "no"):
             return _has_words(text, phrase)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from tabside.evals.cases import KINDS, Case
+from tabside.evals.cases import KINDS, QuestionCase
 from tabside.evals.results import Result, Results, Setup
-from tabside.evals.scoring import Judgement, Ranking, judge_answer, judge_search
+from tabside.evals.scoring import AnswerScore, SearchScore, judge_answer, judge_search
 
 Figures = dict[str, float | None]
 
@@ -49,7 +49,7 @@ AnyRow = TypeVar("AnyRow", bound=HasResult)
 
 
 @dataclass(frozen=True, slots=True)
-class Tally(ABC, Generic[AnyRow]):
+class Summary(ABC, Generic[AnyRow]):
     """What the summaries of questions and of commands share."""
 
     template: ClassVar[str]
@@ -105,10 +105,10 @@ class Tally(ABC, Generic[AnyRow]):
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
-    case: Case
+class QuestionRow:
+    case: QuestionCase
     result: Result
-    score: Judgement | Ranking
+    score: AnswerScore | SearchScore
 
     @property
     def refused(self) -> bool:
@@ -116,14 +116,16 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Summary(Tally[Row]):
+class QuestionSummary(Summary[QuestionRow]):
     template: ClassVar[str] = "questions.html"
 
     @classmethod
-    def of(cls, cases: Sequence[Case], results: Results) -> "Summary":
+    def of(cls, cases: Sequence[QuestionCase], results: Results) -> "QuestionSummary":
         judge = judge_search if results.setup.route == "search" else judge_answer
         pairs = [(case, results.by_key[case.key]) for case in cases]
-        return cls(results.setup, [Row(c, result, judge(c, result.reply)) for c, result in pairs])
+        return cls(
+            results.setup, [QuestionRow(c, result, judge(c, result.reply)) for c, result in pairs]
+        )
 
     def breakdowns(self) -> dict[str, dict[str, Figures]]:
         """By kind, and within each kind by language and by type where there are several."""
@@ -143,7 +145,7 @@ class Summary(Tally[Row]):
                 }
         return tables
 
-    def figures(self, rows: Sequence[Row]) -> Figures:
+    def figures(self, rows: Sequence[QuestionRow]) -> Figures:
         """Shares are from 0 to 1, of the rows that a measure applies to."""
         figures: Figures = {"rows": len(rows), "correct": mean(row.score.correct for row in rows)}
         if self.setup.route == "ask":
@@ -154,11 +156,11 @@ class Summary(Tally[Row]):
         return figures | {"median_seconds": median(row.result.seconds for row in rows)}
 
 
-def _answer_figures(rows: Sequence[Row]) -> Figures:
+def _answer_figures(rows: Sequence[QuestionRow]) -> Figures:
     answerable = [
         row.score
         for row in rows
-        if row.case.kind == "answerable" and isinstance(row.score, Judgement)
+        if row.case.kind == "answerable" and isinstance(row.score, AnswerScore)
     ]
     replies = [row.result.reply for row in rows]
     answers = [reply for reply in replies if reply["sources"]]

@@ -6,21 +6,21 @@ finds its work in the store, so a run that was cut short is finished by the next
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
+from tabside.content.chunk import TooLongError
+from tabside.content.extract.page import WITHDRAWN
+from tabside.content.sources.read import read
+from tabside.content.sources.source import Failed, ReadResult, Skipped, Unchanged
 from tabside.errors import TabsideError
 from tabside.index import encoders, steps
 from tabside.index.profiles import choose_embedder, choose_writers, unread_languages
+from tabside.index.report import IndexProgress, IndexReport
 from tabside.models.encoders import Embedder
-from tabside.sources.read import read
-from tabside.sources.source import Failed, Outcome, Skipped, Unchanged
 from tabside.store.indexes import Index
 from tabside.store.pages import content_hash
-from tabside.store.sites import Site, Source
+from tabside.store.sites import ContentSource, Site
 from tabside.store.store import Store
-from tabside.text.chunk import TooLongError
 from tabside.text.document import Document
-from tabside.text.extract.page import WITHDRAWN
 
 # During a long crawl, what has been read becomes searchable this often.
 _PUBLISH_SECONDS = 30
@@ -31,42 +31,21 @@ class SourceError(TabsideError):
     """A source could not be read at all."""
 
 
-@dataclass
-class Report:
-    added: int = 0
-    changed: int = 0
-    unchanged: int = 0
-    removed: int = 0
-    embedded: int = 0
-    profile: str = ""
-    skipped: list[Skipped] = field(default_factory=list)
-    failed: list[Failed] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-
-    @property
-    def pages(self) -> int:
-        return self.added + self.changed + self.unchanged
-
-
-class Watcher:
-    """Is told how a run is going. Raising from a method stops the run and loses nothing."""
-
-    def status(self, text: str) -> None: ...
-    def searchable(self, report: Report) -> None: ...
-    def embedded(self, done: int, total: int) -> None: ...
-
-
 class Indexer:
     def __init__(
-        self, store: Store, site: Site, profile: str | None = None, watcher: Watcher | None = None
+        self,
+        store: Store,
+        site: Site,
+        profile: str | None = None,
+        watcher: IndexProgress | None = None,
     ) -> None:
         self._store = store
         self._site = site
         self._profile = profile
-        self._watcher = watcher or Watcher()
-        self._report = Report()
+        self._watcher = watcher or IndexProgress()
+        self._report = IndexReport()
 
-    def run(self, sources: list[Source]) -> Report:
+    def run(self, sources: list[ContentSource]) -> IndexReport:
         with self._store.sole_indexer(self._site):
             report = self.work(sources)
         stored = {each.location for each in self._store.sites.sources(self._site) if each.is_synced}
@@ -74,7 +53,7 @@ class Indexer:
             self._store.jobs.note_sync(self._site)
         return report
 
-    def work(self, sources: list[Source]) -> Report:
+    def work(self, sources: list[ContentSource]) -> IndexReport:
         """For a caller that is already the site's sole indexer."""
         synced, errors = [source for source in sources if source.is_synced], []
         for source in synced:
@@ -102,7 +81,7 @@ class Indexer:
             self._report.notices.append(warning)
         return self._report
 
-    def _read(self, source: Source) -> None:
+    def _read(self, source: ContentSource) -> None:
         pages, report = self._store.pages, self._report
         known = pages.versions(self._site, source.location)
         gone, withdrawn = dict(known), set[str]()
@@ -152,7 +131,7 @@ class Indexer:
         pages.remove(source, removed)
         report.removed += len(removed)
 
-    def _outcomes(self, source: Source) -> Iterator[Outcome]:
+    def _outcomes(self, source: ContentSource) -> Iterator[ReadResult]:
         stamps = self._store.pages.stamps(self._site, source.location)
         try:
             for outcome in read(source.location, source.options, stamps):

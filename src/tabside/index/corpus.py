@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tabside.content.versions import PageSummary, Versions
 from tabside.index.keywords import KeywordIndex
 from tabside.index.vectors import InDatabase, InMemory, Rows
 from tabside.store.database import retried
@@ -15,14 +16,13 @@ from tabside.store.indexes import Index
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
 from tabside.text.terms import search_terms
-from tabside.text.versions import Summary, Versions
 
 # While pages pour in, a large corpus is rebuilt for at most a fifth of the time.
 _REST_PER_BUILD = 4
 _SLOW_BUILD_SECONDS = 0.25
 
 
-class Scope(NamedTuple):
+class SearchScope(NamedTuple):
     languages: list[str]
     allowed: NDArray[np.bool_]
     """For every row."""
@@ -39,29 +39,29 @@ class Corpus:
         self.page_ids: list[int] = []
         self.hashes: list[str] = []
         by_language, self._rows_of = defaultdict(list), defaultdict[str, list[int]](list)
-        pages: dict[str, Summary] = {}
+        pages: dict[str, PageSummary] = {}
         for row, entry in enumerate(store.passages.entries(index)):
             self.ids.append(entry.id)
             self.page_ids.append(entry.page_id)
             self.hashes.append(entry.hash)
             by_language[entry.lang].append((row, entry.terms))
             self._rows_of[entry.path].append(row)
-            pages.setdefault(entry.path, Summary(entry.title, set())).passages.add(entry.hash)
+            pages.setdefault(entry.path, PageSummary(entry.title, set())).passages.add(entry.hash)
         self._versions = Versions(pages)
         largest_first = sorted(by_language.items(), key=lambda item: -len(item[1]))
         self.keywords = {lang: KeywordIndex(passages) for lang, passages in largest_first}
         kind = InDatabase if store.database.searches_vectors else InMemory
         self.vectors = kind(store, index, self.hashes)
 
-    def scope(self, lang: str, question: str = "") -> Scope:
+    def scope(self, lang: str, question: str = "") -> SearchScope:
         """What may answer: the visitor's language if the site has it, and one of its versions."""
         silent, asked = self._versions.choose(question)
         allowed = np.ones(len(self.ids), bool)
         allowed[[row for path in silent for row in self._rows_of[path]]] = False
         named = {self.ids[row]: name for path, name in asked.items() for row in self._rows_of[path]}
-        return Scope([lang] if lang in self.keywords else list(self.keywords), allowed, named)
+        return SearchScope([lang] if lang in self.keywords else list(self.keywords), allowed, named)
 
-    def keyword_scores(self, text: str, scope: Scope) -> NDArray[np.float32]:
+    def keyword_scores(self, text: str, scope: SearchScope) -> NDArray[np.float32]:
         """For every row."""
         scores = np.zeros(len(self.ids), dtype=np.float32)
         for lang in scope.languages:
@@ -73,7 +73,7 @@ class Corpus:
         pages, after = self.page_ids, rows[rows + 1 < len(self.ids)].tolist()
         return np.array([row + 1 for row in after if pages[row + 1] == pages[row]], np.intp)
 
-    def by_vector(self, vector: Vector, scope: Scope, depth: int) -> Rows:
+    def by_vector(self, vector: Vector, scope: SearchScope, depth: int) -> Rows:
         languages = scope.languages
         rows = np.concatenate([self.keywords[lang].rows for lang in languages]).astype(np.intp)
         filtered = languages if len(languages) < len(self.keywords) else None

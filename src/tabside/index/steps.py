@@ -4,29 +4,29 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from tabside.content.chunk import chunk
+from tabside.content.extract import formats
+from tabside.content.extract.page import UnreadableError
+from tabside.content.sources.documents import DocumentBuilder
 from tabside.models.encoders import Embedder
-from tabside.sources.documents import Documents
 from tabside.store.forms import FoundForm
 from tabside.store.indexes import Index, StaleBatchError
 from tabside.store.pages import PageVersion, content_hash
-from tabside.store.sites import Site, Source
+from tabside.store.sites import ContentSource, Site
 from tabside.store.store import Store
-from tabside.text.chunk import chunk
 from tabside.text.document import Block, Document, Section
-from tabside.text.extract import formats
-from tabside.text.extract.page import UnreadableError
 from tabside.text.passage import Passage
 
 _OPTIONS_NAMED = 12
 
 
-def read_uploads_again(store: Store, site: Site, source: Source) -> None:
+def read_uploads_again(store: Store, site: Site, source: ContentSource) -> None:
     """A later release may read more from the same file. One that it cannot read stays as it is."""
     for name, earlier in store.pages.versions(site, source.location).items():
         content = store.uploads.content(source, name) or b""
         with suppress(UnreadableError):
             page = formats.extract(content, formats.SUFFIXES[PurePosixPath(name).suffix.lower()])
-            made = Documents().make(name, page)
+            made = DocumentBuilder().make(name, page)
             if isinstance(made, Document) and content_hash(made) != earlier.hash:
                 store.pages.save(source, made, earlier)
 

@@ -14,12 +14,12 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.shared.exceptions import MCPError
 
+from tabside.actions.declare import tool
+from tabside.actions.vocabulary import Vocabulary
 from tabside.errors import TabsideError
 from tabside.mcp.site import SITE
-from tabside.studio.tabs import HOW_TO_PAIR
-from tabside.studio.vocabulary import STUDIO
-from tabside.tools.declare import tool
-from tabside.tools.vocabulary import Vocabulary
+from tabside.studio.pairing import HOW_TO_PAIR
+from tabside.studio.tools import STUDIO
 
 Json = dict[str, Any]
 

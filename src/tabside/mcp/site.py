@@ -5,14 +5,14 @@ from urllib.parse import unquote
 
 from pydantic import Field
 
+from tabside.actions.declare import tool
+from tabside.actions.vocabulary import Vocabulary
 from tabside.answers.assistant import Assistant
 from tabside.answers.messages import AskRequest, SearchRequest
 from tabside.errors import TabsideError
 from tabside.settings import MAX_QUESTION_LENGTH
 from tabside.store.sites import Site
 from tabside.store.store import Store
-from tabside.tools.declare import tool
-from tabside.tools.vocabulary import Vocabulary
 
 _PAGE_CHARACTERS = 20_000
 _ONLY_FOR_PANELS: dict[str, Any] = {

@@ -1,1 +1,1 @@
-"""Private. Describes, fetches, converts and runs models."""
+"""Describes, downloads, converts and runs models. It knows no feature."""

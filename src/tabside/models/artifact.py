@@ -16,7 +16,7 @@ class ArtifactFile(BaseModel):
     sha256: str
 
 
-class Reference(BaseModel):
+class TestVector(BaseModel):
     """A text, prefix included, and the vector that any device must compute for it."""
 
     model_config = ConfigDict(frozen=True)
@@ -33,7 +33,7 @@ class Artifact(BaseModel):
     files: tuple[ArtifactFile, ...]
     dimensions: int = 0
     """An embedder's vector length."""
-    references: tuple[Reference, ...] = ()
+    references: tuple[TestVector, ...] = ()
     """An embedder's test vectors."""
     largest_tensor: int = 0
     """In bytes: the largest buffer that a writer needs a GPU to bind."""

@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from tabside.errors import TabsideError
 from tabside.models.adapters import ADAPTER_WEIGHTS
 from tabside.models.adopt_gguf import LARGEST_FILE, adopt_gguf
-from tabside.models.artifact import Artifact, ArtifactFile, Reference
+from tabside.models.artifact import Artifact, ArtifactFile, TestVector
 from tabside.models.export_gguf import export_llama
 from tabside.models.export_onnx import export_embedder, export_judge
 from tabside.models.folders import read_json, sha256
@@ -23,7 +23,7 @@ from tabside.models.profiles import (
     TunedProfile,
     WriterProfile,
 )
-from tabside.models.runtime import Network, load_tokenizer
+from tabside.models.runtime import OnnxModel, load_tokenizer
 from tabside.models.weights import Checkpoint, Lora, Merged, OnnxWeights
 
 REFERENCE_QUERIES = ("When are you open on Saturdays?", "¿Cuánto cuesta el envío a Málaga?")
@@ -103,9 +103,9 @@ def _convert_encoder(profile: Profile, sources: dict[str, Path], folder: Path) -
 
     texts = [profile.query_prefix + text for text in REFERENCE_QUERIES]
     texts += [profile.passage_prefix + text for text in REFERENCE_PASSAGES]
-    vectors = Network(folder).embed(tokenizer.encode_batch(texts))
+    vectors = OnnxModel(folder).embed(tokenizer.encode_batch(texts))
     references = [
-        Reference(text=text, vector=tuple(round(value, 6) for value in vector))
+        TestVector(text=text, vector=tuple(round(value, 6) for value in vector))
         for text, vector in zip(texts, vectors.tolist(), strict=True)
     ]
     return {"dimensions": vectors.shape[1], "references": references}

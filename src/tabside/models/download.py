@@ -48,7 +48,7 @@ def _from_hub(profile: Profile, name: str, report: Callable[[str], None]) -> Pat
         )
     except Exception as error:  # The hub passes on errors of whichever transport it uses.
         raise TabsideError(
-            f"Cannot download {profile.repository}, as {_reason(error)}: {profile.way_out}."
+            f"Cannot download {profile.repository}, as {_reason(error)}: {profile.hint}."
         ) from error
 
 

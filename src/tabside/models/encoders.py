@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tabside.errors import TabsideError
 from tabside.models.library import prepare
 from tabside.models.profiles import EmbedderProfile
-from tabside.models.runtime import Network, load_tokenizer
+from tabside.models.runtime import OnnxModel, load_tokenizer
 
 # An encoding takes about a hundred bytes a token, so long lists are tokenized in slices.
 TEXTS_AT_ONCE = 512
@@ -22,7 +22,7 @@ class Embedder:
         self.artifact = prepare(profile)
         self.dimensions = self.artifact.dimensions
         self._tokenizer = load_tokenizer(self.artifact.folder)
-        self._network = Network(self.artifact.folder)
+        self._network = OnnxModel(self.artifact.folder)
         overhead = len(self._tokenizer.encode(profile.passage_prefix))
         self.passage_room = profile.max_tokens - overhead
         """How many tokens of a passage fit beside the prefix and the special tokens."""

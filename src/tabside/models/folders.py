@@ -9,12 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tabside.errors import TabsideError
-from tabside.models.profiles import (
-    EmbedderProfile,
-    Profile,
-    SourceFile,
-    WriterProfile,
-)
+from tabside.models.profiles import EmbedderProfile, Profile, PublishedFile, WriterProfile
 
 SETTINGS = ("config.json", "tokenizer.json", "tokenizer_config.json")
 WEIGHTS = (
@@ -89,7 +84,7 @@ def describe_file(name: str) -> WriterProfile | None:
         raise TabsideError(
             f"There is no file {name}. One on Hugging Face is OWNER/REPOSITORY/FILE."
         )
-    files = tuple(SourceFile(name=each) for each in _shards(hub[2]))
+    files = tuple(PublishedFile(name=each) for each in _shards(hub[2]))
     return WriterProfile(name=name, repository=hub[1], files=files, **own)
 
 
@@ -158,13 +153,15 @@ def _require_mean_pooling(folder: Path) -> None:
         raise TabsideError(f"{folder} does not embed by plain mean pooling, as Tabside requires.")
 
 
-def source_file(folder: Path, path: Path) -> SourceFile:
+def source_file(folder: Path, path: Path) -> PublishedFile:
     try:
         status = path.stat()
         digest = _sha256_once(path, status.st_size, status.st_mtime_ns)
     except OSError as error:
         raise TabsideError(f"Cannot read {path}: {error.strerror}.") from error
-    return SourceFile(name=path.relative_to(folder).as_posix(), size=status.st_size, sha256=digest)
+    return PublishedFile(
+        name=path.relative_to(folder).as_posix(), size=status.st_size, sha256=digest
+    )
 
 
 @lru_cache

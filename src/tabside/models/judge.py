@@ -12,7 +12,7 @@ from tabside.models.adapters import ADAPTER_CARD
 from tabside.models.library import prepare
 from tabside.models.pairs import Intent, Pairs
 from tabside.models.profiles import JudgeProfile
-from tabside.models.runtime import Network, load_tokenizer
+from tabside.models.runtime import OnnxModel, load_tokenizer
 
 
 class Calibration(BaseModel, frozen=True):
@@ -48,7 +48,7 @@ class Judge:
         card = (profile.adapter / ADAPTER_CARD).read_bytes()
         self.calibration = Calibration.model_validate_json(card)
         self.pairs = Pairs(load_tokenizer(self.artifact.folder))
-        self._network = Network(self.artifact.folder, judge=True)
+        self._network = OnnxModel(self.artifact.folder, judge=True)
 
     def classify(self, message: str, earlier: str = "") -> Classes:
         [logits] = self._network.judge([self.pairs.pair(self.pairs.question(message, earlier))])

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 from pydantic import BaseModel, ConfigDict
 
 
-class SourceFile(BaseModel):
+class PublishedFile(BaseModel):
     """A file as its publisher ships it. Size and hash are absent if the project never had it."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -20,7 +20,7 @@ class Profile(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     job: ClassVar[str]
-    way_out: ClassVar[str]
+    hint: ClassVar[str]
     """What to do when this kind of model cannot be downloaded."""
 
     name: str
@@ -31,7 +31,7 @@ class Profile(BaseModel):
     repository: str | None = None
     """Where to download the files. Without it they are in the folder `name`."""
     revision: str = "main"
-    files: tuple[SourceFile, ...]
+    files: tuple[PublishedFile, ...]
     megabytes: int | None = None
     """The size once converted, which is what a visitor downloads."""
     licence: str | None = None
@@ -43,7 +43,7 @@ class Profile(BaseModel):
 
 class EmbedderProfile(Profile):
     job = "embed"
-    way_out = "pick another with --embedding minilm-multi or --embedding FOLDER"
+    hint = "pick another with --embedding minilm-multi or --embedding FOLDER"
 
     query_prefix: str = ""
     passage_prefix: str = ""
@@ -59,7 +59,7 @@ class JudgeProfile(Profile):
     """`files` are those of the cross-encoder that its adapter is merged into."""
 
     job = "judge"
-    way_out = "set TABSIDE_MODELS to a copy of another machine's model cache"
+    hint = "set TABSIDE_MODELS to a copy of another machine's model cache"
 
     @property
     def adapter(self) -> Path:
@@ -68,7 +68,7 @@ class JudgeProfile(Profile):
 
 class WriterProfile(Profile):
     job = "write"
-    way_out = "pick another with --writer NAME or --writer FOLDER"
+    hint = "pick another with --writer NAME or --writer FOLDER"
 
     engine: Literal["wllama", "litert", "webllm", "prompt-api"] = "wllama"
     library: str | None = None
@@ -86,7 +86,7 @@ class TunedProfile(WriterProfile):
     """A writer with an adapter merged into it, which knows one app's tools and nothing else."""
 
     job = "act"
-    way_out = "set the site's `tuned` to none"
+    hint = "set the site's `tuned` to none"
 
     adapter: Path
     """The adapter's weights. `files` are those of the model beneath it."""

@@ -9,7 +9,7 @@ import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
-from tabside._cores import usable_cores
+from tabside.cores import usable_cores
 from tabside.errors import TabsideError
 from tabside.models.integer_products import with_integer_products
 from tabside.models.pairs import Pair
@@ -26,7 +26,7 @@ def load_tokenizer(folder: Path) -> Tokenizer:
         raise TabsideError(f"Cannot read the model's tokenizer.json: {error}") from error
 
 
-class Network:
+class OnnxModel:
     """One `model.onnx`. Any number of threads may run it at once."""
 
     def __init__(self, folder: Path, *, judge: bool = False) -> None:

@@ -3,20 +3,21 @@
 from contextlib import suppress
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Header, HTTPException, Request, Response
+from fastapi import APIRouter, Header, HTTPException, Request
 from pydantic import BaseModel, Field
 
+from tabside.answers.activation import live_roles
 from tabside.answers.messages import AskRequest, Reply, SearchReply, SearchRequest
 from tabside.models.offers import Writer
-from tabside.owner.activation import ROLES, Role, live_roles
-from tabside.server import preview
-from tabside.server.access import AdmittedSite, is_loopback_origin
+from tabside.network import is_loopback_origin
+from tabside.routing import preview
+from tabside.routing.access import AdmittedSite
+from tabside.routing.load import LIMIT_SEARCHES
+from tabside.routing.state import AppState, State
 from tabside.server.cloud import CloudWriter, offered_cloud
-from tabside.server.load import TURN
 from tabside.server.model_files import browser_writer, offered_writer
-from tabside.server.state import Shared, State
-from tabside.server.visitors import Happening, record
-from tabside.settings import MAX_QUESTION_LENGTH
+from tabside.server.panel_api import VisitorEvent, record
+from tabside.settings import ANSWER_ROLES, MAX_QUESTION_LENGTH, AnswerRole
 from tabside.store.database import StoreError
 from tabside.store.sites import Site
 
@@ -40,32 +41,32 @@ class SiteConfig(BaseModel):
     cloud: CloudWriter | None
     cloud_actions: bool
     preparing: bool
-    live: list[Role] = Field(description="Which of the models may write answers")
+    live: list[AnswerRole] = Field(description="Which of the models may write answers")
     welcome: str
     gaps: bool
     references: bool
 
 
-@router.post("/search", dependencies=[TURN])
-def search(request: SearchRequest, found: AdmittedSite, state: Shared) -> SearchReply:
+@router.post("/search", dependencies=[LIMIT_SEARCHES])
+def search(request: SearchRequest, found: AdmittedSite, state: State) -> SearchReply:
     """The passages that best match a question."""
     return state.assistant.search(found, request)
 
 
-@router.post("/ask", dependencies=[TURN])
-def ask(asked: AskRequest, found: AdmittedSite, request: Request, state: Shared) -> Reply:
+@router.post("/ask", dependencies=[LIMIT_SEARCHES])
+def ask(asked: AskRequest, found: AdmittedSite, request: Request, state: State) -> Reply:
     """The site's own words in answer to a question, or `not_found`."""
     reply = state.assistant.ask(found, asked)
     if asked.counted and reply.intent == "question":
-        missed = Happening(event="not_found", unanswered=asked.question, lang=reply.lang)
+        missed = VisitorEvent(event="not_found", unanswered=asked.question, lang=reply.lang)
         # The answer matters more than its count.
         with suppress(StoreError):
-            record(request, state, found, Happening(event="quote") if reply.sources else missed)
+            record(request, state, found, VisitorEvent(event="quote") if reply.sources else missed)
     return reply
 
 
 @router.post("/sync", status_code=202)
-def sync(found: AdmittedSite, state: Shared, authorization: Annotated[str, Header()] = "") -> None:
+def sync(found: AdmittedSite, state: State, authorization: Annotated[str, Header()] = "") -> None:
     """The webhook: read the site's sources again. It takes the site's token as a bearer token."""
     scheme, _, token = authorization.partition(" ")
     if scheme.lower() != "bearer" or not state.store.secrets.accepts(found.webhook, token.strip()):
@@ -79,7 +80,7 @@ def sync(found: AdmittedSite, state: Shared, authorization: Annotated[str, Heade
 def config(
     found: AdmittedSite,
     request: Request,
-    state: Shared,
+    state: State,
     page: Annotated[str, Header(alias="Tabside-Page")] = "",
 ) -> SiteConfig:
     """What the panel needs to know about a site. `page` is the origin that shows it."""
@@ -104,27 +105,17 @@ def config(
         cloud=offered_cloud(state) if settings.privacy == "standard" else None,
         cloud_actions=settings.cloud_actions,
         preparing=preparing,
-        live=[*ROLES] if previewing else live_roles(state.desk(found)),
+        live=[*ANSWER_ROLES] if previewing else live_roles(state.context_of(found)),
         welcome=settings.welcome,
         gaps=settings.gaps,
         references=settings.reads_references,
     )
 
 
-def _is_preview(request: Request, state: State, site: Site, page: str) -> bool:
+def _is_preview(request: Request, state: AppState, site: Site, page: str) -> bool:
     """The owner on the server's own pages, and until the admin is set up, on any local page."""
     if not state.for_visitors:
         return True
     own = page in ("", str(request.base_url).rstrip("/"))
     trying_out = is_loopback_origin(page) and not state.store.accounts.all()
     return (own or trying_out) and preview.holds(request, state.store, site, preview.LINK_COOKIE)
-
-
-@router.options("/{route}", include_in_schema=False)
-def preflight(_found: AdmittedSite) -> Response:
-    headers = {
-        "Access-Control-Allow-Methods": "GET, POST",
-        "Access-Control-Allow-Headers": "Content-Type",
-        "Access-Control-Max-Age": "7200",
-    }
-    return Response(status_code=204, headers=headers)

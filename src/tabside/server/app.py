@@ -7,29 +7,21 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.routing import Route
 
+from tabside.admin.routes import ROUTERS as ADMIN
 from tabside.answers.messages import describe_problem
 from tabside.errors import TabsideError
-from tabside.server import (
-    api,
-    candidates,
-    cloud,
-    model_files,
-    monitoring,
-    pages,
-    studio,
-    visitors,
-    widget,
-)
-from tabside.server.admin.all import ROUTERS as ADMIN
-from tabside.server.hosts import check_host
-from tabside.server.load import Gate
-from tabside.server.middleware import Guard
-from tabside.server.state import Shared, State
+from tabside.routing.hosts import check_host
+from tabside.routing.load import SearchLimiter
+from tabside.routing.state import AppState, State
+from tabside.server import api, candidates, cloud, model_files, monitoring, pages, panel_api, static
+from tabside.server.cors import SiteCorsMiddleware
+from tabside.server.middleware import SecurityMiddleware
 from tabside.store.sites import UnknownSiteError
+from tabside.studio import routes as studio
 
 
-def create_app(state: State) -> FastAPI:
-    from tabside.server.mcp import McpEndpoint  # slow to import, and only a server needs it
+def create_app(state: AppState) -> FastAPI:
+    from tabside.mcp.http import McpEndpoint  # slow to import, and only a server needs it
 
     mcp = McpEndpoint(state)
     # FastAPI's documentation pages load scripts from a CDN, so only the schema is served.
@@ -43,16 +35,17 @@ def create_app(state: State) -> FastAPI:
     )
     app.router.routes.append(Route("/mcp", mcp))
     app.state.tabside = state
-    app.state.gate = Gate()
-    app.add_middleware(Guard, state.cdn)
-    app.add_middleware(monitoring.Recorder)
+    app.state.gate = SearchLimiter()
+    app.add_middleware(SiteCorsMiddleware, state)
+    app.add_middleware(SecurityMiddleware, state.cdn)
+    app.add_middleware(monitoring.MonitoringMiddleware)
     app.get("/healthz")(health)
     for module in (
         api,
         candidates,
         cloud,
-        visitors,
-        widget,
+        panel_api,
+        static,
         model_files,
         monitoring,
         studio,
@@ -67,7 +60,7 @@ def create_app(state: State) -> FastAPI:
     return app
 
 
-def health(state: Shared) -> JSONResponse:
+def health(state: State) -> JSONResponse:
     """200 while every site that has an index can answer."""
     if state.warming_up:
         return JSONResponse({"status": "starting"}, 503, {"Retry-After": "1"})

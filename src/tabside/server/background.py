@@ -5,21 +5,21 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from tabside.admin.jobs import request_if_due, run_job
+from tabside.answers.activation import withdraw_outdated
+from tabside.answers.context import today
+from tabside.answers.gaps import embed_gaps
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.library import prepare, prepared
-from tabside.owner.activation import review
-from tabside.owner.desk import today
-from tabside.owner.gaps import embed_gaps
-from tabside.owner.jobs import request_if_due, run_job
-from tabside.server.state import State
+from tabside.routing.state import AppState
 from tabside.settings import MODEL_ROLES, NO_WRITER
 
 _log = logging.getLogger(__name__)
 
 
 class Background:
-    def __init__(self, state: State, say: Callable[[str], None] = _log.info) -> None:
+    def __init__(self, state: AppState, say: Callable[[str], None] = _log.info) -> None:
         self._state, self._say = state, say
         self._stopped = state.stopping
 
@@ -56,17 +56,17 @@ class Background:
 
     def _run_jobs(self) -> None:
         for site in self._state.store.sites.all():
-            request_if_due(desk := self._state.desk(site))
-            for notice in (run_job(desk, stop=self._stopped) or {}).get("notices", ()):
+            request_if_due(context := self._state.context_of(site))
+            for notice in (run_job(context, stop=self._stopped) or {}).get("notices", ()):
                 self._say(f"{site.name}: {notice}")
 
     def _keep_up(self) -> None:
         self._state.store.gaps.expire(today())
         for site in self._state.store.sites.all():
-            embed_gaps(desk := self._state.desk(site))
+            embed_gaps(context := self._state.context_of(site))
             # An index that is still being written may only seem to have lost an answer.
             if not self._state.store.jobs.get(site).pending:
-                for notice in review(desk):
+                for notice in withdraw_outdated(context):
                     self._say(f"{site.name}: {notice}")
 
     def _prepare_writers(self) -> None:

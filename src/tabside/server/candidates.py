@@ -5,18 +5,18 @@ from contextlib import suppress
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
+from tabside.answers.context import today
 from tabside.answers.device import CandidatesReply, CandidatesRequest, find_candidates
 from tabside.answers.reply import DEFAULT_THRESHOLD
 from tabside.index import encoders
 from tabside.models import encoders as models
-from tabside.models.artifact import Reference
+from tabside.models.artifact import TestVector
 from tabside.models.judge import Calibration
 from tabside.models.offers import ModelFile, describe_files
-from tabside.owner.desk import today
-from tabside.server.access import AdmittedSite
-from tabside.server.load import TURN
-from tabside.server.model_files import TOOL_EMBEDDER, Role, address
-from tabside.server.state import Shared, State
+from tabside.routing.access import AdmittedSite
+from tabside.routing.load import LIMIT_SEARCHES
+from tabside.routing.state import AppState, State
+from tabside.server.model_files import TOOL_EMBEDDER, FileRole, address
 from tabside.store.database import StoreError
 from tabside.store.sites import Site
 from tabside.store.vectors import BadVectorError, WrongProfileError
@@ -24,30 +24,30 @@ from tabside.store.vectors import BadVectorError, WrongProfileError
 router = APIRouter(prefix="/api/v1/sites/{site}")
 
 
-class Judge(BaseModel):
+class JudgeOffer(BaseModel):
     files: list[ModelFile]
     frame: list[int] = Field(description="The special tokens around a pair of texts")
     calibration: Calibration
 
 
-class Embedder(BaseModel):
+class EmbedderOffer(BaseModel):
     files: list[ModelFile]
     max_tokens: int
     query_prefix: str
     passage_prefix: str
     alike: float
-    references: list[Reference]
+    references: list[TestVector]
 
 
 class SearchModels(BaseModel):
     profile: str
     threshold: float
-    embedder: Embedder
-    judge: Judge | None
+    embedder: EmbedderOffer
+    judge: JudgeOffer | None
 
 
 @router.get("/search-models")
-def search_models(found: AdmittedSite, state: Shared) -> SearchModels:
+def search_models(found: AdmittedSite, state: State) -> SearchModels:
     """What a browser needs to search this site itself."""
     if found.settings.privacy != "device":
         raise HTTPException(404, "The site's privacy setting is not device")
@@ -58,7 +58,7 @@ def search_models(found: AdmittedSite, state: Shared) -> SearchModels:
         profile=corpus.index.weights,
         threshold=DEFAULT_THRESHOLD if threshold is None else threshold,
         embedder=_embedder(state, found, "embedder", embedder),
-        judge=Judge(
+        judge=JudgeOffer(
             files=describe_files(judge.artifact, address(state, found, "judge", judge.artifact)),
             frame=judge.pairs.frame,
             calibration=judge.calibration,
@@ -67,15 +67,15 @@ def search_models(found: AdmittedSite, state: Shared) -> SearchModels:
 
 
 @router.get("/tool-embedder")
-def tool_embedder(found: AdmittedSite, state: Shared) -> SearchModels:
+def tool_embedder(found: AdmittedSite, state: State) -> SearchModels:
     """The model with which Actions shortlists an app's many tools."""
     embedder = _embedder(state, found, "tool_embedder", encoders.embedder(TOOL_EMBEDDER))
     return SearchModels(profile=TOOL_EMBEDDER, threshold=0, embedder=embedder, judge=None)
 
 
-def _embedder(state: State, site: Site, role: Role, model: models.Embedder) -> Embedder:
+def _embedder(state: AppState, site: Site, role: FileRole, model: models.Embedder) -> EmbedderOffer:
     profile, artifact = model.profile, model.artifact
-    return Embedder(
+    return EmbedderOffer(
         files=describe_files(artifact, address(state, site, role, artifact)),
         max_tokens=profile.max_tokens,
         query_prefix=profile.query_prefix,
@@ -85,8 +85,8 @@ def _embedder(state: State, site: Site, role: Role, model: models.Embedder) -> E
     )
 
 
-@router.post("/candidates", dependencies=[TURN])
-def candidates(request: CandidatesRequest, found: AdmittedSite, state: Shared) -> CandidatesReply:
+@router.post("/candidates", dependencies=[LIMIT_SEARCHES])
+def candidates(request: CandidatesRequest, found: AdmittedSite, state: State) -> CandidatesReply:
     """The passages nearest to one or two vectors."""
     try:
         reply = find_candidates(state.store, state.assistant.corpus(found), request)

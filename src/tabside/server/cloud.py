@@ -6,14 +6,14 @@ import logging
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
-from tabside.cloud.completions import Generation, Prompt
-from tabside.cloud.endpoint import Endpoint, EndpointError
+from tabside.answers.activation import live_roles
+from tabside.answers.cloud.completions import Generation, Prompt
+from tabside.answers.cloud.endpoint import Endpoint, EndpointError
+from tabside.answers.context import today
 from tabside.models.offers import GpuNeeds, Writer
-from tabside.owner.activation import live_roles
-from tabside.owner.desk import today
-from tabside.server import preview
-from tabside.server.access import DAY, MINUTE, AdmittedSite, limit_rate
-from tabside.server.state import Shared, State
+from tabside.routing import preview
+from tabside.routing.access import DAY, MINUTE, AdmittedSite, limit_rate
+from tabside.routing.state import AppState, State
 from tabside.store.limits import Rate
 from tabside.store.sites import Site
 
@@ -33,7 +33,7 @@ class CloudWriter(Writer):
     host: str
 
 
-def offered_cloud(state: State) -> CloudWriter | None:
+def offered_cloud(state: AppState) -> CloudWriter | None:
     if not (endpoint := state.endpoint):
         return None
     return CloudWriter(
@@ -51,7 +51,7 @@ def offered_cloud(state: State) -> CloudWriter | None:
 
 
 @router.post("/cloud", response_model_exclude_none=True)
-async def cloud(prompt: Prompt, found: AdmittedSite, request: Request, state: Shared) -> Generation:
+async def cloud(prompt: Prompt, found: AdmittedSite, request: Request, state: State) -> Generation:
     """One reply from the owner's cloud model."""
     if not (endpoint := await run_in_threadpool(lambda: state.endpoint)):
         raise HTTPException(404, "This server has no cloud model")
@@ -71,13 +71,13 @@ async def cloud(prompt: Prompt, found: AdmittedSite, request: Request, state: Sh
     return generation
 
 
-def _check_allowed(request: Request, state: State, site: Site) -> None:
+def _check_allowed(request: Request, state: AppState, site: Site) -> None:
     if site.settings.privacy == "device":
         raise HTTPException(403, "This site keeps questions on the device, and has no cloud model")
     cookies = (preview.LINK_COOKIE, preview.TEST_COOKIE)
     if not state.for_visitors or any(preview.holds(request, state.store, site, c) for c in cookies):
         return
-    if not site.settings.cloud_actions and "cloud" not in live_roles(state.desk(site)):
+    if not site.settings.cloud_actions and "cloud" not in live_roles(state.context_of(site)):
         raise HTTPException(403, "The cloud model is not activated for this site")
 
 
@@ -92,7 +92,7 @@ def _check_size(prompt: Prompt) -> None:
 
 
 async def _within_budget(
-    prompt: Prompt, endpoint: Endpoint, state: State, thinks: bool
+    prompt: Prompt, endpoint: Endpoint, state: AppState, thinks: bool
 ) -> Generation:
     """A request's greatest cost is set aside first, so that many at once cannot overspend."""
     spend, day = state.store.spend, today()

@@ -4,17 +4,17 @@ from pathlib import Path, PurePosixPath
 
 from fastapi import Request
 
-from tabside.sources.patterns import excluded, included
-from tabside.sources.project import Project
-from tabside.store.sites import Source
-from tabside.text.extract.formats import SUFFIXES
+from tabside.content.extract.formats import SUFFIXES
+from tabside.content.sources.patterns import excluded, included
+from tabside.content.sources.project import Project
+from tabside.store.sites import ContentSource
 
 # What a page needs to look right. Other files are served only if they are published pages.
 _STYLES = (".css", ".woff2")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".ico")
 
 
-def is_asset(source: Source, path: str) -> bool:
+def is_asset(source: ContentSource, path: str) -> bool:
     """A picture is shown only where a page in its place would be."""
     parts, name = path.split("/"), PurePosixPath(path)
     if not all(part and part[0] != "." and not {"\\", ":", "\0"} & {*part} for part in parts):

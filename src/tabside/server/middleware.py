@@ -1,4 +1,4 @@
-"""What applies to every request: a limit on its size, and the reply's standing headers."""
+"""What applies to every request: a limit on its size, and the security headers of its reply."""
 
 from fastapi import HTTPException
 from starlette.datastructures import MutableHeaders
@@ -7,7 +7,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 MAX_REQUEST_BYTES = 1 << 20
 
 
-class Guard:
+class SecurityMiddleware:
     def __init__(self, app: ASGIApp, cdn: str) -> None:
         self._app, self._cdn = app, cdn
 
@@ -27,11 +27,6 @@ class Guard:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers["X-Content-Type-Options"] = "nosniff"
-                # Set here, so that the host page can read an error as well as an answer.
-                origin = scope.get("state", {}).get("allowed_origin")
-                if origin and "Access-Control-Allow-Origin" not in headers:
-                    headers["Access-Control-Allow-Origin"] = origin
-                    headers.add_vary_header("Origin")
                 if self._cdn and (policy := headers.get("Content-Security-Policy")):
                     allowed = f"connect-src {self._cdn}/"
                     headers["Content-Security-Policy"] = policy.replace("connect-src", allowed)

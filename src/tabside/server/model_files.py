@@ -11,25 +11,25 @@ from tabside.index import encoders
 from tabside.models import catalogue
 from tabside.models.library import Artifact, prepared
 from tabside.models.offers import Writer, describe_builds
-from tabside.server.access import admit
-from tabside.server.state import Shared, State
-from tabside.settings import BROWSER_WRITER, NO_WRITER, ModelRole
+from tabside.routing.access import admit
+from tabside.routing.headers import IMMUTABLE
+from tabside.routing.state import AppState, State
+from tabside.settings import BROWSER_WRITER, MODEL_ROLES, NO_WRITER, ModelRole
 from tabside.store.sites import Site
 
 router = APIRouter(include_in_schema=False)
 
-IMMUTABLE = {"Cache-Control": "public, max-age=31536000, immutable"}
 # A CDN keeps one reply for every origin.
 _FOR_ANYONE = {"Access-Control-Allow-Origin": "*"}
 TOOL_EMBEDDER = "e5-small-en"
-Role = Literal[ModelRole, "embedder", "judge", "tool_embedder"]
+FileRole = Literal[ModelRole, "embedder", "judge", "tool_embedder"]
 
 
-def address(state: State, site: Site, role: Role, artifact: Artifact) -> str:
+def address(state: AppState, site: Site, role: FileRole, artifact: Artifact) -> str:
     return f"{state.cdn}/models/{site.name}/{role}/{artifact.id}"
 
 
-def offered_writer(state: State, site: Site, role: ModelRole) -> Writer | None:
+def offered_writer(state: AppState, site: Site, role: ModelRole) -> Writer | None:
     """The site's writer, once it has been prepared."""
     if (name := state.model_for(site, role)) == NO_WRITER:
         return None
@@ -39,15 +39,15 @@ def offered_writer(state: State, site: Site, role: ModelRole) -> Writer | None:
     return None
 
 
-def browser_writer(state: State, site: Site) -> Writer | None:
+def browser_writer(state: AppState, site: Site) -> Writer | None:
     """Not on a site that wants no model, nor where another is being tried out."""
     if site.settings.writer == NO_WRITER or not state.for_visitors:
         return None
     return describe_builds(BROWSER_WRITER, lambda _: "")
 
 
-def _offered(state: State, site: Site, role: Role) -> list[Artifact | None]:
-    if role == "writer" or role == "mobile_writer" or role == "cpu_writer" or role == "tuned":
+def _offered(state: AppState, site: Site, role: FileRole) -> list[Artifact | None]:
+    if role in MODEL_ROLES:
         name = state.model_for(site, role)
         return [] if name == NO_WRITER else [*map(prepared, catalogue.builds(name))]
     if role == "tool_embedder":
@@ -61,7 +61,7 @@ def _offered(state: State, site: Site, role: Role) -> list[Artifact | None]:
 
 @router.api_route("/models/{site}/{role}/{version}/{name}", methods=["GET", "HEAD"])
 def model_file(
-    site: str, role: Role, version: str, name: str, request: Request, state: Shared
+    site: str, role: FileRole, version: str, name: str, request: Request, state: State
 ) -> FileResponse:
     found = state.store.sites.get(site)
     # A CDN asks for all visitors from a few addresses, and might keep a refusal.

@@ -20,7 +20,7 @@ from prometheus_client import (
 )
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tabside.server.state import Shared
+from tabside.routing.state import State
 
 router = APIRouter(include_in_schema=False)
 
@@ -35,7 +35,7 @@ _pending = Gauge(
 _failed = Gauge("tabside_sync_failed", "Whether the last run stopped", ["site"], registry=_registry)
 
 
-class Recorder:
+class MonitoringMiddleware:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -61,7 +61,7 @@ class Recorder:
 
 
 @router.get("/metrics")
-def metrics(request: Request, state: Shared) -> Response:
+def metrics(request: Request, state: State) -> Response:
     token = os.environ.get("TABSIDE_METRICS_TOKEN")
     sent = request.headers.get("authorization", "").encode()
     if not (token and compare_digest(sent, f"Bearer {token}".encode())):

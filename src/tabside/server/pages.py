@@ -6,24 +6,25 @@ from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
+from fastapi.templating import Jinja2Templates
 
-from tabside.server import folder_files, preview
-from tabside.server.access import check_origin
-from tabside.server.state import Shared
-from tabside.server.templating import templates
-from tabside.server.widget import ISOLATED
-from tabside.sources.project import MARKDOWN, Project
-from tabside.store.sites import Site, Source
+from tabside.content.extract import formats, markdown
+from tabside.content.extract.charset import decode
+from tabside.content.extract.page import UnreadableError
+from tabside.content.sources.project import MARKDOWN, Project
+from tabside.routing import preview
+from tabside.routing.access import check_origin
+from tabside.routing.state import State
+from tabside.server import folder_files
+from tabside.store.sites import ContentSource, Site
 from tabside.store.store import Store
-from tabside.text.extract import formats, markdown
-from tabside.text.extract.charset import decode
-from tabside.text.extract.page import UnreadableError
 
 router = APIRouter(include_in_schema=False)
+templates = Jinja2Templates(Path(__file__).parent / "templates")
 
 
 @router.get("/")
-def front_page(request: Request, state: Shared, site: str | None = None) -> Response:
+def front_page(request: Request, state: State, site: str | None = None) -> Response:
     store = state.store
     found = store.sites.get(site or state.site)
     homes = [home for source in store.sites.sources(found) if (home := _home(store, source))]
@@ -45,12 +46,7 @@ def try_link(token: str, request: Request, page: Literal["", "studio"] = "") -> 
     return response
 
 
-@router.get("/doctor")
-def doctor_page(request: Request) -> Response:
-    return templates.TemplateResponse(request, "doctor.html", headers=ISOLATED)
-
-
-def _home(store: Store, source: Source) -> str | None:
+def _home(store: Store, source: ContentSource) -> str | None:
     if source.is_crawl:
         return source.location
     has_index = store.pages.is_published(source, "index.html")
@@ -58,7 +54,7 @@ def _home(store: Store, source: Source) -> str | None:
 
 
 @router.get("/pages/{source_id}/{path:path}")
-def folder_page(source_id: int, path: str, request: Request, state: Shared) -> Response:
+def folder_page(source_id: int, path: str, request: Request, state: State) -> Response:
     store = state.store
     sources = {s.id: (site, s) for site in store.sites.all() for s in store.sites.sources(site)}
     site, source = sources.get(source_id, (None, None))
@@ -93,7 +89,9 @@ def folder_page(source_id: int, path: str, request: Request, state: Shared) -> R
     return FileResponse(file, media_type=kind, headers={} if kind == "application/pdf" else headers)
 
 
-def _stored_page(request: Request, store: Store, site: Site, source: Source, path: str) -> Response:
+def _stored_page(
+    request: Request, store: Store, site: Site, source: ContentSource, path: str
+) -> Response:
     """A page as it was read, so that no script of an upload runs."""
     if path.lower().endswith(".pdf") and (content := store.uploads.content(source, path)):
         return Response(content, media_type="application/pdf")

@@ -8,7 +8,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 PATIENCE_SECONDS = 20.0
 
 
-class ImpatientProtocol(H11Protocol):
+class ReadTimeoutProtocol(H11Protocol):
     """The headers must all arrive in time. A body may take longer, but not pause that long."""
 
     _timer: asyncio.TimerHandle | None = None

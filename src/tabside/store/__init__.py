@@ -1,1 +1,1 @@
-"""Private. Keeps sites, pages, passages and vectors in a database."""
+"""Keeps everything in SQLite or MariaDB, with one repository class for each kind of record."""

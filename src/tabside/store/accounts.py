@@ -11,7 +11,7 @@ from argon2.exceptions import VerificationError
 from sqlalchemy import ColumnElement, delete, insert, select, true, update
 
 from tabside.errors import TabsideError
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.schema import accounts, grants, sessions
 from tabside.store.sites import Site
 
@@ -46,6 +46,7 @@ class Accounts(Repository):
             raise TabsideError(f"There is no account {name!r}")
         return found[0]
 
+    @retried
     def add(
         self, name: str, password: str, sites: Collection[Site] | None, first: bool = False
     ) -> Account:
@@ -64,6 +65,7 @@ class Accounts(Repository):
                 db.execute(insert(grants).values(account_id=number, site_id=site.id))
         return self.get(name)
 
+    @retried
     def grant(self, account: Account, sites: Collection[Site]) -> None:
         """These sites, and no others."""
         with self._database.writing() as db:
@@ -71,6 +73,7 @@ class Accounts(Repository):
             for site in sites:
                 db.execute(insert(grants).values(account_id=account.id, site_id=site.id))
 
+    @retried
     def set_password(self, account: Account, password: str) -> None:
         """This signs the account out everywhere."""
         hashed = _hashed(password)
@@ -78,6 +81,7 @@ class Accounts(Repository):
             db.execute(update(accounts).filter_by(id=account.id).values(password=hashed))
             db.execute(delete(sessions).filter_by(account_id=account.id))
 
+    @retried
     def remove(self, account: Account) -> None:
         others = select(accounts.c.id).where(accounts.c.owner, accounts.c.id != account.id)
         with self._database.writing() as db:
@@ -85,6 +89,7 @@ class Accounts(Repository):
                 raise TabsideError(f"{account.name} is the only owner. Add another first")
             db.execute(delete(accounts).filter_by(id=account.id))
 
+    @retried
     def verify(self, name: str, password: str) -> Account | None:
         with self._database.reading() as db:
             row = db.execute(select(accounts).filter_by(name=plain_name(name))).first()
@@ -96,6 +101,7 @@ class Accounts(Repository):
             return self.by_id(row.id) if row else None
         return None
 
+    @retried
     def _read(self, where: ColumnElement[bool]) -> list[Account]:
         with self._database.reading() as db:
             rows = db.execute(select(accounts).where(where).order_by("name")).all()

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 from sqlalchemy import delete, insert, select
 
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.schema import activations
 from tabside.store.sites import Site
 
@@ -32,11 +32,13 @@ class Activation(BaseModel, frozen=True):
 
 
 class Activations(Repository):
+    @retried
     def all(self, site: Site) -> dict[str, Activation]:
         with self._database.reading() as db:
             rows = db.execute(select(activations).filter_by(site_id=site.id))
             return {row.role: Activation.model_validate(row.activation) for row in rows}
 
+    @retried
     def put(
         self, site: Site, role: str, new: Activation | None, instead_of: Activation | None = None
     ) -> None:

@@ -4,21 +4,23 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, delete, insert, select
 
-from tabside.sources.cards import Card
 from tabside.store import schema
+from tabside.store.card import Card
 from tabside.store.copies import Copy, write_copy
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.indexes import mark_text_changed
 from tabside.store.pages import write_page
 from tabside.store.sites import CARDS, Site, own_source
 
 
 class Cards(Repository):
+    @retried
     def all(self, site: Site) -> dict[int, Card]:
         query = select(schema.cards).filter_by(site_id=site.id).order_by("id")
         with self._database.reading() as db:
             return {row.id: Card.model_validate(row.card) for row in db.execute(query)}
 
+    @retried
     def write(
         self, site: Site, changes: Iterable[tuple[int | None, Card | None]], doing: str
     ) -> bool:

@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection, delete, insert, select
 
-from tabside.sources.cards import Card
-from tabside.store.database import Repository
+from tabside.store.card import Card
+from tabside.store.database import Repository, retried
 from tabside.store.schema import copies
 from tabside.store.sites import Site
 
@@ -24,12 +24,14 @@ class Copy(BaseModel, frozen=True):
 
 
 class Copies(Repository):
+    @retried
     def all(self, site: Site) -> dict[int, Copy]:
         """The newest first."""
         query = select(copies).filter_by(site_id=site.id).order_by(copies.c.id.desc())
         with self._database.reading() as db:
             return {row.id: Copy.model_validate(row.copy) for row in db.execute(query)}
 
+    @retried
     def add(self, site: Site, copy: Copy) -> None:
         with self._database.writing() as db:
             write_copy(db, site, copy)

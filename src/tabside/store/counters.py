@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import insert, select, update
 
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.schema import counters
 from tabside.store.sites import Site
 
@@ -15,6 +15,7 @@ Event = Literal["quote", "device", "cloud", "not_found", "private", "up", "down"
 
 
 class Counters(Repository):
+    @retried
     def add(self, site: Site, day: date, event: Event) -> None:
         key = {"site_id": site.id, "day": day, "name": event}
         again = update(counters).filter_by(**key).values(total=counters.c.total + 1)
@@ -22,6 +23,7 @@ class Counters(Repository):
             if not db.execute(again).rowcount:
                 db.execute(insert(counters).values(key | {"total": 1}))
 
+    @retried
     def since(self, site: Site, first: date) -> defaultdict[date, Counter[str]]:
         days: defaultdict[date, Counter[str]] = defaultdict(Counter)
         query = select(counters).filter_by(site_id=site.id).where(counters.c.day >= first)

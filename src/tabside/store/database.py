@@ -1,36 +1,31 @@
 """What the store needs of a database, whichever kind it is."""
 
 import json
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial, wraps
-from inspect import isfunction
+from functools import partial
 from pathlib import Path
-from random import random
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, inspect, text
 from sqlalchemy.exc import DBAPIError, IntegrityError
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
 from tabside.errors import TabsideError
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
-_RETRY_SECONDS = 20
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class StoreError(TabsideError):
     """The database could not be read or written."""
 
 
-class PassingError(StoreError):
+class RetryableError(StoreError):
     """The transaction did not happen, and may well succeed if it is tried again."""
 
 
-class BusyError(TabsideError):
+class IndexingInProgressError(TabsideError):
     pass
 
 
@@ -87,7 +82,7 @@ class Database(ABC):
         except IntegrityError:
             raise
         except DBAPIError as error:
-            kind = PassingError if self._passes(error, committing) else StoreError
+            kind = RetryableError if self._passes(error, committing) else StoreError
             cause = (error.orig.args if error.orig else ("",))[-1]
             raise kind(f"Cannot use the database {self.name}: {cause}") from None
 
@@ -112,29 +107,17 @@ def versions() -> list[str]:
     return sorted(file.name.split("_")[0] for file in _MIGRATIONS.glob("versions/*.py"))
 
 
-def retried(work: Callable[P, T]) -> Callable[P, T]:
-    @wraps(work)
-    def retry(*arguments: P.args, **named: P.kwargs) -> T:
-        deadline, pause = time.monotonic() + _RETRY_SECONDS, 0.01
-        while True:
-            try:
-                return work(*arguments, **named)
-            except PassingError:
-                if time.monotonic() > deadline:
-                    raise
-            time.sleep(pause * random())
-            pause = min(2 * pause, 1)
-
-    return retry
+retried = retry(
+    retry=retry_if_exception_type(RetryableError),
+    wait=wait_random_exponential(multiplier=0.01, max=1),
+    stop=stop_after_delay(20),
+    reraise=True,
+)
+"""Runs a function again after a conflict or a failover. The function must write at most once."""
 
 
 class Repository:
-    """A part of the store. A public method writes at most once, so it can be tried again."""
+    """A part of the store. Each method that opens a transaction is marked `@retried`."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-
-    def __init_subclass__(cls) -> None:
-        for name, member in list(vars(cls).items()):
-            if isfunction(member) and not name.startswith("_"):
-                setattr(cls, name, retried(member))

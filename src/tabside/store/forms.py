@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 
 from tabside.store import schema
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.indexes import mark_text_changed
 from tabside.store.sites import Site, page_url
 from tabside.text.document import Form
@@ -54,6 +54,7 @@ class Forms(Repository):
     def on_page(self, page_id: int) -> list[FoundForm]:
         return [each for each in self._read(_page.id == page_id) if each.id]
 
+    @retried
     def authorise(self, site: Site, found: FoundForm, purpose: str) -> None:
         with self._database.writing() as db:
             key = {"page_id": found.page_id, "hash": found.form.hash}
@@ -61,11 +62,13 @@ class Forms(Repository):
             db.execute(insert(schema.forms).values(key | {"purpose": purpose}))
             mark_text_changed(db, site.id)
 
+    @retried
     def revoke(self, site: Site, found: FoundForm) -> None:
         with self._database.writing() as db:
             db.execute(delete(schema.forms).filter_by(id=found.id))
             mark_text_changed(db, site.id)
 
+    @retried
     def _read(self, where: ColumnElement[bool]) -> list[FoundForm]:
         place = (_page.path, _page.link, _page.source_id, _source.location, _source.base_url)
         query = (

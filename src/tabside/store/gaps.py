@@ -8,7 +8,7 @@ from datetime import date, timedelta
 import numpy as np
 from sqlalchemy import delete, insert, select, update
 
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.schema import gaps
 from tabside.store.sites import Site
 from tabside.store.vectors import Vector
@@ -31,6 +31,7 @@ class Gap:
 
 
 class Gaps(Repository):
+    @retried
     def add(self, site: Site, question: str, lang: str, day: date) -> None:
         wording = hashlib.sha256(" ".join(words(question)).encode()).hexdigest()
         key = {"site_id": site.id, "hash": wording}
@@ -44,6 +45,7 @@ class Gaps(Repository):
                 surplus = db.scalars(newest_first.offset(MOST_GAPS)).all()
                 db.execute(delete(gaps).where(gaps.c.id.in_(surplus)))
 
+    @retried
     def all(self, site: Site, today: date) -> list[Gap]:
         """The most asked first."""
         query = select(gaps).filter_by(site_id=site.id).where(gaps.c.day >= today - KEPT_FOR)
@@ -62,21 +64,25 @@ class Gaps(Repository):
                 for r in rows
             ]
 
+    @retried
     def without_vector(self, site: Site, weights: str) -> dict[int, str]:
         query = select(gaps.c.id, gaps.c.question).filter_by(site_id=site.id)
         with self._database.reading() as db:
             return dict(db.execute(query.where(gaps.c.weights != weights)).all())
 
+    @retried
     def set_vectors(self, weights: str, by_id: Mapping[int, Vector]) -> None:
         with self._database.writing() as db:
             for number, vector in by_id.items():
                 values = {"weights": weights, "vector": vector.astype("<f4").tobytes()}
                 db.execute(update(gaps).filter_by(id=number).values(values))
 
+    @retried
     def remove(self, site: Site, ids: Collection[int]) -> None:
         with self._database.writing() as db:
             db.execute(delete(gaps).filter_by(site_id=site.id).where(gaps.c.id.in_(ids)))
 
+    @retried
     def expire(self, today: date) -> None:
         with self._database.writing() as db:
             db.execute(delete(gaps).where(gaps.c.day < today - KEPT_FOR))

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 from tabside.errors import TabsideError
 from tabside.store import schema
 from tabside.store.columns import MARIADB_DIMENSIONS
-from tabside.store.database import Database, Repository
+from tabside.store.database import Database, Repository, retried
 
 
 class StaleBatchError(TabsideError):
@@ -36,6 +36,7 @@ class Indexes(Repository):
         """The index being built, or else the live one."""
         return next(iter(self.all(site_id)), None)
 
+    @retried
     def ensure(
         self, site_id: int, profile: str, weights: str, dimensions: int, chosen: bool
     ) -> Index:
@@ -51,6 +52,7 @@ class Indexes(Repository):
                 db.execute(insert(schema.indexes).values(key | values | new))
         return next(index for index in self.all(site_id) if index.weights == weights)
 
+    @retried
     def make_live(self, index: Index) -> None:
         """Answer from this index from now on, and drop the one before."""
         others = delete(schema.indexes).where(schema.indexes.c.id != index.id)
@@ -59,6 +61,7 @@ class Indexes(Repository):
             db.execute(others.filter_by(site_id=index.site_id))
             db.execute(update(schema.indexes).filter_by(id=index.id).values(live=True))
 
+    @retried
     def all(self, site_id: int) -> list[Index]:
         """The newest first."""
         query = select(schema.indexes).filter_by(site_id=site_id)

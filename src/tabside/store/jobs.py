@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.schema import jobs
 from tabside.store.sites import Site
 
@@ -32,11 +32,13 @@ class Job:
 
 
 class Jobs(Repository):
+    @retried
     def get(self, site: Site) -> Job:
         with self._database.reading() as db:
             row = db.execute(select(jobs).filter_by(site_id=site.id)).first()
         return Job(**row._asdict()) if row else Job(site.id)
 
+    @retried
     def request(self, site: Site, sync: bool, embedding: str | None = None) -> None:
         """Requests that arrive before the job starts are served by one run."""
         with self._database.writing() as db:
@@ -45,16 +47,19 @@ class Jobs(Repository):
             wanted = {name: value for name, value in values.items() if value}
             db.execute(update(jobs).filter_by(site_id=site.id).values(wanted))
 
+    @retried
     def note_sync(self, site: Site) -> None:
         """For a sync that was no job, so that the schedule counts from it."""
         with self._database.writing() as db:
             _asked(db, site)
             db.execute(update(jobs).filter_by(site_id=site.id).values(synced=int(time.time())))
 
+    @retried
     def report(self, job: Job, progress: dict[str, Any]) -> None:
         with self._database.writing() as db:
             db.execute(update(jobs).filter_by(site_id=job.site_id).values(progress=progress))
 
+    @retried
     def finish(self, job: Job, result: dict[str, Any]) -> None:
         """`job` is as it was when the run began."""
         now = int(time.time())

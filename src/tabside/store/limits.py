@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import delete, insert, select, update
 
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.schema import limits
 from tabside.store.secrets import Secrets
 
@@ -18,6 +18,7 @@ class Rate(NamedTuple):
 
 
 class Limits(Repository):
+    @retried
     def hit(self, rate: Rate, *who: str) -> int:
         """Count one. Returns 0, or if that is too many, the seconds until there is room."""
         key, now = self._hash(rate, who), int(time.time())
@@ -36,6 +37,7 @@ class Limits(Repository):
                 db.execute(update(limits).filter_by(hash=key).values(hits=row.hits + 1))
         return 0
 
+    @retried
     def clear(self, rate: Rate, *who: str) -> None:
         key = self._hash(rate, who)
         with self._database.writing() as db:

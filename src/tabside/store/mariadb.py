@@ -15,7 +15,14 @@ from sqlalchemy import URL, Connection, delete, event, func, insert, select, upd
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from tabside.errors import TabsideError
-from tabside.store.database import BusyError, Database, PassingError, StoreError, retried, versions
+from tabside.store.database import (
+    Database,
+    IndexingInProgressError,
+    RetryableError,
+    StoreError,
+    retried,
+    versions,
+)
 from tabside.store.schema import claims, metadata, turns
 
 LEAST_VERSION = (11, 8)
@@ -85,7 +92,7 @@ class MariaDb(Database):
             try:
                 self._alembic("stamp", connection)
             except IntegrityError:
-                raise PassingError(f"Another server is setting up {self.name}") from None
+                raise RetryableError(f"Another server is setting up {self.name}") from None
 
     def _begin_reading(self, connection: Connection) -> None:
         pass
@@ -94,7 +101,7 @@ class MariaDb(Database):
         # Every writer changes this row: they queue for it on one node, and clash over it on two.
         connection.execute(update(turns).values(number=turns.c.number + 1))
         if (mine := _claim.get()) and not connection.scalar(select(claims).filter_by(**mine)):
-            raise BusyError("Another process has taken over the indexing")
+            raise IndexingInProgressError("Another process has taken over the indexing")
 
     def _passes(self, error: DBAPIError, committing: bool) -> bool:
         code = error.orig.args[0] if error.orig and error.orig.args else None
@@ -113,7 +120,7 @@ class MariaDb(Database):
         first = theirs = self._take(mine)
         while theirs:
             if theirs != first:
-                raise BusyError(f"Another process is indexing the site {name!r}")
+                raise IndexingInProgressError(f"Another process is indexing the site {name!r}")
             time.sleep(0.2)
             theirs = self._take(mine)
         done = threading.Event()

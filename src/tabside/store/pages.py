@@ -10,10 +10,10 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, update
 
 from tabside.store import schema
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.forms import FORMS, revoke_changed
 from tabside.store.indexes import mark_text_changed
-from tabside.store.sites import CARDS, Site, Source, page_url
+from tabside.store.sites import CARDS, ContentSource, Site, page_url
 from tabside.text.document import Document, Section
 
 _DOCUMENT = TypeAdapter(Document)
@@ -33,7 +33,7 @@ class PageEntry:
     """A page as the owner's lists show it."""
 
     version: PageVersion
-    source: Source
+    source: ContentSource
     path: str
     url: str
     title: str
@@ -66,6 +66,7 @@ def _values(document: Document, link: str | None = None) -> dict[str, Any]:
 
 
 class Pages(Repository):
+    @retried
     def versions(self, site: Site, location: str) -> dict[str, PageVersion]:
         """A source's pages, by path."""
         query = select(_page.path, _page.id, _page.hash, _page.published).join(schema.sources)
@@ -73,6 +74,7 @@ class Pages(Repository):
             rows = db.execute(query.filter_by(site_id=site.id, location=location))
             return {row.path: PageVersion(row.id, row.hash, row.published) for row in rows}
 
+    @retried
     def stamps(self, site: Site, location: str) -> dict[str, str]:
         """Each page's stamp by path. It is empty where the page must be read again."""
         query = select(_page.path, _page.stamp, _page.lang).join(schema.sources)
@@ -80,7 +82,10 @@ class Pages(Repository):
             rows = db.execute(query.filter_by(site_id=site.id, location=location))
             return {r.path: r.stamp or "" if site.settings.covers(r.lang) else "" for r in rows}
 
-    def save(self, source: Source, document: Document, earlier: PageVersion | None) -> PageVersion:
+    @retried
+    def save(
+        self, source: ContentSource, document: Document, earlier: PageVersion | None
+    ) -> PageVersion:
         with self._database.writing() as db:
             if not earlier:
                 return write_page(db, source.id, document)
@@ -90,6 +95,7 @@ class Pages(Repository):
                 mark_text_changed(db, source.site_id)
             return PageVersion(earlier.id, values["hash"])
 
+    @retried
     def document(self, page: PageVersion) -> Document | None:
         """None if the page has changed or gone since."""
         with self._database.reading() as db:
@@ -98,11 +104,12 @@ class Pages(Repository):
             return None
         return Document(row.path, row.title, row.lang, SECTIONS.validate_python(row.sections))
 
-    def published(self, site: Site, source: Source, path: str) -> Document | None:
+    def published(self, site: Site, source: ContentSource, path: str) -> Document | None:
         found = self._entries(site, _page.source_id == source.id, _page.path == path)
         return self.document(found[0].version) if found and found[0].published else None
 
-    def remove(self, source: Source, pages: Collection[PageVersion]) -> None:
+    @retried
+    def remove(self, source: ContentSource, pages: Collection[PageVersion]) -> None:
         if not pages:
             return
         with self._database.writing() as db:
@@ -110,14 +117,16 @@ class Pages(Repository):
                 db.execute(delete(schema.pages).filter_by(id=page.id))
             mark_text_changed(db, source.site_id)
 
-    def set_published(self, source: Source, path: str, published: bool) -> None:
+    @retried
+    def set_published(self, source: ContentSource, path: str, published: bool) -> None:
         """Withdraw a page from every reply, or bring it back. A sync does not change this."""
         page = update(schema.pages).filter_by(source_id=source.id, path=path)
         with self._database.writing() as db:
             db.execute(page.values(published=published))
             mark_text_changed(db, source.site_id)
 
-    def is_published(self, source: Source, path: str) -> bool:
+    @retried
+    def is_published(self, source: ContentSource, path: str) -> bool:
         page = select(_page.published).filter_by(source_id=source.id, path=path)
         with self._database.reading() as db:
             return bool(db.scalar(page))
@@ -141,11 +150,13 @@ class Pages(Repository):
     def entry(self, site: Site, number: int) -> PageEntry | None:
         return next(iter(self._entries(site, _source.location != CARDS, _page.id == number)), None)
 
+    @retried
     def _count(self, site: Site, column: Any, *where: ColumnElement[bool]) -> Counter[Any]:
         query = _of_site(select(column, func.count()), site).where(*where).group_by(column)
         with self._database.reading() as db:
             return Counter(dict(db.execute(query).all()))
 
+    @retried
     def _entries(
         self, site: Site, *where: ColumnElement[bool], skip: int = 0, most: int | None = None
     ) -> list[PageEntry]:
@@ -155,7 +166,7 @@ class Pages(Repository):
             return [
                 PageEntry(
                     PageVersion(r.id, r.hash),
-                    Source(r.location, base_url=r.base_url, id=r.source_id, site_id=site.id),
+                    ContentSource(r.location, base_url=r.base_url, id=r.source_id, site_id=site.id),
                     r.path,
                     page_url(r),
                     r.title,

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Row, case, delete, exists, func, insert, select
 
 from tabside.store import schema
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.indexes import Index, StaleBatchError, mark_text_changed, require_current
 from tabside.store.pages import SECTIONS, PageVersion
 from tabside.store.sites import CARDS, page_url
@@ -22,7 +22,7 @@ _passage, _page, _source = schema.passages.c, schema.pages.c, schema.sources.c
 
 
 @dataclass(frozen=True, slots=True)
-class Located:
+class PassageOnPage:
     """A passage and the page that it is on."""
 
     id: int
@@ -35,7 +35,7 @@ class Located:
     """The whole answer, if the page is a card."""
 
 
-class Entry(NamedTuple):
+class KeywordEntry(NamedTuple):
     """What keyword search keeps in memory of a passage."""
 
     id: int
@@ -49,6 +49,7 @@ class Entry(NamedTuple):
 
 
 class Passages(Repository):
+    @retried
     def stale_pages(self, index: Index) -> list[PageVersion]:
         """The pages whose current text is not in the index."""
         current = exists().where(
@@ -68,6 +69,7 @@ class Passages(Repository):
         with self._database.reading() as db:
             return [PageVersion(*row) for row in db.execute(query)]
 
+    @retried
     def replace(
         self,
         index: Index,
@@ -108,12 +110,14 @@ class Passages(Repository):
             if rows or removed:
                 mark_text_changed(db, index.site_id, index.id)
 
+    @retried
     def count(self, index: Index) -> int:
         with self._database.reading() as db:
             return db.execute(
                 select(func.count()).where(_passage.index_id == index.id)
             ).scalar_one()
 
+    @retried
     def of_page(self, index: Index, page: PageVersion) -> list[tuple[Passage, bool]]:
         """Its passages in order, withdrawn or not, and whether each has its vector."""
         query = select(schema.passages, exists().where(SAME_TEXT).label("embedded"))
@@ -121,7 +125,7 @@ class Passages(Repository):
         with self._database.reading() as db:
             return [(_read(row), row.embedded) for row in db.execute(query.order_by(_passage.id))]
 
-    def entries(self, index: Index) -> Iterator[Entry]:
+    def entries(self, index: Index) -> Iterator[KeywordEntry]:
         """Every published passage, in the order of the pages' paths."""
         page = _page.lang, _passage.terms, func.coalesce(_page.link, _page.path), _page.title
         query = (
@@ -131,9 +135,10 @@ class Passages(Repository):
             .order_by(_page.path, _passage.id)
         )
         with self._database.reading() as db:
-            yield from map(Entry._make, db.execute(query))
+            yield from map(KeywordEntry._make, db.execute(query))
 
-    def fetch(self, ids: Sequence[int]) -> list[Located]:
+    @retried
+    def fetch(self, ids: Sequence[int]) -> list[PassageOnPage]:
         """These passages in this order, less any that were removed or withdrawn meanwhile."""
         page = (_page.path, _page.title, _page.lang, _page.source_id, _page.link)
         card = case((_source.location == CARDS, _page.sections)).label("card")
@@ -147,9 +152,9 @@ class Passages(Repository):
         return [found[id] for id in ids if id in found]
 
 
-def _locate(row: Row[*tuple[Any, ...]]) -> Located:
+def _locate(row: Row[*tuple[Any, ...]]) -> PassageOnPage:
     card = SECTIONS.validate_python(row.card)[0] if row.card else None
-    return Located(row.id, _read(row), page_url(row), row.title, row.lang, row.form_id, card)
+    return PassageOnPage(row.id, _read(row), page_url(row), row.title, row.lang, row.form_id, card)
 
 
 def _read(row: Row[*tuple[Any, ...]]) -> Passage:

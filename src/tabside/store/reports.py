@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import func, insert, select
 
 from tabside.errors import TabsideError
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.schema import reports
 from tabside.store.sites import Site
 
@@ -14,6 +14,7 @@ _MOST_REPORTS = 5000
 
 
 class Reports(Repository):
+    @retried
     def add(self, site: Site, day: date, report: dict[str, Any]) -> None:
         count = select(func.count()).where(reports.c.site_id == site.id)
         with self._database.writing() as db:
@@ -21,6 +22,7 @@ class Reports(Repository):
                 raise TabsideError("The site has no room for more reports")
             db.execute(insert(reports).values(site_id=site.id, day=day, report=report))
 
+    @retried
     def all(self, site: Site) -> list[dict[str, Any]]:
         query = select(reports).filter_by(site_id=site.id).order_by(reports.c.id)
         with self._database.reading() as db:

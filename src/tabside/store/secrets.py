@@ -5,7 +5,7 @@ from secrets import compare_digest, token_urlsafe
 
 from sqlalchemy import delete, insert, select
 
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.schema import secrets
 
 
@@ -15,17 +15,20 @@ def digest(token: str) -> str:
 
 
 class Secrets(Repository):
+    @retried
     def get(self, name: str) -> str | None:
         with self._database.reading() as db:
             value: str | None = db.scalar(select(secrets.c.value).filter_by(name=name))
         return value
 
+    @retried
     def put(self, name: str, value: str | None) -> None:
         with self._database.writing() as db:
             db.execute(delete(secrets).filter_by(name=name))
             if value is not None:
                 db.execute(insert(secrets).values(name=name, value=value))
 
+    @retried
     def key(self, name: str) -> str:
         """A random key, made on first use."""
         with self._database.writing() as db:

@@ -7,7 +7,7 @@ from secrets import token_urlsafe
 from sqlalchemy import delete, insert, select, update
 
 from tabside.store.accounts import Account
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.schema import sessions
 from tabside.store.secrets import digest
 
@@ -22,6 +22,7 @@ class Session:
 
 
 class Sessions(Repository):
+    @retried
     def open(self, account: Account) -> str:
         token, now = token_urlsafe(), int(time.time())
         values = {"hash": digest(token), "account_id": account.id}
@@ -30,16 +31,19 @@ class Sessions(Repository):
             db.execute(insert(sessions).values(values | {"expires": now + LIFETIME_SECONDS}))
         return token
 
+    @retried
     def find(self, token: str) -> Session | None:
         query = select(sessions.c.account_id, sessions.c.notice).filter_by(hash=digest(token))
         with self._database.reading() as db:
             row = db.execute(query.where(sessions.c.expires > time.time())).first()
         return Session(*row) if row else None
 
+    @retried
     def set_notice(self, token: str, notice: dict[str, str] | None) -> None:
         with self._database.writing() as db:
             db.execute(update(sessions).filter_by(hash=digest(token)).values(notice=notice))
 
+    @retried
     def close(self, token: str) -> None:
         with self._database.writing() as db:
             db.execute(delete(sessions).filter_by(hash=digest(token)))

@@ -10,12 +10,10 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from tabside.errors import TabsideError
 from tabside.settings import WRITER_ROLES, Settings
-from tabside.sources.source import SourceOptions
 from tabside.store import schema
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.indexes import mark_text_changed
 
-_OPTIONS = TypeAdapter(SourceOptions)
 # The sources whose content is in the store itself.
 CARDS, UPLOADS = "tabside:cards", "tabside:uploads"
 
@@ -37,7 +35,24 @@ class Site:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceOptions:
+    """How to read a folder or a website."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    selector: str | None = None
+    max_pages: int = 10_000
+    delay: float | None = None
+    wordpress: bool = False
+    public_only: bool = False
+    """Whether only public addresses may be fetched, because no owner chose this one."""
+
+
+_OPTIONS = TypeAdapter(SourceOptions)
+
+
+@dataclass(frozen=True, slots=True)
+class ContentSource:
     """A folder or a website. It is stored, and gets its ids, once a page has been read from it."""
 
     location: str
@@ -73,10 +88,12 @@ class Source:
 
 
 class Sites(Repository):
+    @retried
     def all(self) -> list[Site]:
         with self._database.reading() as db:
             return [_site(row) for row in db.execute(select(schema.sites).order_by("name"))]
 
+    @retried
     def get(self, name: str) -> Site:
         with self._database.reading() as db:
             row = db.execute(select(schema.sites).filter_by(name=name)).first()
@@ -84,6 +101,7 @@ class Sites(Repository):
             raise UnknownSiteError(f"There is no site {name!r}. Run: tabside index SOURCE")
         return _site(row)
 
+    @retried
     def ensure(self, name: str) -> Site:
         """The site of this name, which is created if need be."""
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", name):
@@ -95,6 +113,7 @@ class Sites(Repository):
                 db.execute(insert(schema.sites).values(name=name, settings={}))
         return self.get(name)
 
+    @retried
     def remove(self, site: Site) -> None:
         with self._database.writing() as db:
             db.execute(delete(schema.sites).filter_by(id=site.id))
@@ -106,6 +125,7 @@ class Sites(Repository):
         found = [f"{url.scheme}://{url.netloc.rpartition('@')[2]}" for url in published]
         return list(dict.fromkeys([*site.settings.origins, *found]))
 
+    @retried
     def configure(self, site: Site, changes: dict[str, Any]) -> Site:
         with self._database.writing() as db:
             stored = _site(db.execute(select(schema.sites).filter_by(id=site.id)).one())
@@ -117,15 +137,19 @@ class Sites(Repository):
             db.execute(update(schema.sites).filter_by(id=site.id).values(settings=values))
         return self.get(site.name)
 
-    def sources(self, site: Site) -> list[Source]:
+    @retried
+    def sources(self, site: Site) -> list[ContentSource]:
         with self._database.reading() as db:
             rows = db.execute(select(schema.sources).filter_by(site_id=site.id).order_by("id"))
             return [
-                Source(r.location, _OPTIONS.validate_python(r.options), r.base_url, r.id, r.site_id)
+                ContentSource(
+                    r.location, _OPTIONS.validate_python(r.options), r.base_url, r.id, r.site_id
+                )
                 for r in rows
             ]
 
-    def save_source(self, site: Site, source: Source) -> Source:
+    @retried
+    def save_source(self, site: Site, source: ContentSource) -> ContentSource:
         key = {"site_id": site.id, "location": source.location}
         options = _OPTIONS.dump_python(source.options, mode="json")
         values = {"options": options, "base_url": source.base_url}
@@ -134,7 +158,8 @@ class Sites(Repository):
                 db.execute(insert(schema.sources).values(key | values))
         return next(saved for saved in self.sources(site) if saved.location == source.location)
 
-    def remove_source(self, source: Source) -> None:
+    @retried
+    def remove_source(self, source: ContentSource) -> None:
         """Remove a source with its pages."""
         with self._database.writing() as db:
             db.execute(delete(schema.sources).filter_by(id=source.id))
@@ -152,7 +177,7 @@ def own_source(db: Connection, site: Site, location: str) -> int:
 
 def page_url(row: Row[*tuple[Any, ...]]) -> str:
     """From a page's `path`, `link` and `source_id`, and its source's `location` and `base_url`."""
-    kind = Source(row.location).kind
+    kind = ContentSource(row.location).kind
     if kind == "crawl" or (kind == "cards" and row.link):
         return str(row.link or row.path)
     base, path = row.base_url or f"/pages/{row.source_id}/", row.path

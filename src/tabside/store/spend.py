@@ -4,15 +4,17 @@ from datetime import date
 
 from sqlalchemy import insert, select, update
 
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.schema import cloud_spend
 
 
 class Spend(Repository):
+    @retried
     def on(self, day: date) -> int:
         with self._database.reading() as db:
             return db.scalar(select(cloud_spend.c.tokens).filter_by(day=day)) or 0
 
+    @retried
     def reserve(self, day: date, tokens: int, budget: int) -> bool:
         """Set tokens aside, unless that would pass the budget, whatever other processes do."""
         total = cloud_spend.c.tokens + tokens
@@ -22,6 +24,7 @@ class Spend(Repository):
                 db.execute(insert(cloud_spend).values(day=day, tokens=0))
             return bool(db.execute(within.values(tokens=total)).rowcount)
 
+    @retried
     def settle(self, day: date, reserved: int, spent: int) -> None:
         """Replace a reservation with what was really spent."""
         total = cloud_spend.c.tokens - reserved + spent

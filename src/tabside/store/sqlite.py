@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, event
 
-from tabside.store.database import BusyError, Database, StoreError, versions
+from tabside.store.database import Database, IndexingInProgressError, StoreError, versions
 
 
 class Sqlite(Database):
@@ -28,7 +28,9 @@ class Sqlite(Database):
         try:
             held = FileLock(f"{self.name}.{site_id}.lock").acquire(blocking=False)
         except Timeout:
-            raise BusyError(f"Another process is indexing the site {name!r}") from None
+            raise IndexingInProgressError(
+                f"Another process is indexing the site {name!r}"
+            ) from None
         except OSError as error:
             raise StoreError(f"Cannot write beside {self.name}: {error.strerror}") from None
         with held:

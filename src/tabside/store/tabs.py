@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import delete, func, insert, select, update
 
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.schema import pairings, tab_calls, tabs
 from tabside.store.secrets import digest
 
@@ -25,6 +25,7 @@ def _open_calls(code: str) -> Any:
 
 
 class Tabs(Repository):
+    @retried
     def open(self, code: str, secret: str) -> bool:
         """False if there are too many."""
         now = int(time.time())
@@ -35,19 +36,23 @@ class Tabs(Repository):
             db.execute(insert(tabs).values(id=code, secret=digest(secret), seen=now))
         return True
 
+    @retried
     def secret_digest(self, code: str) -> str | None:
         with self._database.reading() as db:
             found: str | None = db.scalar(select(tabs.c.secret).filter_by(id=code))
         return found
 
+    @retried
     def close(self, code: str) -> None:
         with self._database.writing() as db:
             db.execute(delete(tabs).filter_by(id=code))
 
+    @retried
     def has_calls(self, code: str) -> bool:
         with self._database.reading() as db:
             return bool(db.scalar(_open_calls(code)))
 
+    @retried
     def claim(self, code: str) -> dict[str, Json]:
         """The calls still wanted. A tab that wakes late finds none, and so changes nothing."""
         with self._database.writing() as db:
@@ -56,10 +61,12 @@ class Tabs(Repository):
             db.execute(update(tab_calls).where(tab_calls.c.id.in_(calls)).values(claimed=True))
         return calls
 
+    @retried
     def answer(self, code: str, id: str, result: Json) -> None:
         with self._database.writing() as db:
             db.execute(update(tab_calls).filter_by(tab_id=code, id=id).values(result=result))
 
+    @retried
     def send(self, code: str, call: Json, claim_seconds: float) -> str | None:
         """The call's id, or None if there is no such tab."""
         values = {"id": secrets.token_hex(8), "call": call, "claimed": False}
@@ -70,12 +77,14 @@ class Tabs(Repository):
             db.execute(insert(tab_calls).values(**values, tab_id=code, claim_by=claim_by))
         return str(values["id"])
 
+    @retried
     def progress(self, id: str) -> tuple[bool, Json | None]:
         """Whether the call is claimed, and its result."""
         with self._database.reading() as db:
             row = db.execute(select(tab_calls).filter_by(id=id)).first()
         return (row.claimed, row.result) if row else (False, None)
 
+    @retried
     def drop(self, id: str) -> bool:
         """Returns whether the tab had claimed it."""
         with self._database.writing() as db:
@@ -83,12 +92,14 @@ class Tabs(Repository):
             db.execute(delete(tab_calls).filter_by(id=id))
         return bool(claimed)
 
+    @retried
     def pair(self, client: str, code: str) -> None:
         with self._database.writing() as db:
             db.execute(delete(pairings).filter_by(client=digest(client)))
             if db.scalar(select(tabs.c.id).filter_by(id=code)):
                 db.execute(insert(pairings).values(client=digest(client), tab_id=code))
 
+    @retried
     def paired(self, client: str) -> str | None:
         with self._database.reading() as db:
             code: str | None = db.scalar(select(pairings.c.tab_id).filter_by(client=digest(client)))

@@ -3,14 +3,15 @@
 from sqlalchemy import delete, insert, select, update
 
 from tabside.store import schema
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.indexes import mark_text_changed
 from tabside.store.pages import write_page
-from tabside.store.sites import UPLOADS, Site, Source, own_source
+from tabside.store.sites import UPLOADS, ContentSource, Site, own_source
 from tabside.text.document import Document
 
 
 class Uploads(Repository):
+    @retried
     def save(self, site: Site, document: Document, content: bytes) -> None:
         """It replaces a file of the same name, and stays withdrawn if that one was."""
         with self._database.writing() as db:
@@ -23,7 +24,8 @@ class Uploads(Repository):
             db.execute(insert(schema.uploads).values(page_id=page.id, content=content))
             mark_text_changed(db, site.id)
 
-    def content(self, source: Source, name: str) -> bytes | None:
+    @retried
+    def content(self, source: ContentSource, name: str) -> bytes | None:
         """None unless the file is published."""
         query = select(schema.uploads.c.content).join(schema.pages)
         with self._database.reading() as db:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, delete, exists, func, insert, literal, nul
 from tabside.errors import TabsideError
 from tabside.store import schema
 from tabside.store.columns import padded
-from tabside.store.database import Repository
+from tabside.store.database import Repository, retried
 from tabside.store.indexes import Index, require_current
 
 Vector = NDArray[np.float32]
@@ -50,6 +50,7 @@ def _waiting(index: Index) -> ColumnElement[bool]:
 
 
 class Vectors(Repository):
+    @retried
     def pending(self, index: Index, pages: Collection[int] | None = None) -> list[int]:
         """The ids of the passages that wait for a vector, one for each distinct text."""
         query = select(func.min(_passage.id)).where(_waiting(index)).group_by(_passage.hash)
@@ -58,17 +59,20 @@ class Vectors(Repository):
         with self._database.reading() as db:
             return sorted(db.scalars(query))
 
+    @retried
     def count_pending(self, index: Index) -> int:
         query = select(func.count(_passage.hash.distinct())).where(_waiting(index))
         with self._database.reading() as db:
             return db.execute(query).scalar_one()
 
+    @retried
     def texts(self, ids: Sequence[int]) -> dict[str, str]:
         """What to embed for these passages, by content hash."""
         query = select(_passage.hash, _passage.context + "\n" + _passage.text)
         with self._database.reading() as db:
             return dict(db.execute(query.where(_passage.id.in_(ids))).all())
 
+    @retried
     def add(self, index: Index, weights: str, by_hash: dict[str, Vector]) -> None:
         rows = [
             {"index_id": index.id, "hash": hash, "vector": checked(v, weights, index).tobytes()}
@@ -97,12 +101,14 @@ class Vectors(Repository):
             ):
                 yield id, hash, np.frombuffer(stored, "<f4") if stored else None
 
+    @retried
     def by_hash(self, index: Index, hashes: Collection[str]) -> dict[str, Vector]:
         query = select(_vector.hash, _vector.vector).where(_vector.hash.in_(hashes))
         with self._database.reading() as db:
             rows = db.execute(query.where(_vector.index_id == index.id))
             return {row.hash: np.frombuffer(row.vector, "<f4", index.dimensions) for row in rows}
 
+    @retried
     def nearest(
         self, index: Index, vector: Vector, languages: list[str] | None, depth: int
     ) -> list[str]:
@@ -119,6 +125,7 @@ class Vectors(Repository):
                 db.scalars(query.order_by(func.vec_distance_cosine(_vector.vector, wanted)))
             )
 
+    @retried
     def remove_unused(self, index: Index) -> None:
         used = select(_passage.hash).where(_passage.index_id == index.id)
         unused = (_vector.index_id == index.id) & _vector.hash.not_in(used)

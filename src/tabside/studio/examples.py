@@ -1,6 +1,6 @@
 """What Studio's model is shown before each command. A snapshot holds until the next one."""
 
-from tabside.tools.vocabulary import Example
+from tabside.actions.vocabulary import Example
 
 _FAIR = 'it: "triangle"\n"triangle" green\n"Book Fair" black text\n"line" gray'
 _QUIZ = 'it: "Quiz"\n"red star"\n"blue star"\n"Quiz" white text\n"heart" pink'

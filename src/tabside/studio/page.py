@@ -5,7 +5,7 @@ from jinja2.utils import htmlsafe_json_dumps
 from tabside.bundle import STATIC
 from tabside.errors import TabsideError
 from tabside.models.profiles import TunedProfile
-from tabside.studio.vocabulary import STUDIO
+from tabside.studio.tools import STUDIO
 
 
 def require_studio(profile: TunedProfile) -> None:

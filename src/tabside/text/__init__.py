@@ -1,1 +1,1 @@
-"""Private. Turns files into documents, and documents into passages."""
+"""The data types of a page and a passage, and the text functions that every layer uses."""

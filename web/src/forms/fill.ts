@@ -1,6 +1,6 @@
 /** Writes confirmed values into the host page's form. The loader imports it when there are some. */
 
-import patterns from "../../../src/tabside/text/extract/forms.json";
+import patterns from "../../../src/tabside/content/extract/forms.json";
 import type { Field, FillResult, Proposal } from "./types";
 
 type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;

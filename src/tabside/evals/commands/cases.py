@@ -6,12 +6,12 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from tabside.actions.vocabulary import Vocabulary
 from tabside.errors import TabsideError
 from tabside.evals.commands.calls import judge_calls
 from tabside.evals.commands.scenes import SceneExpectation, judge_scene
-from tabside.evals.rows import read_rows
-from tabside.text.tables import RowError
-from tabside.tools.vocabulary import Vocabulary
+from tabside.text.rows import read_rows
+from tabside.text.spreadsheets import RowError
 
 
 class Command(BaseModel):

@@ -13,7 +13,7 @@ from tabside.settings import NO_WRITER
 from tabside.store.sites import Site
 from tabside.store.store import Store
 from tabside.studio.page import require_studio
-from tabside.studio.vocabulary import STUDIO
+from tabside.studio.tools import STUDIO
 
 
 def _tuned_model(site: Site, commands: Sequence[Command], writer: str | None) -> str | None:
@@ -59,7 +59,7 @@ def run_commands(
     if not waiting:
         return
     with needing_playwright():
-        from tabside.evals.commands.operator import operate
+        from tabside.evals.commands.driver import operate
     command = waiting[0]
     try:
         with operate(store, results.setup, options, status) as operator:

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from tabside.evals.commands.cases import Command
 from tabside.evals.results import Result, Results
-from tabside.evals.summary import Figures, Tally, mean
+from tabside.evals.summary import Figures, Summary, mean
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class CommandRow:
 
 
 @dataclass(frozen=True, slots=True)
-class CommandSummary(Tally[CommandRow]):
+class CommandSummary(Summary[CommandRow]):
     template: ClassVar[str] = "commands.html"
 
     @classmethod

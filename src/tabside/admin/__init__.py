@@ -1,0 +1,1 @@
+"""What an owner does to a site. The pages under /admin and the command line both use it."""

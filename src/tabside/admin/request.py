@@ -1,0 +1,166 @@
+"""One request to the admin: who sent it, whether they may, and the page that they get back."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from secrets import compare_digest, token_urlsafe
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import RedirectResponse
+from starlette.datastructures import FormData, UploadFile
+
+from tabside.admin.templating import templates
+from tabside.answers.activation import activation_statuses
+from tabside.answers.context import SiteContext
+from tabside.errors import TabsideError
+from tabside.network import is_loopback
+from tabside.routing.state import AppState, State
+from tabside.store.accounts import Account
+from tabside.store.secrets import digest
+from tabside.store.sessions import LIFETIME_SECONDS
+
+COOKIE = "tabside_admin"
+MOST_UPLOAD_BYTES = 100_000_000
+
+
+@dataclass
+class AdminRequest:
+    http: Request
+    state: AppState
+    token: str
+    """The cookie. A stranger has one too, so that signing in is protected like any other form."""
+    account: Account | None
+    notice: dict[str, str] | None
+    form: FormData
+
+    @property
+    def csrf(self) -> str:
+        return digest(f"csrf {self.token}")
+
+    @property
+    def is_owner(self) -> bool:
+        return bool(self.account and self.account.owner)
+
+    @property
+    def server(self) -> str:
+        return str(self.http.base_url).rstrip("/")
+
+    def text(self, name: str) -> str:
+        return value if isinstance(value := self.form.get(name), str) else ""
+
+    def files(self, name: str) -> list[tuple[str, bytes]]:
+        sent = [file for file in self.form.getlist(name) if isinstance(file, UploadFile)]
+        if not (files := [(file.filename, file.file.read()) for file in sent if file.filename]):
+            raise TabsideError("Choose a file first")
+        return files
+
+    def page(self, template: str, error: object = None, **values: Any) -> Response:
+        """With `error`, a form comes back as it was typed."""
+        if self.notice:
+            self.state.store.sessions.set_notice(self.token, None)
+        notice = {"error": str(error)} if error else self.notice or {}
+        values = {"admin": self, "notice": notice} | values
+        response = templates.TemplateResponse(
+            self.http, f"{template}.html", values, 422 if error else 200
+        )
+        if self.token != self.http.cookies.get(COOKIE):
+            self.set_cookie(response, self.token)
+        return response
+
+    def done(self, url: str, message: str = "", warnings: Sequence[str] = ()) -> Response:
+        notice = {"success": message, "warning": " ".join(warnings)}
+        self.state.store.sessions.set_notice(self.token, notice)
+        return RedirectResponse(url, 303)
+
+    def set_cookie(self, response: Response, token: str) -> None:
+        secure = self.http.url.scheme == "https"
+        response.set_cookie(
+            COOKIE, token, LIFETIME_SECONDS, path="/admin", secure=secure, httponly=True
+        )
+
+
+@dataclass
+class SiteAdminRequest(AdminRequest):
+    context: SiteContext
+
+    @property
+    def home(self) -> str:
+        return f"/admin/sites/{self.context.site.name}"
+
+    def page(self, template: str, error: object = None, **values: Any) -> Response:
+        found = activation_statuses(self.context)
+        withdrawn = [s for s in found if s.model and s.activation and s.activation.withdrawn]
+        shared = {"site": self.context.site, "home": self.home, "statuses": found}
+        return super().page(template, error, withdrawn=withdrawn, **shared, **values)
+
+    def done(self, url: str, message: str = "", warnings: Sequence[str] = ()) -> Response:
+        """`url` is under the site's own."""
+        return super().done(self.home + url, message, warnings)
+
+
+def download(name: str, content: bytes) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type="text/csv")
+
+
+def _identify(request: Request, state: AppState) -> AdminRequest:
+    token = request.cookies.get(COOKIE) or token_urlsafe()
+    session = state.store.sessions.find(token)
+    account = state.store.accounts.by_id(session.account_id) if session else None
+    return AdminRequest(
+        request, state, token, account, session.notice if session else None, FormData()
+    )
+
+
+async def _admin_request(request: Request, state: State) -> AsyncIterator[AdminRequest]:
+    if request.url.scheme != "https" and not is_loopback(request.url.hostname):
+        raise HTTPException(403, "The admin needs https. A proxy must send X-Forwarded-Proto.")
+    admin = request.state.admin = await run_in_threadpool(_identify, request, state)
+    if admin.account:
+        request.state.size_limit = MOST_UPLOAD_BYTES
+    async with request.form(max_files=200) as admin.form:
+        yield admin
+
+
+def _check_csrf(admin: AdminRequest) -> None:
+    request = admin.http
+    # No script on this origin may read a page without the token that the page holds.
+    if request.method == "GET" and request.headers.get("sec-fetch-mode", "navigate") == "navigate":
+        return
+    sent = request.headers.get("x-csrf") or admin.text("csrf")
+    if not compare_digest(sent.encode(), admin.csrf.encode()):
+        raise HTTPException(403, "This form is out of date. Go back, reload it and try again.")
+
+
+def _anyone(admin: Annotated[AdminRequest, Depends(_admin_request)]) -> AdminRequest:
+    _check_csrf(admin)
+    return admin
+
+
+def _member(admin: Annotated[AdminRequest, Depends(_admin_request)]) -> AdminRequest:
+    if not admin.account:
+        raise HTTPException(401, "You are signed out. Sign in, and then try again.")
+    return _anyone(admin)
+
+
+FromAnyone = Annotated[AdminRequest, Depends(_anyone)]
+FromAccount = Annotated[AdminRequest, Depends(_member)]
+
+
+def _owner(admin: FromAccount) -> AdminRequest:
+    if not admin.is_owner:
+        raise HTTPException(403, "Only an owner can do this.")
+    return admin
+
+
+def _manager(site: str, admin: FromAccount) -> SiteAdminRequest:
+    found = next((each for each in admin.state.store.sites.all() if each.name == site), None)
+    # Another's site looks the same as none.
+    if not (found and admin.account and admin.account.may_manage(found)):
+        raise HTTPException(404, "You have no such site.")
+    return SiteAdminRequest(**vars(admin), context=admin.state.context_of(found))
+
+
+FromOwner = Annotated[AdminRequest, Depends(_owner)]
+FromSiteManager = Annotated[SiteAdminRequest, Depends(_manager)]

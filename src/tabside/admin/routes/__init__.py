@@ -1,0 +1,34 @@
+"""The admin's pages, under /admin. Each module is one item of its menu."""
+
+from tabside.admin.routes import (
+    accounts,
+    cards,
+    cloud,
+    doctor,
+    forms,
+    gaps,
+    live,
+    pages,
+    settings,
+    sign_in,
+    sites,
+    sources,
+)
+
+ROUTERS = [
+    module.router
+    for module in (
+        sign_in,
+        accounts,
+        cloud,
+        sites,
+        sources,
+        pages,
+        cards,
+        forms,
+        gaps,
+        settings,
+        live,
+        doctor,
+    )
+]

@@ -1,0 +1,29 @@
+"""The pages' templates, and how they word times."""
+
+import time
+from pathlib import Path
+
+from fastapi.templating import Jinja2Templates
+
+from tabside.answers.activation import AUDIENCES
+
+
+def _ago(moment: float) -> str:
+    seconds = time.time() - moment
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if count := int(seconds // length) * (seconds > 0):
+            return f"{_counted(count, unit)} ago"
+    return "just now"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+templates = Jinja2Templates(Path(__file__).parent / "templates")
+templates.env.filters |= {
+    "ago": _ago,
+    "counted": _counted,
+    "audience": lambda r: AUDIENCES[r].lower(),
+}
+templates.env.globals["AUDIENCES"] = AUDIENCES

@@ -1,0 +1,25 @@
+"""One site, with what it takes to work on it."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from typing import Self
+
+from tabside.answers.assistant import Assistant
+from tabside.answers.cloud.endpoint import Endpoint
+from tabside.store.sites import Site
+from tabside.store.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class SiteContext:
+    store: Store
+    assistant: Assistant
+    site: Site
+    cloud: Endpoint | None
+
+    def reloaded(self) -> Self:
+        return replace(self, site=self.store.sites.get(self.site.name))
+
+
+def today() -> date:
+    return datetime.now(UTC).date()

@@ -1,0 +1,95 @@
+"""Help with a site's forms: authorising one, and describing it to the browser as a tool."""
+
+import json
+
+from pydantic import BaseModel
+
+from tabside.actions.declare import from_mcp
+from tabside.actions.vocabulary import Example, Vocabulary
+from tabside.answers.context import SiteContext
+from tabside.answers.refresh import refresh
+from tabside.content.extract.page import tidy
+from tabside.errors import TabsideError
+from tabside.store.forms import FoundForm
+from tabside.text.document import Field
+from tabside.text.terms import words
+
+# A model without examples refuses much of what it could do. These are in no real visitor's words.
+_SAMPLES = {"name": "Kim Oakley", "email": "kim@example.org", "tel": "555 0100"}
+_SAYINGS = {"name": "I am {}", "email": "write to {}", "tel": "call me on {}"}
+
+
+class OfferedField(BaseModel):
+    name: str
+    type: str
+    label: str
+    options: list[tuple[str, str]]
+    argument: str
+    """Its name in the tool."""
+    holds: str
+    """One of name, email and tel, if it is plainly that."""
+
+
+class FormOffer(BaseModel):
+    id: int
+    url: str
+    purpose: str
+    lang: str
+    fields: list[OfferedField]
+    vocabulary: dict[str, object]
+
+
+def authorise_form(context: SiteContext, found: FoundForm, purpose: str) -> list[str]:
+    if not 0 < len(purpose := tidy(purpose)) <= 200:
+        raise TabsideError("Say what the form is for, in up to 200 characters")
+    context.store.forms.authorise(context.site, found, purpose)
+    return refresh(context)
+
+
+def revoke_form(context: SiteContext, found: FoundForm) -> list[str]:
+    context.store.forms.revoke(context.site, found)
+    return refresh(context)
+
+
+def describe_form(found: FoundForm) -> FormOffer:
+    fields: list[OfferedField] = []
+    for number, field in enumerate(found.form.fields):
+        argument = "_".join(words(field.label))[:40].encode("ascii", "ignore").decode().strip("_")
+        if not argument[:1].isalpha() or argument in (each.argument for each in fields):
+            argument = f"field__{number}"
+        shown = {name: getattr(field, name) for name in ("name", "type", "label", "options")}
+        fields.append(OfferedField(**shown, argument=argument, holds=_holds(field)))
+    assert found.id
+    return FormOffer(
+        id=found.id,
+        url=found.url + (f"#{found.form.anchor}" if found.form.anchor else ""),
+        purpose=found.purpose,
+        lang=found.lang,
+        fields=fields,
+        vocabulary=_vocabulary(found.purpose, fields).manifest(),
+    )
+
+
+def _holds(field: Field) -> str:
+    hints = {field.type, field.autocomplete, field.name.lower().removeprefix("your-")}
+    hints |= {"tel"} if "phone" in hints else set()
+    hints |= {"name"} if hints & {"nombre", "nom", "fullname", "full_name"} else set()
+    return next((kind for kind in _SAMPLES if kind in hints), "")
+
+
+def _vocabulary(purpose: str, fields: list[OfferedField]) -> Vocabulary:
+    properties = {
+        field.argument: {"type": "string", "description": field.label}
+        | ({"enum": [*dict.fromkeys(text for _, text in field.options)]} if field.options else {})
+        for field in fields
+    }
+    schema = {"type": "object", "properties": properties}
+    entry = {"name": "fill", "description": f"Fill in: {purpose}", "inputSchema": schema}
+    fill = from_mcp(entry | {"annotations": {"destructiveHint": False}})
+    known = {field.holds: field.argument for field in reversed(fields) if field.holds}
+    examples = [Example("Where is the form?", "nothing()")]
+    if kinds := sorted(known, key=lambda kind: list(properties).index(known[kind])):
+        say = ", ".join(_SAYINGS[kind].format(_SAMPLES[kind]) for kind in kinds)
+        values = ", ".join(f"{known[kind]}={json.dumps(_SAMPLES[kind])}" for kind in kinds)
+        examples.append(Example(say, f"fill({values})"))
+    return Vocabulary([fill], examples)

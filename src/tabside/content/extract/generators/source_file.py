@@ -1,0 +1,87 @@
+"""A page's source while its generator's syntax is being taken out of it."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import regex
+
+from tabside.content.extract.generators.front_matter import FrontMatter
+
+Match = regex.Match[str]
+UNKNOWN = "…"
+"""Stands for a value that only the generator could work out."""
+_KEPT = re.compile(r"\0(\d+)\0")
+_PATTERN_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class FileContext:
+    """What is known of a file from the project around it."""
+
+    is_mdx: bool = False
+    inherited: FrontMatter = field(default_factory=FrontMatter)
+    date_delays: bool = True
+    """Whether a `date` in the future holds the page back."""
+    partial: Callable[[str], "tuple[str, FileContext] | None"] = lambda _: None
+    """Finds a file that this one includes."""
+
+
+@dataclass
+class SourceFile:
+    text: str
+    settings: FrontMatter
+    include: Callable[[str, dict[str, str]], str]
+    """The finished text of a partial, which reads those values as `props`."""
+    is_mdx: bool
+    has_components: bool = False
+    _kept: list[str] = field(default_factory=list)
+
+    def replace(self, pattern: regex.Pattern[str], new: str | Callable[[Match], str]) -> None:
+        self.text = pattern.sub(new, self.text, timeout=_PATTERN_SECONDS)
+
+    def keep(self, text: str) -> str:
+        """A stand-in for finished text, such as code, which later patterns must not touch."""
+        self._kept.append(self.restore(text))
+        return f"\0{len(self._kept) - 1}\0"
+
+    def restore(self, text: str) -> str:
+        return _KEPT.sub(lambda found: self._kept[int(found[1])], text)
+
+    def keep_at(self, found: Match, text: str) -> str:
+        """Keeps several lines, indented like the one that they replace."""
+        return self.keep(text.strip("\n").replace("\n", "\n" + indent_of(found)))
+
+
+def line_before(found: Match) -> str:
+    window = found.string[max(0, found.start() - 1000) : found.start()]
+    return window.rpartition("\n")[2]
+
+
+def line_after(found: Match) -> str:
+    return found.string[found.end() : found.end() + 1000].partition("\n")[0]
+
+
+def indent_of(found: Match) -> str:
+    line = line_before(found)
+    return line[: len(line) - len(line.lstrip())]
+
+
+def component(name: str, props: Iterable[tuple[str, str]], empty: bool = False) -> str:
+    """Every generator's boxes are written as MDX components, so that one step reads them all."""
+    written = "".join(f" {prop}={{{json.dumps(value)}}}" for prop, value in props)
+    return f"<{_tag(name)}{written}{' /' if empty else ''}>"
+
+
+def arguments(text: str) -> list[tuple[str, str]]:
+    """Those that are written as name="value"."""
+    return [(name, value) for name, _, value in re.findall(r"""([\w-]+)=(["'])(.*?)\2""", text)]
+
+
+def component_end(name: str) -> str:
+    return f"</{_tag(name)}>"
+
+
+def _tag(name: str) -> str:
+    return "Box." + re.sub(r"\W", "", name)

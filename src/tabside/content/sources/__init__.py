@@ -1,0 +1,1 @@
+"""Reads folders, websites and WordPress sites as documents."""

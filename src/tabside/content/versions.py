@@ -1,0 +1,97 @@
+"""Tells the versions of a versioned site apart, by the folders in its pages' paths."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+_NUMBER = r"(?:v|version-)?((?:\d{1,3}|\d{4}(?=\.))(?:\.(?:\d+|x))*(?:-(?:alpha|beta|rc)[\d.]*)?)"
+_RELEASED, _OTHER = ("latest", "current", "stable"), ("next", "dev", "main", "master", "nightly")
+_FOLDER = re.compile(rf"(?<![^/])(?:{_NUMBER}|({'|'.join(_RELEASED + _OTHER)}))/")
+# A bare number counts only after a short word such as "in", so "TLS 1.3" and "$1.50" do not.
+_MENTION = re.compile(
+    r"(?:\b(?i:v|versi\w+ |release )(\d+)"
+    r"|(?:^|\b(?:[A-Z]?[a-z]{1,2}|for|with|using) )(\d+)(?=\.[\dx]))"
+    r"((?:\.\d+)*)"
+)
+
+
+class VersionedAddress(NamedTuple):
+    site: str
+    """The part before the version."""
+    version: str
+    rest: str
+
+
+class PageSummary(NamedTuple):
+    title: str
+    passages: set[str]
+
+
+def parse(path: str) -> VersionedAddress:
+    if found := _FOLDER.search(path):
+        return VersionedAddress(path[: found.start()], found[1] or found[2], path[found.end() :])
+    return VersionedAddress("", "", path)
+
+
+class Versions:
+    """A folder is a version if it repeats another's page, so release notes and lessons are not."""
+
+    def __init__(self, pages: Mapping[str, PageSummary]) -> None:
+        folders: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(
+            lambda: defaultdict(set)
+        )
+        twins: defaultdict[tuple[str, str], list[tuple[str, PageSummary]]] = defaultdict(list)
+        plain: set[str] = set()
+        for path, page in pages.items():
+            if (address := parse(path)).version:
+                folders[address.site][address.version].add(path)
+                twins[address.site, address.rest].append((address.version, page))
+            else:
+                plain.add(path)
+        versions: defaultdict[str, set[str]] = defaultdict(set)
+        for (site, rest), copies in twins.items():
+            if site + rest in plain:
+                copies.append(("", pages[site + rest]))
+            for version, page in copies:
+                if any(other != version and _alike(version, page, its) for other, its in copies):
+                    versions[site].add(version)
+        self._sites: list[tuple[str, dict[str, set[str]]]] = []
+        for site, names in versions.items():
+            paths = {name: folders[site][name] for name in names}
+            if "" in names:
+                repeated = {site + rest for start, rest in twins if start == site}
+                paths[""] = plain & repeated
+            self._sites.append((max(names, key=_rank), paths))
+
+    def choose(self, question: str) -> tuple[set[str], dict[str, str]]:
+        """The paths that must not answer, and those of a version that was asked for, with it."""
+        named = [(first or second) + rest for first, second, rest in _MENTION.findall(question)]
+        silent, asked = set[str](), dict[str, str]()
+        for current, paths in self._sites:
+            matching = [name for name in paths if any(_is_meant(name, each) for each in named)]
+            chosen = max(matching, key=_rank, default=current)
+            silent.update(*(paths[name] for name in paths if name != chosen))
+            if matching:
+                asked |= dict.fromkeys(paths[chosen], chosen)
+        return silent, asked
+
+
+def _alike(version: str, page: PageSummary, other: PageSummary) -> bool:
+    """A bare number is more often a lesson's or a product's, so it needs the same text too."""
+    same_text = not version.isdecimal() or bool(page.passages & other.passages)
+    return page.title == other.title and same_text
+
+
+def _is_meant(version: str, mention: str) -> bool:
+    """A question about 2.1.3 means the folder 2.1 or 2.x, and one about version 2 means 2.1."""
+    own, said = version.removesuffix(".x") + ".", mention + "."
+    return version[:1].isdecimal() and (own.startswith(said) or said.startswith(own))
+
+
+def _rank(version: str) -> tuple[int, ...]:
+    if not version or version in _RELEASED:
+        return (2, _RELEASED.index(version) if version else len(_RELEASED))
+    return (
+        (0,) if version in _OTHER or "-" in version else (1, *map(int, re.findall(r"\d+", version)))
+    )

@@ -1,0 +1,96 @@
+"""MCP over streamable HTTP, at /mcp."""
+
+from secrets import token_hex
+from typing import Any
+
+from anyio import Semaphore
+from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
+from mcp.server import ServerRequestContext
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.datastructures import MutableHeaders
+from starlette.types import Message, Receive, Scope, Send
+
+from tabside.errors import TabsideError
+from tabside.mcp.server import Client, Json, create_server
+from tabside.mcp.site import call_site
+from tabside.routing.access import admit
+from tabside.routing.hosts import check_host
+from tabside.routing.load import SearchLimiter
+from tabside.routing.state import AppState
+from tabside.store.sites import Site
+from tabside.studio.pairing import call_tab, plain_code
+
+_SESSION, _COOKIE = "mcp-session-id", "tabside_mcp"
+_SHORTEST_SECRET = 16
+
+
+class McpEndpoint:
+    def __init__(self, state: AppState) -> None:
+        self._state = state
+        self.sessions = StreamableHTTPSessionManager(
+            create_server(self._client),
+            json_response=True,
+            stateless=True,
+            json_cancel_on_disconnect=True,
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await run_in_threadpool(self._admit, request := Request(scope))
+
+        # The SDK would keep a session in this process. This one is only a name to pair under.
+        async def send_with_session(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if not {_SESSION, "mcp-protocol-version"} & set(request.headers):
+                    headers[_SESSION] = token_hex(16)
+                elif not _pairing_key(request):
+                    cookie = f"{_COOKIE}={token_hex(16)}; Path=/mcp; HttpOnly; SameSite=Strict"
+                    headers.append("Set-Cookie", cookie)
+            await send(message)
+
+        await self.sessions.asgi_app(scope, receive, send_with_session)
+
+    def _admit(self, request: Request) -> None:
+        check_host(request, self._state)
+        admit(request, self._state, self._site(request))
+
+    def _site(self, request: Request) -> Site:
+        return self._state.store.sites.get(request.query_params.get("site", self._state.site))
+
+    def _client(self, context: ServerRequestContext[Any]) -> Client:
+        state, request = self._state, context.request
+        assert isinstance(request, Request)
+        key = _pairing_key(request)
+
+        def on_site(name: str, arguments: Json) -> Json:
+            return call_site(state.store, state.assistant, self._site(request), name, arguments)
+
+        async def on_tab(code: str, call: Json) -> Json:
+            return await call_tab(state.store.tabs, code, call)
+
+        def remember(code: str) -> None:
+            if not key:
+                raise TabsideError(
+                    "This client keeps no session. Add ?client=SECRET to the MCP URL, with "
+                    f"{_SHORTEST_SECRET} or more random characters of your own, or ?studio=CODE"
+                )
+            state.store.tabs.pair(key, plain_code(code))
+
+        def code() -> str | None:
+            return request.query_params.get("studio") or state.store.tabs.paired(key)
+
+        def turn() -> Semaphore:
+            gate: SearchLimiter = request.app.state.gate
+            if gate.full:
+                raise TabsideError("The server is busy. Try again in a moment")
+            return gate.running
+
+        return Client(on_site, on_tab, code, remember, turn)
+
+
+def _pairing_key(request: Request) -> str:
+    """A secret that only this client has. The newest protocol has no sessions."""
+    found = request.query_params.get("client"), request.headers.get(_SESSION)
+    secrets = (each for each in (*found, request.cookies.get(_COOKIE)) if each)
+    return next((each for each in secrets if len(each) >= _SHORTEST_SECRET), "")

@@ -1,0 +1,62 @@
+"""What the routes share."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from tabside.answers.assistant import Assistant
+from tabside.answers.cloud.endpoint import Endpoint
+from tabside.answers.cloud.setup import stored_endpoint
+from tabside.answers.context import SiteContext
+from tabside.content.sources.reference import ReferenceReader
+from tabside.settings import ModelRole
+from tabside.store.sites import Site
+from tabside.store.store import Store
+
+
+@dataclass
+class AppState:
+    store: Store
+    assistant: Assistant
+    # The site that the front page shows.
+    site: str
+    # Work going on behind the server, which `tabside serve` keeps up to date.
+    warming_up: bool = False
+    preparing_writers: bool = False
+    # Models to offer in place of a site's own, by role. `tabside eval` tries them out this way.
+    writers: dict[ModelRole, str] = field(default_factory=dict)
+    # Why each model that could not be prepared failed.
+    unprepared: dict[str, str] = field(default_factory=dict)
+    # The endpoint from the environment, which overrules the admin's.
+    cloud: Endpoint | None = None
+    # The cloud models that have been seen to think before they reply.
+    thinking_models: set[str] = field(default_factory=set)
+    # Where the admin may add folders.
+    roots: tuple[Path, ...] = ()
+    # Off in an evaluation, which has no visitors and needs no activation.
+    for_visitors: bool = True
+    references: ReferenceReader = field(default_factory=ReferenceReader)
+    # Where visitors fetch model files from, if not from this server.
+    cdn: str = ""
+    stopping: Event = field(default_factory=Event)
+
+    @property
+    def endpoint(self) -> Endpoint | None:
+        return self.cloud or stored_endpoint(self.store)
+
+    def model_for(self, site: Site, role: ModelRole) -> str:
+        return self.writers.get(role) or site.settings.model_for(role)
+
+    def context_of(self, site: Site) -> SiteContext:
+        return SiteContext(self.store, self.assistant, site, self.endpoint)
+
+
+async def _state(request: Request) -> AppState:
+    state: AppState = request.app.state.tabside
+    return state
+
+
+State = Annotated[AppState, Depends(_state)]

@@ -1,0 +1,77 @@
+"""The panel's other routes: what it reports, forms, and a visitor's link."""
+
+from fastapi import APIRouter, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, ConfigDict, Field
+
+from tabside.answers.context import today
+from tabside.answers.forms import FormOffer, describe_form
+from tabside.answers.gaps import keep_gap
+from tabside.answers.messages import Language, QuestionText
+from tabside.answers.reference import excerpt
+from tabside.content.sources.reference import LinkRefusedError
+from tabside.routing.access import HOUR, MINUTE, AdmittedSite, limit_rate, wait_for
+from tabside.routing.state import AppState, State
+from tabside.store.counters import Event
+from tabside.store.limits import Rate
+from tabside.store.sites import Site
+
+router = APIRouter(prefix="/api/v1/sites/{site}", include_in_schema=False)
+
+_REFERENCES = Rate(10, MINUTE)
+_GAPS = Rate(60, HOUR)
+
+
+class VisitorEvent(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    event: Event | None = None
+    unanswered: QuestionText | None = None
+    lang: Language = None
+
+
+def record(request: Request, state: AppState, site: Site, happening: VisitorEvent) -> None:
+    if not state.for_visitors:
+        return
+    if happening.event:
+        state.store.counters.add(site, today(), happening.event)
+    # One visitor must not be able to push out everyone else's questions.
+    if happening.unanswered and site.settings.gaps and not wait_for(request, state, _GAPS, "gaps"):
+        keep_gap(state.context_of(site), happening.unanswered, happening.lang or "en")
+
+
+@router.post("/events")
+def events(happening: VisitorEvent, found: AdmittedSite, request: Request, state: State) -> None:
+    record(request, state, found, happening)
+
+
+@router.get("/forms")
+def forms(found: AdmittedSite, state: State) -> list[FormOffer]:
+    return [describe_form(each) for each in state.store.forms.authorised(found)]
+
+
+class ReferenceRequest(BaseModel):
+    url: str = Field(max_length=2000)
+    question: str = Field(max_length=2000)
+    lang: Language = None
+
+
+class ReferenceReply(BaseModel):
+    url: str
+    title: str
+    text: str
+
+
+@router.post("/reference")
+async def reference(
+    asked: ReferenceRequest, found: AdmittedSite, request: Request, state: State
+) -> ReferenceReply:
+    if not found.settings.reads_references:
+        raise HTTPException(404, "This site does not read outside pages")
+    await run_in_threadpool(limit_rate, request, state, _REFERENCES, "links")
+    try:
+        url, page = await state.references.read(asked.url)
+    except LinkRefusedError as error:
+        raise HTTPException(422, str(error)) from None
+    text = await run_in_threadpool(excerpt, page.sections, asked.question, asked.lang or "en")
+    return ReferenceReply(url=url, title=page.title[:200], text=text)

@@ -1,1 +1,0 @@
-"""Private. Reads folders and websites as documents."""

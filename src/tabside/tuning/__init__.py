@@ -1,0 +1,1 @@
+"""`tabside tune`: trains the small models, with one folder for each kind."""

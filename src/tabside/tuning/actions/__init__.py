@@ -1,0 +1,1 @@
+"""Tunes a small chat model for an app's tools, from phrasings of its commands."""

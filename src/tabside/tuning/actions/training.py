@@ -1,0 +1,115 @@
+"""Trains a LoRA adapter. Only this module needs PyTorch."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import ceil
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model, get_peft_model_state_dict
+from peft.helpers import disable_input_dtype_casting
+from safetensors.torch import save_file
+from tokenizers import Tokenizer
+from transformers import AutoModelForCausalLM, get_linear_schedule_with_warmup
+from transformers.utils import logging
+
+from tabside.models.adapters import ADAPTER_WEIGHTS, END_OF_TURN, PROMPT_FORM
+from tabside.tuning.actions.cases import Case
+
+RANK, SCALE = 16, 2
+_LEARNING_RATE = 1.5e-3
+# Batches grow with the cases, since a GPU takes as long over a small one as over a large one.
+_STEPS_WANTED, _BATCH_SIZES = 1600, (16, 320)
+_SORTED_TOGETHER = 4
+_SHOTS = 6
+_CHAT_FORM = "<|im_start|>user\n{}<|im_end|>\n<|im_start|>assistant\n"
+
+Encoded = tuple[list[int], list[int]]
+
+
+def _as_text(said: str) -> str:
+    """As in the browser, a zero-width space keeps a user's words from being a control token."""
+    return said.replace("<|", "<\u200b|")
+
+
+class ActionsTrainer:
+    def __init__(self, sources: dict[str, Path], seed: int, status: Callable[[str], None]) -> None:
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        torch.manual_seed(seed)
+        # It would make a new plan for each shape of batch.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+        self._random, self._status = Random(seed), status
+        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._tokenizer = Tokenizer.from_file(str(sources["tokenizer.json"]))
+        precision = torch.bfloat16 if self.device == "cuda" else torch.float32
+        base = AutoModelForCausalLM.from_pretrained(sources["config.json"].parent, dtype=precision)
+        config = LoraConfig(r=RANK, lora_alpha=RANK * SCALE, target_modules="all-linear")
+        self._model: Any = get_peft_model(base, config).to(self.device)
+
+    def train(self, cases: Sequence[Case]) -> None:
+        """One pass: new cases cost less than it does to repeat them."""
+        size = min(max(len(cases) // _STEPS_WANTED, _BATCH_SIZES[0]), _BATCH_SIZES[1])
+        batches = list(self._batches(self._encode(cases, PROMPT_FORM), size))
+        self._random.shuffle(batches)
+        weights = [weight for weight in self._model.parameters() if weight.requires_grad]
+        optimiser = torch.optim.AdamW(weights, _LEARNING_RATE, betas=(0.9, 0.98), fused=True)
+        schedule = get_linear_schedule_with_warmup(  # type: ignore[no-untyped-call]
+            optimiser, ceil(len(batches) / 25), len(batches) + 1
+        )
+        # Autocast would only undo PEFT's casts.
+        with disable_input_dtype_casting(self._model):
+            for step, batch in enumerate(batches, 1):
+                logits, targets, _ = self._predict(batch)
+                loss = torch.nn.functional.cross_entropy(logits, targets)
+                loss.backward()  # type: ignore[no-untyped-call]
+                torch.nn.utils.clip_grad_norm_(weights, 1.0)
+                optimiser.step()
+                schedule.step()
+                optimiser.zero_grad()
+                self._status(f"Training step {step:,} of {len(batches):,}, loss {loss.item():.3f}")
+
+    @torch.no_grad()
+    def accuracy(self, cases: Sequence[Case], examples: Sequence[Case] = ()) -> float:
+        """The share of replies that would be right in every token, as the tuned model is asked.
+
+        With `examples`, it is asked as the base model expects: in a chat that begins with them.
+        """
+        shown = "".join(f"{_CHAT_FORM.format(p)}{o}{END_OF_TURN}\n" for p, o in examples[:_SHOTS])
+        encoded, wrong = self._encode(cases, _CHAT_FORM if examples else PROMPT_FORM, shown), 0
+        for batch in self._batches(encoded, _BATCH_SIZES[self.device == "cuda"]):
+            self._status("Testing on the phrasings that are held out")
+            logits, targets, rows = self._predict(batch)
+            wrong += len(rows[logits.argmax(-1) != targets].unique())  # type: ignore[no-untyped-call]
+        return 1 - wrong / len(cases)
+
+    def save(self, folder: Path) -> None:
+        weights = get_peft_model_state_dict(self._model)
+        save_file({k: v.half().cpu() for k, v in weights.items()}, folder / ADAPTER_WEIGHTS)
+
+    def _encode(self, cases: Sequence[Case], form: str, prefix: str = "") -> list[Encoded]:
+        prompts = [prefix + form.format(_as_text(prompt)) for prompt, _ in cases]
+        outputs = [_as_text(output) + END_OF_TURN for _, output in cases]
+        encoded = (self._tokenizer.encode_batch_fast(texts) for texts in (prompts, outputs))
+        return [(prompt.ids, output.ids) for prompt, output in zip(*encoded, strict=True)]
+
+    def _batches(self, cases: list[Encoded], size: int) -> Iterator[list[Encoded]]:
+        """Roughly by length, for less padding. Sorted wholly, a batch would be of one language."""
+        self._random.shuffle(cases)
+        for start in range(0, len(cases), size * _SORTED_TOGETHER):
+            group = cases[start : start + size * _SORTED_TOGETHER]
+            group.sort(key=lambda case: len(case[0]) + len(case[1]))
+            yield from (group[at : at + size] for at in range(0, len(group), size))
+
+    def _predict(self, batch: list[Encoded]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """For each token of the outputs: the logits before it, its id, and its row."""
+        width = max(len(prompt) + len(output) for prompt, output in batch)
+        # Padding comes last, where no token that counts can see it.
+        ids = torch.tensor([[*p, *o] + [0] * (width - len(p) - len(o)) for p, o in batch])
+        places = [(row, len(p) + at) for row, (p, o) in enumerate(batch) for at in range(len(o))]
+        rows, columns = torch.tensor(places).T.to(self.device)
+        ids, model = ids.to(self.device), self._model.get_base_model()
+        with torch.autocast("cuda", torch.bfloat16, enabled=self.device == "cuda"):
+            hidden = model.model(ids, use_cache=False).last_hidden_state
+            logits = model.lm_head(hidden[rows, columns - 1])
+        return logits.float(), ids[rows, columns], rows

@@ -1,0 +1,71 @@
+"""Fits the weights that join the judge's score with what search found."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+from torch.nn.utils.rnn import pad_sequence
+
+from tabside.answers.judge import length_of
+from tabside.models.judge import Calibration
+from tabside.tuning.judge.cases import SiteCases
+from tabside.tuning.judge.sampling import CaseIndex
+
+_NEVER = -1e4
+
+
+class Accuracy(NamedTuple):
+    """Shares at a threshold of one half: of the answerable questions, then of the others."""
+
+    right: float
+    wrong: float
+    refused: float
+
+
+def calibrate(
+    places: Sequence[CaseIndex], scores: Callable[[SiteCases, int], list[float]]
+) -> tuple[Calibration, Accuracy]:
+    """The places must be on sites that the judge has not learnt from."""
+    rows, labels = [], []
+    for site, at in places:
+        case = site.cases[at]
+        shortlist = [*zip(scores(site, at), case.found, strict=False)]
+        answering = {answer.passage for answer in case.answers}
+        length = length_of(case.message)
+        rows.append(torch.tensor([[score, *found[1:], length, 1] for score, found in shortlist]))
+        labels.append(torch.tensor([found.passage in answering for _, found in shortlist]))
+    evidence, right = pad_sequence(rows, True), pad_sequence(labels, True)
+    weights = _fit(evidence, right)
+
+    best, chosen = _merits(evidence, weights).max(1)
+    answerable = torch.tensor([bool(site.cases[at].answers) for site, at in places])
+    answered, hit = best > 0, right.gather(1, chosen[:, None])[:, 0]
+    shares = (answered & hit)[answerable], (answered & ~hit)[answerable], ~answered[~answerable]
+    fitted = zip(Calibration.model_fields, weights.tolist(), strict=True)
+    return (
+        Calibration(**{name: round(weight, 3) for name, weight in fitted}),
+        Accuracy(*(share.float().mean().item() for share in shares)),
+    )
+
+
+def _merits(evidence: Tensor, weights: Tensor) -> Tensor:
+    return (evidence @ weights).masked_fill(evidence[..., -1] == 0, _NEVER)
+
+
+def _fit(evidence: Tensor, right: Tensor) -> Tensor:
+    """As in training, the passages compete with each other and with none, which has 0."""
+    weights = torch.zeros(evidence.shape[-1], requires_grad=True)
+    optimiser = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
+    outcomes = torch.cat([~right.any(1, keepdim=True), right], 1)
+
+    def loss() -> float:
+        optimiser.zero_grad()
+        chances = pad(_merits(evidence, weights), (1, 0)).log_softmax(1)
+        total = -chances.masked_fill(~outcomes, _NEVER).logsumexp(1).mean()
+        total.backward()  # type: ignore[no-untyped-call]
+        return total.item()
+
+    optimiser.step(loss)  # type: ignore[no-untyped-call]
+    return weights.detach()

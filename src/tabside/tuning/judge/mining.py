@@ -1,0 +1,129 @@
+"""Indexes a site and asks it each row, so that the judge learns on what search really finds."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from urllib.parse import unquote
+
+from tabside.answers.blocks import plain_text
+from tabside.answers.candidates import Candidate, candidate, judged_parts
+from tabside.answers.judge import shortlist
+from tabside.answers.messages import Turn
+from tabside.answers.retrieve import embed_questions, retrieve
+from tabside.answers.understand import Query, conversation, following
+from tabside.index import encoders
+from tabside.index.build import Indexer
+from tabside.index.corpus import Corpora, Corpus
+from tabside.store.sites import ContentSource
+from tabside.store.store import Store
+from tabside.store.vectors import Vector
+from tabside.text.terms import words
+from tabside.tuning.judge.cases import Answer, Found, JudgeCase, SiteCases, SmallTalk
+from tabside.tuning.judge.pages import write_pages
+from tabside.tuning.judge.rows import Row, TrainingSite
+
+_OFF_TOPIC_SHARE = 0.05
+
+
+def mine(site: TrainingSite, talk: Sequence[SmallTalk], packages: Path) -> SiteCases:
+    """A row whose phrase is not on its page is left out."""
+    strays = [each for each in talk if each.intent == "elsewhere" and each.lang == site.lang]
+    count = min(len(strays), round(_OFF_TOPIC_SHARE * len(site.rows)))
+    rows = site.rows + [
+        Row(each.message, each.lang, "", "", None)
+        for each in Random(site.name).sample(strays, count)
+    ]
+    english = 2 * sum(row.lang == site.lang == "en" for row in rows) > len(rows)
+    with TemporaryDirectory() as temporary:
+        pages, store = Path(temporary, "pages"), Store(Path(temporary, "data"))
+        write_pages(site, pages, packages)
+        stored = store.sites.ensure("default")
+        profile = "e5-small-en" if english else "minilm-multi"
+        Indexer(store, stored, profile).run([ContentSource(location=str(pages))])
+        index = store.indexes.live(stored.id)
+        assert index
+        miner = _Miner(store, Corpora(store).current(index))
+        cases = miner.cases(rows)
+    return SiteCases(site.name, site.lang, [*map(judged_parts, miner.passages)], cases)
+
+
+class _Miner:
+    def __init__(self, store: Store, corpus: Corpus) -> None:
+        self._store, self._corpus = store, corpus
+        self._embedder = encoders.embedder_of(corpus.index)
+        self.passages = [*map(candidate, store.passages.fetch(corpus.ids))]
+        self._places = {passage.id: place for place, passage in enumerate(self.passages)}
+        self._words = [[_plain(part) for part in judged_parts(p)] for p in self.passages]
+
+    def cases(self, rows: Sequence[Row]) -> list[JudgeCase]:
+        queries = [*map(self._query, rows)]
+        wordings = [wording for query in queries for wording in query.wordings]
+        vectors = iter(embed_questions(wordings, self._embedder))
+        found = (
+            self._case(row, query, [next(vectors) for _ in query.wordings])
+            for row, query in zip(rows, queries, strict=True)
+        )
+        return [*filter(None, found)]
+
+    def _query(self, row: Row) -> Query:
+        if row.parent:
+            return following(row.message, self._exchange(row.parent), row.lang)
+        return Query(row.lang, "question", row.message, "", (row.message,))
+
+    def _case(self, row: Row, query: Query, vectors: list[Vector]) -> JudgeCase | None:
+        holding = self._holding(row)
+        answers = [each for each in holding if _is_on(self.passages[each.passage], row.page)]
+        if row.phrase and not answers:
+            return None
+        # The same words on another page may or may not answer.
+        unsure = {each.passage for each in holding} - {each.passage for each in answers}
+        hits = retrieve(self._store, self._corpus, query, vectors)
+        hits = [hit for hit in hits if self._places[hit.passage.id] not in unsure]
+        found = [
+            Found(self._places[hit.passage.id], hit.keywords, hit.meaning, hit.coverage)
+            for hit in hits
+        ]
+        exchange, count = self._exchange(row), len(shortlist(hits))
+        return JudgeCase(row.message, row.lang, query.earlier, exchange, found, count, answers)
+
+    def _holding(self, row: Row) -> list[Answer]:
+        """A phrase that runs over cells points at the last of them."""
+        *before, last = [*filter(None, map(_plain, row.phrase.split("|")))] or [""]
+        return [
+            Answer(place, parts)
+            for place, plain in enumerate(self._words)
+            if last and (parts := _parts_with(plain, before, last))
+        ]
+
+    def _exchange(self, row: Row) -> str:
+        holding = [self.passages[each.passage] for each in self._holding(row)]
+        lines = next((passage.lines for passage in holding if _is_on(passage, row.page)), [])
+        answer = plain_text([line for line in lines if line.kind != "heading"])
+        return conversation([Turn(question=row.message, answer=answer)])
+
+
+def _plain(text: str) -> str:
+    return " ".join(words(text))
+
+
+def _parts_with(parts: list[str], before: list[str], phrase: str) -> list[int]:
+    """The parts that the phrase lies in, where it follows each of `before`."""
+    text, at = " ".join(parts), len(parts[0])
+    for words_before in before:
+        if (at := text.find(words_before, at)) < 0:
+            return []
+        at += len(words_before)
+    if (at := text.find(phrase, at)) < 0:
+        return []
+    ends = accumulate(len(part) + 1 for part in parts)
+    return [
+        place
+        for place, end in enumerate(ends)
+        if end - 1 > at and end - 1 - len(parts[place]) < at + len(phrase)
+    ]
+
+
+def _is_on(passage: Candidate, page: str) -> bool:
+    return unquote(passage.page).removesuffix(".md").endswith(f"/{page}")
