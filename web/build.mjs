@@ -116,22 +116,25 @@ const results = await Promise.all([
   build({ ...modules, entryPoints: workers, entryNames: "[name]" }),
   build({ ...common, entryPoints: { tabside: "src/widget/loader.ts" }, plugins: [cssAsText] }),
   build({ ...modules, entryPoints: { admin: "src/admin/admin.ts" } }),
-  build({ ...modules, entryPoints: { forms: "src/forms/fill.ts" } }),
+  build({ ...modules, entryPoints: { forms: "src/widget/forms/fill.ts" } }),
   build({
     ...common,
     format: "esm",
     entryPoints: {
-      "tune/rehearse": "src/tune/rehearse.ts",
-      "tune/studio": "src/studio/tools/rehearsal.ts",
+      "tune/rehearse": "src/actions/dry-run.ts",
+      "tune/studio": "src/studio/tools/dry-run.ts",
     },
   }),
-  build({ ...modules, entryPoints: { doctor: "src/doctor/doctor.tsx" } }),
-  build({ ...common, entryPoints: { "engines/litert/worker": "src/engines/litert/worker.ts" } }),
+  build({ ...modules, entryPoints: { doctor: "src/admin/doctor/doctor.tsx" } }),
+  build({
+    ...common,
+    entryPoints: { "engines/litert/worker": "src/models/engines/litert/worker.ts" },
+  }),
   build({
     ...common,
     format: "esm",
     external: ["module", "url", "perf_hooks", "ws"],
-    entryPoints: { "engines/webllm/worker": "src/engines/webllm/worker.ts" },
+    entryPoints: { "engines/webllm/worker": "src/models/engines/webllm/worker.ts" },
   }),
 ]);
 const [panel, studio, actions, encoders] = results;

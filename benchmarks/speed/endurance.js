@@ -1,6 +1,6 @@
 /** For endurance.py: Tabside's own engine, given unrelated prompts. */
 
-import { loadEngine } from "../../web/src/engines/load";
+import { loadEngine } from "../../web/src/models/engines/load";
 
 const signal = new AbortController().signal;
 let engine;

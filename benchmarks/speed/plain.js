@@ -1,9 +1,9 @@
 /** The plain recipe: the usual way to build both assistants, on the same engine and model. */
 
-import { measureSpeed } from "../../web/src/doctor/speed";
-import { fetchFiles } from "../../web/src/engines/cache";
-import { Runtime } from "../../web/src/engines/wllama/runtime";
-import { GPU_PATCHES } from "../../web/src/engines/wllama/start";
+import { measureSpeed } from "../../web/src/admin/doctor/speed";
+import { fetchFiles } from "../../web/src/models/cache/fetch";
+import { Runtime } from "../../web/src/models/engines/wllama/runtime";
+import { GPU_PATCHES } from "../../web/src/models/engines/wllama/start";
 
 const signal = new AbortController().signal;
 const object = (properties, required = Object.keys(properties)) => ({

@@ -70,7 +70,7 @@ def networks(monkeypatch):
 
 def browser_replies(folder, *arguments):
     bundle = folder / "twin.mjs"
-    options = ["src/answers/twin.harness.ts", "--bundle", "--format=esm", f"--outfile={bundle}"]
+    options = ["src/answers/parity.harness.ts", "--bundle", "--format=esm", f"--outfile={bundle}"]
     subprocess.run(["node_modules/.bin/esbuild", *options], cwd=ROOT / "web", check=True)
     command = ["node", "--input-type=module", "--eval", RUN, bundle]
     return json.loads(subprocess.check_output(command, input=json.dumps(arguments).encode()))

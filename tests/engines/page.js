@@ -1,11 +1,12 @@
 /** The engines' interface as globals, with what the tests need to watch and disturb it. */
 
-import { fetchFiles, forget, isStored } from "../../web/src/engines/cache";
-import { Api } from "../../web/src/api";
-import { conformance } from "../../web/src/doctor/conformance";
-import { cloudEngine } from "../../web/src/engines/cloud";
-import { checkGpu } from "../../web/src/engines/device";
-import { loadEngine } from "../../web/src/engines/load";
+import { forget, isStored } from "../../web/src/models/cache/store";
+import { fetchFiles } from "../../web/src/models/cache/fetch";
+import { Api } from "../../web/src/shared/api";
+import { conformance } from "../../web/src/admin/doctor/conformance";
+import { cloudEngine } from "../../web/src/models/engines/cloud";
+import { checkGpu } from "../../web/src/models/device/gpu";
+import { loadEngine } from "../../web/src/models/engines/load";
 
 const never = new AbortController().signal;
 

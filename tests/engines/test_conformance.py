@@ -47,7 +47,7 @@ def stand_in(stage, tab, writer):
         described = writer(engine, {})
         if engine in SDKS:
             alias = f"--alias:{SDKS[engine]}={STAND_INS / engine}.js"
-            worker = bundled(f"src/engines/{engine}/worker.ts", alias)
+            worker = bundled(f"src/models/engines/{engine}/worker.ts", alias)
             stage.files[f"/static/engines/{engine}/worker.js"] = worker
         else:
             tab.evaluate(bundled(STAND_INS / f"{engine}.js").decode())

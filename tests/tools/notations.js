@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { Grammar, Testings } from "@mlc-ai/web-xgrammar";
 import { notationFor } from "../../web/src/actions/notation";
 import { parseCalls } from "../../web/src/actions/parse";
-import { forXGrammar } from "../../web/src/engines/webllm/grammar";
+import { forXGrammar } from "../../web/src/models/engines/webllm/grammar";
 
 const { vocabulary, follows, texts, judge } = JSON.parse(readFileSync(0, "utf8"));
 const notation = notationFor({ follows }, vocabulary);

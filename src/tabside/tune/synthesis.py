@@ -21,7 +21,7 @@ _OPENINGS, _ENDINGS = 0.25, 0.18
 
 
 class Draft(NamedTuple):
-    """A case that has not been run yet. web/src/tune/rehearse.ts explains the fields."""
+    """A case that has not been run yet. web/src/actions/dry-run.ts explains the fields."""
 
     state: int
     say: str

@@ -1,6 +1,6 @@
 /** Asks the model what a command means, and once more if its calls do not match the user's words. */
 
-import { describe } from "../engines/faults";
+import { describe } from "../shared/errors";
 import { outcome } from "./dispatch";
 import { ground, type Reading } from "./ground";
 import { parseCalls } from "./parse";

@@ -1,7 +1,7 @@
 /** The one way in which calls reach an app: checked, resolved, confirmed, and one command at a time. */
 
 import { Validator } from "@cfworker/json-schema";
-import { describe } from "../engines/faults";
+import { describe } from "../shared/errors";
 import { referenceKeys, resolve, Unclear } from "./references";
 import { IT, Things } from "./things";
 import type { App, Call, Outcome, Thing, Tool } from "./types";

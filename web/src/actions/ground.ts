@@ -3,10 +3,10 @@
  * what was plainly said, and code can see both.
  */
 
-import { choicesOf, Pool, takes, valuesOf } from "./pool";
+import { choicesOf, Pool, takes, valuesOf } from "./command-words";
+import { isOffSubject } from "./off-topic";
 import type { Request } from "./prompt";
 import { referenceKeys } from "./references";
-import { isOffSubject } from "./subject";
 import { IT, isPronoun } from "./things";
 import type { Call, Schema, Tool } from "./types";
 import { includes, tokens } from "./words";

@@ -1,6 +1,6 @@
 /** The Actions module: all that an app imports. */
 
-import { Api } from "../api";
+import { Api } from "../shared/api";
 import { AppAssistant } from "./assistant";
 import { offersIn } from "./offers";
 import type { CreateAssistant, OfferModels } from "./types";

@@ -1,15 +1,16 @@
 /** From a server's configuration to models that an assistant can use. */
 
-import type { Api, ModelFile, SiteConfig, Writer } from "../api";
-import { asModel } from "../engines/as-model";
-import { isStored } from "../engines/cache";
-import { cloudEngine } from "../engines/cloud";
-import type { Engine } from "../engines/engine";
-import { buildForGpu, isTooLarge } from "../engines/fit";
-import { type Device, loadEngine, sizeOf } from "../engines/load";
-import { isReady } from "../engines/prompt-api";
-import type { Encoders } from "../models/encoders";
-import type { SearchModels } from "../models/types";
+import { isStored } from "../models/cache/store";
+import { buildForGpu, isTooLarge } from "../models/device/fit";
+import type { Encoders } from "../models/encoders/encoders";
+import type { SearchModels } from "../models/encoders/types";
+import { cloudEngine } from "../models/engines/cloud";
+import type { Device, Engine } from "../models/engines/engine";
+import { loadEngine } from "../models/engines/load";
+import { isReady } from "../models/engines/prompt-api";
+import { sizeOf } from "../models/size";
+import type { Api, ModelFile, SiteConfig, Writer } from "../shared/api";
+import { asModel } from "./engine-model";
 import type { Model, Offer } from "./types";
 
 export type Writers = Pick<
@@ -35,7 +36,7 @@ export async function offersIn(
     let encoders: Promise<Encoders> | undefined;
     const load = async () => {
       const models = await api.get<SearchModels>("tool-embedder");
-      const { Encoders } = await import("../models/encoders");
+      const { Encoders } = await import("../models/encoders/encoders");
       return Encoders.load(
         { ...models, embedder: located(models.embedder) },
         { backend: "wasm", signal: closer.signal, onProgress() {}, onFallback() {} },

@@ -1,6 +1,6 @@
 /** Reads a model's output as calls, saving the near misses of one that had no grammar. */
 
-import { isRecord } from "../json";
+import { isRecord } from "../shared/json";
 import { readTerse } from "./terse";
 import type { Call, Tool } from "./types";
 

@@ -1,6 +1,6 @@
 /** A small model can read only so many tools, so of many it gets those nearest to the command. */
 
-import { dot } from "../models/dot";
+import { dot } from "../shared/vectors";
 import type { Model, Tool } from "./types";
 
 const MANY = 30;

@@ -1,6 +1,6 @@
 /** The app's things as the model meets them: by short names, which cost fewer slips than ids. */
 
-import { isFunctionWord } from "../text/terms";
+import { isFunctionWord } from "../shared/text/terms";
 import type { Snapshot, Thing } from "./types";
 import { alike, includes, oneLine, plural, words } from "./words";
 

@@ -1,6 +1,6 @@
 /** Puts a command into English on the device, where the browser can. */
 
-import { anySignal, untilAborted } from "../engines/faults";
+import { anySignal, untilAborted } from "../shared/abort";
 
 const QUOTED =
   /"[^"]+"|“[^”]+”|„[^“”]+[“”]|«[^»]+»|»[^«]+«|「[^」]+」|(?<![\p{L}\p{N}])['‘][^'’]+['’](?![\p{L}\p{N}])/u;

@@ -3,7 +3,7 @@
  * and any labels that the command may mean. It describes other things in words, and code finds them.
  */
 
-import { isFunctionWord } from "../text/terms";
+import { isFunctionWord } from "../shared/text/terms";
 import { CANNOT, CUT_OFF, type Decision, MAX_TOKENS, NOTHING } from "./decide";
 import { outcome } from "./dispatch";
 import { grammarOf, MOST_CALLS, NO_CALL } from "./notation";

@@ -7,6 +7,7 @@ interface ModelContext {
 }
 
 export function registerTools(tools: Tool[], run: (calls: Call[]) => Promise<Outcome>): boolean {
+  // biome-ignore lint/style/noRestrictedGlobals: WebMCP puts its entry point on `document`
   const { modelContext } = document as { modelContext?: ModelContext };
   for (const { name, description, inputSchema, annotations } of tools) {
     const tool = {

@@ -1,6 +1,6 @@
 /** Comparing a user's words with an app's, allowing for plurals and slips of the finger. */
 
-import { words } from "../text/terms";
+import { words } from "../shared/text/terms";
 
 export { words };
 

@@ -29,4 +29,4 @@ async function refresh(): Promise<void> {
 setTimeout(refresh, REFRESH_MS);
 
 const test = document.getElementById("test");
-if (test) import("./test-view").then(({ mount }) => mount(test));
+if (test) import("./model-test/view").then(({ mount }) => mount(test));

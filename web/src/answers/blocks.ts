@@ -1,6 +1,6 @@
 /** The twin of answers/blocks.py: a quote as data that a page can draw, and as plain text. */
 
-import type { Block, Item, Span } from "../api";
+import type { Block, Item, Span } from "../shared/api";
 import { type Line, textOf } from "./candidates";
 
 const BULLET = "• ";

@@ -1,13 +1,13 @@
 /** One draft, from its prompt to its verdict. Writer, checker and reviewer share one `Request`. */
 
-import type { Evidence } from "../api";
+import type { Evidence } from "../shared/api";
 import { check, type Given } from "./check/check";
 import { clean } from "./check/clean";
 import { checkYesNo } from "./check/yes-no";
 import { withoutWeakest } from "./evidence";
-import type { Model } from "./model";
 import { draftPrompt, type Owner, type Request } from "./prompts";
 import { approves, REVIEW_TOKENS } from "./review";
+import type { Model } from "./traced-engine";
 
 const MAX_TOKENS = 96;
 

@@ -1,6 +1,6 @@
 /** Chooses the sentences that a model may write from. */
 
-import type { Evidence, Reply } from "../api";
+import type { Evidence, Reply } from "../shared/api";
 import { LINK } from "./check/links";
 
 const PASSAGE_CHARACTERS = 1250;

@@ -1,6 +1,6 @@
 /** The twin of answers/excerpt.py: the lines that a reader needs, as many as there is room for. */
 
-import { length } from "../text/characters";
+import { length } from "../shared/text/characters";
 import { type Line, textOf } from "./candidates";
 
 // Lines are added, with what belongs to them, until they hold this much of the judge's weight.

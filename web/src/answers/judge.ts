@@ -1,8 +1,8 @@
 /** The twin of answers/judge.py: which passage answers, where in it, and how sure that is. */
 
-import type { Judge } from "../models/judge";
-import { length } from "../text/characters";
-import { words } from "../text/terms";
+import type { Judge } from "../models/encoders/judge";
+import { length } from "../shared/text/characters";
+import { words } from "../shared/text/terms";
 import { type Candidate, partsOf, textOf } from "./candidates";
 import type { Hit } from "./retrieve";
 import type { Query } from "./understand";

@@ -1,6 +1,6 @@
 /** The twin of index/keywords.py: BM25 over the candidates, with the whole site's statistics. */
 
-import { searchTerms, terms } from "../text/terms";
+import { searchTerms, terms } from "../shared/text/terms";
 import { type Candidate, type Statistics, textOf } from "./candidates";
 import { meant } from "./spelling";
 

@@ -1,7 +1,7 @@
 /** The twin of answers/language.py: which language a message is in. */
 
-import type { Classes } from "../models/judge";
-import { FUNCTION_WORDS, identifiers, isFunctionWord, words } from "../text/terms";
+import type { Classes } from "../models/encoders/judge";
+import { FUNCTION_WORDS, identifiers, isFunctionWord, words } from "../shared/text/terms";
 
 const FEWEST_LETTERS = 4;
 const [ASSUMED, JUDGE] = [0.8, 2.5];

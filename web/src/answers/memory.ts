@@ -1,7 +1,7 @@
 /** Earlier exchanges, kept in this browser as context for later questions. Never evidence. */
 
 import { type DBSchema, openDB } from "idb";
-import type { QuestionVector, Turn } from "../api";
+import type { QuestionVector, Turn } from "../shared/api";
 
 const MAX_EXCHANGES = 60;
 const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000;

@@ -3,9 +3,9 @@
  * engine's cache can skip it. A small model follows examples better than rules.
  */
 
-import type { Evidence, SiteConfig, Turn } from "../api";
-import type { Message } from "../engines/engine";
-import { choicesIn } from "./parts";
+import type { Message } from "../models/engines/engine";
+import type { Evidence, SiteConfig, Turn } from "../shared/api";
+import { choicesIn } from "./subquestions";
 
 export type Owner = Pick<SiteConfig, "role" | "instructions">;
 

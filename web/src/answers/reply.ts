@@ -1,8 +1,8 @@
 /** The twin of answers/reply.py: a verdict worded as a reply. */
 
 import wordings from "../../../src/tabside/answers/wordings.json";
-import type { Evidence, Excerpt, Intent, Reply, Source } from "../api";
-import { head, length } from "../text/characters";
+import type { Evidence, Excerpt, Intent, Reply, Source } from "../shared/api";
+import { head, length } from "../shared/text/characters";
 import { blocks, plainText } from "./blocks";
 import { type Line, textOf } from "./candidates";
 import { excerpt, size } from "./excerpt";

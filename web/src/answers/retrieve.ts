@@ -1,6 +1,6 @@
 /** The twin of answers/retrieve.py, over candidates that the server found by vector alone. */
 
-import { identifiers } from "../text/terms";
+import { identifiers } from "../shared/text/terms";
 import { type Candidate, type Candidates, textOf } from "./candidates";
 import { Keywords } from "./keywords";
 import type { Query } from "./understand";

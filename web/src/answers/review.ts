@@ -1,7 +1,7 @@
 /** Has the model judge a draft that the code's checks have passed. */
 
-import type { Model } from "./model";
 import { type Request, reviewPrompt } from "./prompts";
+import type { Model } from "./traced-engine";
 
 export const REVIEW_TOKENS = 32;
 const QUESTIONS = ["answers_question", "supported"];

@@ -1,10 +1,10 @@
 /** Has the model turn a follow-up into a question that stands alone. */
 
-import type { Turn } from "../api";
-import { terms } from "../text/terms";
+import type { Turn } from "../shared/api";
+import { terms } from "../shared/text/terms";
 import { lexicon } from "./check/lexicon";
-import type { Model } from "./model";
 import { rewritePrompt } from "./prompts";
+import type { Model } from "./traced-engine";
 
 const MAX_TOKENS = 40;
 const RECENT_TURNS = 2;

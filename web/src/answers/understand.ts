@@ -1,8 +1,8 @@
 /** The twin of answers/understand.py: a message's language, its intent, and whether it follows on. */
 
-import type { AskRequest, Intent, Turn } from "../api";
-import type { Judge } from "../models/judge";
-import { head } from "../text/characters";
+import type { Judge } from "../models/encoders/judge";
+import type { AskRequest, Intent, Turn } from "../shared/api";
+import { head } from "../shared/text/characters";
 import { messageLanguage } from "./language";
 
 const TURNS = 2;

@@ -1,10 +1,11 @@
 /** The pipeline's control flow. A scripted engine injects the faults that a real one makes by chance. */
 
 import { describe, expect, test } from "vitest";
-import type { Reply, Writer } from "../api";
-import { type Engine, EngineError, type Generation, type Prompt } from "../engines/engine";
-import { choicesIn, questionsIn } from "./parts";
+import type { Engine, Generation, Prompt } from "../models/engines/engine";
+import { EngineError } from "../models/errors";
+import type { Reply, Writer } from "../shared/api";
 import { withoutComments } from "./rewrite";
+import { choicesIn, questionsIn } from "./subquestions";
 import { hasWork, type Job, type Search, write } from "./write";
 
 const LOAF = "A sourdough loaf costs €6.";

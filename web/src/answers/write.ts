@@ -1,13 +1,13 @@
 /** Writes an answer above a quote, from its evidence, or leaves the quote alone. No DOM. */
 
-import type { AskRequest, Evidence, Reply, Source, Turn, Writer } from "../api";
-import type { Engine } from "../engines/engine";
+import type { Engine } from "../models/engines/engine";
+import type { AskRequest, Evidence, Reply, Source, Turn, Writer } from "../shared/api";
 import { draft } from "./draft";
 import { chooseEvidence, narrowed } from "./evidence";
-import { Model } from "./model";
-import { choicesIn, questionsIn } from "./parts";
 import { draftPrompt, type Owner } from "./prompts";
 import { rewrite } from "./rewrite";
+import { choicesIn, questionsIn } from "./subquestions";
+import { Model } from "./traced-engine";
 
 const MAX_SEARCH_LENGTH = 2000;
 const SURE = 0.75;

@@ -1,7 +1,7 @@
 /** Keeps the scene in the browser, and the same in each of its tabs. */
 
-import { describe } from "../engines/faults";
-import { recall, save } from "../widget/saved";
+import { describe } from "../shared/errors";
+import { recall, save } from "../shared/storage";
 import type { Notices } from "./notices";
 import { readScene, writeScene } from "./scene/file";
 import { type Store, samePicture } from "./scene/store";

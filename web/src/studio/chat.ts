@@ -1,11 +1,11 @@
 /** The conversation with the assistant, and its log, which stays in this browser. */
 
 import type { Assistant, Offer, Outcome } from "../actions/types";
-import { EngineError } from "../engines/engine";
-import { describe } from "../engines/faults";
-import { Observable } from "../widget/observable";
-import { recall, save } from "../widget/saved";
-import { type Engines, keyOf } from "./engines";
+import { EngineError } from "../models/errors";
+import { describe } from "../shared/errors";
+import { Observable } from "../shared/observable";
+import { recall, save } from "../shared/storage";
+import { type Engines, keyOf } from "./models";
 import { type Store, samePicture } from "./scene/store";
 import type { Scene } from "./scene/types";
 

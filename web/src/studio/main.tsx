@@ -2,10 +2,10 @@
 
 import "./styles/studio.css";
 import { render } from "preact";
-import { Api, request, type SiteConfig } from "../api";
+import { Api, request, type SiteConfig } from "../shared/api";
 import { autosave, restore } from "./autosave";
 import { Chat } from "./chat";
-import { Engines } from "./engines";
+import { Engines } from "./models";
 import { Notices } from "./notices";
 import { Pairing } from "./pairing";
 import { checkScene } from "./scene/check";

@@ -1,4 +1,4 @@
-import { Observable } from "../widget/observable";
+import { Observable } from "../shared/observable";
 
 /** One line for the user at a time. A problem stays until it is dismissed. */
 export class Notices extends Observable {

@@ -1,9 +1,9 @@
 /** Takes calls from an MCP client that has this tab's code. */
 
 import type { Assistant, Call } from "../actions/types";
-import { type Api, ApiError } from "../api";
-import { describe } from "../engines/faults";
-import { Observable } from "../widget/observable";
+import { type Api, ApiError } from "../shared/api";
+import { describe } from "../shared/errors";
+import { Observable } from "../shared/observable";
 import type { Notices } from "./notices";
 
 const RETRY_MS = 2000;

@@ -1,15 +1,15 @@
 /** One question, from the site's quote to the final reply. No DOM. */
 
+import type { Search } from "../answers/search";
 import type { Job, Search as Wording } from "../answers/write";
-import type { Api, AskRequest, Reply, Source, Turn } from "../api";
-import { importOrFail } from "../engines/faults";
-import type { FormHelp } from "./form-help";
+import { importOrFail } from "../models/errors";
+import type { Api, AskRequest, Reply, Source, Turn } from "../shared/api";
+import type { Model } from "./answer-model";
+import type { Reports } from "./events";
+import type { FormHelp } from "./forms/assistant";
 import { webUrl } from "./links";
-import type { Model } from "./model";
-import type { Recollection } from "./recollection";
+import type { Recollection } from "./memory-settings";
 import { type Reference, readReference } from "./reference";
-import type { Reports } from "./reports";
-import type { Search } from "./search";
 
 const LONGEST_SEARCH = 2000;
 

@@ -1,13 +1,13 @@
 /** The exchanges on screen. Questions are answered one at a time, in the order asked. */
 
-import type { Block, Reply, Turn } from "../api";
+import type { Block, Reply, Turn } from "../shared/api";
+import { Observable } from "../shared/observable";
+import { recall, save } from "../shared/storage";
 import { ask, type Services } from "./ask";
-import type { FormOffer } from "./form-help";
-import { Observable } from "./observable";
+import type { Rating } from "./events";
+import type { FormOffer } from "./forms/assistant";
 import type { AskOptions } from "./protocol";
 import type { Reference } from "./reference";
-import type { Rating } from "./reports";
-import { recall, save } from "./saved";
 
 const TURNS_SENT = 4;
 const TURNS_SAVED = 30;

@@ -1,6 +1,6 @@
 /** The host page's side of the panel: its iframe, the handshake and the calls in flight. */
 
-import type { Reply } from "../api";
+import type { Reply } from "../shared/api";
 import { type AskOptions, HELLO, type ToHost, type ToPanel, type Wish } from "./protocol";
 
 // A refused frame fires "load" like any other, so silence is the only sign of failure.

@@ -1,8 +1,8 @@
 /** The panel's side of its link to the host page. */
 
-import type { Reply } from "../api";
-import type { FillResult } from "../forms/types";
-import type { Look } from "./look";
+import type { Reply } from "../shared/api";
+import type { Look } from "./appearance";
+import type { FillResult } from "./forms/types";
 import {
   type AskOptions,
   HELLO,

@@ -1,14 +1,14 @@
 /** The script that a host page includes. It draws the button, and loads the panel on first use. */
 
-import type { Reply } from "../api";
-import type { FillResult } from "../forms/types";
-import { deliver, takeDelivery } from "./filling";
+import type { Reply } from "../shared/api";
+import { recall, save } from "../shared/storage";
+import { prefersDark, readLook } from "./appearance";
+import { deliver, takeDelivery } from "./forms/deliver";
+import type { FillResult } from "./forms/types";
 import { Frame } from "./frame";
+import { CHAT, CLOSE } from "./icon-paths";
 import styles from "./loader.css";
-import { prefersDark, readLook } from "./look";
-import { CHAT, CLOSE } from "./paths";
 import type { AskOptions } from "./protocol";
-import { recall, save } from "./saved";
 import { loaderStrings } from "./strings/loader";
 
 interface Widget {

@@ -1,16 +1,16 @@
 /** The panel's entry point: it joins the state, the host page and the views. */
 
 import { render } from "preact";
-import { Api } from "../api";
+import { Search } from "../answers/search";
+import { Api } from "../shared/api";
+import { Model } from "./answer-model";
+import { type Look, readLook } from "./appearance";
 import { Conversation } from "./conversation";
-import { FormHelp } from "./form-help";
+import { Reports } from "./events";
+import { FormHelp } from "./forms/assistant";
 import { connectToHost } from "./host";
-import { type Look, readLook } from "./look";
-import { Model } from "./model";
+import { Recollection } from "./memory-settings";
 import type { Wish } from "./protocol";
-import { Recollection } from "./recollection";
-import { Reports } from "./reports";
-import { Search } from "./search";
 import { stringsFor, Text } from "./strings";
 import { App, type Frame, focusQuestion, type View } from "./views/app";
 import "./styles/panel.css";

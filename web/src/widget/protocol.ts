@@ -3,9 +3,9 @@
  * a MessagePort, and the rest goes through that port, which no other window can read or write.
  */
 
-import type { Reply, Turn } from "../api";
-import type { FillResult, Proposal } from "../forms/types";
-import type { Look } from "./look";
+import type { Reply, Turn } from "../shared/api";
+import type { Look } from "./appearance";
+import type { FillResult, Proposal } from "./forms/types";
 
 export const HELLO = "tabside:hello";
 

@@ -1,6 +1,6 @@
 /** A link in a question, which the server may read. No model ever sees what is there. */
 
-import { type Api, ApiError } from "../api";
+import { type Api, ApiError } from "../shared/api";
 
 const LINK = /\bhttps?:\/\/[^\s<>"]*[^\s<>".,;:!?)]/i;
 

@@ -1,7 +1,7 @@
 /** Reads a draft as claims, each knowing what it is about. */
 
-import { sentences } from "../../text/sentences";
-import { fold } from "../../text/terms";
+import { sentences } from "../../shared/text/sentences";
+import { fold } from "../../shared/text/terms";
 import { type Fact, type Weights, weigh } from "./evidence";
 import type { Lexicon } from "./lexicon";
 import { type Clause, readStatement, type Statement } from "./statement";

@@ -1,6 +1,6 @@
 /** Takes off what a model wraps round an answer, without changing what the answer claims. */
 
-import { sentences } from "../../text/sentences";
+import { sentences } from "../../shared/text/sentences";
 import { LISTS, pattern } from "./lexicon";
 
 function inAnyLanguage(key: "source" | "attribution" | "leadIn" | "refusal" | "aside"): string {

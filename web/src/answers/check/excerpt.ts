@@ -4,7 +4,7 @@
  * that the search chose.
  */
 
-import { fold, terms } from "../../text/terms";
+import { fold, terms } from "../../shared/text/terms";
 import type { Case } from "./claims";
 import { type Rejection, reject } from "./verdict";
 

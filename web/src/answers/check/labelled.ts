@@ -1,6 +1,6 @@
 /** Runs the checker over labelled drafts, for its benchmark and its tests. */
 
-import { sentences } from "../../text/sentences";
+import { sentences } from "../../shared/text/sentences";
 import { type CheckedEvidence, check } from "./check";
 import { clean } from "./clean";
 

@@ -1,7 +1,7 @@
 /** A language's word lists, made ready for looking words up. */
 
-import { stem } from "../../text/stem";
-import { fold, isFunctionWord } from "../../text/terms";
+import { stem } from "../../shared/text/stem";
+import { fold, isFunctionWord } from "../../shared/text/terms";
 import { de } from "./lexicon/de";
 import { el } from "./lexicon/el";
 import { en } from "./lexicon/en";

@@ -1,6 +1,6 @@
 /** A name must be in the evidence, and be said there of the same thing. */
 
-import { words } from "../../text/terms";
+import { words } from "../../shared/text/terms";
 import { closest, coverage, misplaced, traceable } from "./align";
 import type { Case, Claim } from "./claims";
 import type { Fact } from "./evidence";

@@ -1,6 +1,6 @@
 /** Reads a sentence as clauses, each with its terms, figures, names and links. */
 
-import { terms } from "../../text/terms";
+import { terms } from "../../shared/text/terms";
 import { type Figure, readFigure } from "./figures";
 import type { Lexicon } from "./lexicon";
 import { type Link, readLink } from "./links";

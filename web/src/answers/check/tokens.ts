@@ -1,4 +1,4 @@
-import { fold } from "../../text/terms";
+import { fold } from "../../shared/text/terms";
 import type { Lexicon } from "./lexicon";
 import { LINK } from "./links";
 

@@ -1,6 +1,6 @@
 /** A figure or a link must be in the evidence, and be said there of the same thing. */
 
-import { words } from "../../text/terms";
+import { words } from "../../shared/text/terms";
 import { holds, misplaced, traceable } from "./align";
 import type { Case, Claim } from "./claims";
 import type { Fact, Weights } from "./evidence";

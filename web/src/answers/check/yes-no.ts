@@ -1,6 +1,6 @@
 /** A small model often gets a yes or a no backwards, so it may only repeat the quote's own. */
 
-import { fold } from "../../text/terms";
+import { fold } from "../../shared/text/terms";
 import { type Lexicon, lexicon } from "./lexicon";
 import { type Rejection, reject } from "./verdict";
 

@@ -4,9 +4,9 @@ import { useMemo } from "preact/hooks";
 import { round } from "../scene/geometry";
 import type { Item, Scene } from "../scene/types";
 import { Backdrop } from "./backdrop";
-import { FAMILIES, LINE_HEIGHT, letter } from "./lettering";
 import { Keystroke, Motion } from "./motion";
 import { isLine, lineWidth, outline } from "./outline";
+import { FAMILIES, LINE_HEIGHT, letter } from "./text-layout";
 
 const ANCHORS = { left: ["start", -1], center: ["middle", 0], right: ["end", 1] } as const;
 /** How far a line's baseline lies below its middle, at a size of 1. */

@@ -1,6 +1,6 @@
 /** Turns untrusted JSON into a scene, or says exactly what is wrong with it. */
 
-import { isRecord } from "../../json";
+import { isRecord } from "../../shared/json";
 import { wrapAngle } from "./geometry";
 import { readPath } from "./path";
 import type { Item, Scene } from "./types";

@@ -1,6 +1,6 @@
 /** A scene as a saved file. */
 
-import { isRecord } from "../../json";
+import { isRecord } from "../../shared/json";
 import { checkScene, SceneError } from "./check";
 import type { Scene } from "./types";
 

@@ -1,6 +1,6 @@
 /** The one copy of the open scene, with its history. */
 
-import { Observable } from "../../widget/observable";
+import { Observable } from "../../shared/observable";
 import { SceneError } from "./check";
 import type { Scene } from "./types";
 

@@ -1,28 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Api } from "../../api";
-import type { Chat } from "../chat";
-import type { Engines } from "../engines";
 import { historyKey } from "../keys";
-import type { Notices } from "../notices";
-import type { Pairing } from "../pairing";
 import { SceneError } from "../scene/check";
-import type { Store } from "../scene/store";
+import type { Parts } from "../services";
 import { AssistantTab } from "./assistant";
+import { Icon, IconButton, useChanges } from "./controls";
 import { Design } from "./design";
 import { Header } from "./header";
-import { Icon, IconButton, useChanges } from "./parts";
 import { Shapes } from "./shapes";
 import { Stage } from "./stage";
-
-export interface Parts {
-  store: Store;
-  chat: Chat;
-  engines: Engines;
-  notices: Notices;
-  /** An exported Studio has no server, and so neither of these. */
-  pairing?: Pairing;
-  api?: Api;
-}
 
 const TABS = ["Design", "Assistant"] as const;
 

@@ -3,9 +3,9 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Offer } from "../../actions/types";
 import type { Entry } from "../chat";
-import type { Parts } from "./app";
-import { EngineCard, size } from "./engine-card";
-import { Button, Icon, IconButton } from "./parts";
+import type { Parts } from "../services";
+import { Button, Icon, IconButton } from "./controls";
+import { EngineCard, size } from "./model-card";
 import { Report } from "./report";
 
 const IDEAS = [

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
-import { describe } from "../../engines/faults";
+import { describe } from "../../shared/errors";
 import type { Pairing } from "../pairing";
-import { Button, Dialog } from "./parts";
+import { Button, Dialog } from "./controls";
 
 export function Connect({ pairing, onClose }: { pairing: Pairing; onClose(): void }) {
   const [problem, setProblem] = useState("");

@@ -7,8 +7,8 @@ import type { Store } from "../scene/store";
 import { CANVAS, GENERATORS, type Scene } from "../scene/types";
 import { colorName } from "../tools/palette";
 import { kindOf } from "../tools/snapshot";
+import { Button, capital, Thumbnail } from "./controls";
 import { Colors } from "./fields";
-import { Button, capital, Thumbnail } from "./parts";
 import { Properties } from "./properties";
 
 export function Design({ store }: { store: Store }) {

@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { clamp } from "../scene/geometry";
 import { colorName } from "../tools/palette";
-import { Button, capital } from "./parts";
+import { Button, capital } from "./controls";
 
 const SWATCHES = [
   "#1B1F3B",

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { describe } from "../../engines/faults";
+import { describe } from "../../shared/errors";
 import { exportAs, type Format } from "../draw/export";
 import { SHORTCUTS } from "../keys";
 import { emptyScene } from "../scene/edit";
 import { openScene } from "../scene/file";
-import type { Parts } from "./app";
+import type { Parts } from "../services";
 import { Connect } from "./connect";
-import { Button, Dialog, Icon, IconButton } from "./parts";
+import { Button, Dialog, Icon, IconButton } from "./controls";
 
 export function Header({
   store,

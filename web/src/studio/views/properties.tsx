@@ -4,8 +4,8 @@ import { type Changes, changeItem, duplicateItem, raiseItem, removeItem } from "
 import type { Store } from "../scene/store";
 import { ALIGNMENTS, ANIMATIONS, FONTS, type Item, LIMITS, type Scene } from "../scene/types";
 import { kindOf } from "../tools/snapshot";
+import { capital, IconButton } from "./controls";
 import { Choice, Colors, NumberField, Switch } from "./fields";
-import { capital, IconButton } from "./parts";
 
 export function Properties({ store, item }: { store: Store; item: Item }) {
   const { id, type } = item;

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
-import type { Api } from "../../api";
-import { describe } from "../../engines/faults";
+import type { Api } from "../../shared/api";
+import { describe } from "../../shared/errors";
 import type { Chat, Entry } from "../chat";
-import { Button, Dialog } from "./parts";
+import { Button, Dialog } from "./controls";
 
 export function Report(props: { api: Api; chat: Chat; entry: Entry; onClose(): void }) {
   const { api, chat, entry, onClose } = props;

@@ -1,7 +1,7 @@
 /** What is drawn over the selected item. `unit` is the canvas units in a screen pixel. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { fontAt, LINE_HEIGHT, letter } from "../draw/lettering";
+import { fontAt, LINE_HEIGHT, letter } from "../draw/text-layout";
 import { type Item, LIMITS, type Point } from "../scene/types";
 
 export const HANDLES: Record<string, Point> = {

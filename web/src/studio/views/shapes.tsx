@@ -3,7 +3,7 @@ import { addItem, type Changes, emptyScene, newItem } from "../scene/edit";
 import type { Store } from "../scene/store";
 import { ITEM_TYPES, type ItemType, type Scene } from "../scene/types";
 import { freeSpot } from "../tools/layout";
-import { Button, capital, Thumbnail } from "./parts";
+import { Button, capital, Thumbnail } from "./controls";
 
 const TYPES = ["text" as const, ...ITEM_TYPES.filter((type) => type !== "text")];
 const COLORS = ["#2F6FED", "#FF5C93", "#FFC933", "#1FB98A", "#FB7A2A", "#9D5CF0"];

@@ -1,5 +1,5 @@
 import { Fragment } from "preact";
-import type { Reply } from "../../api";
+import type { Reply } from "../../shared/api";
 import { contactUrl, webUrl } from "../links";
 import type { Reference } from "../reference";
 import { useText } from "../strings";

@@ -1,6 +1,6 @@
 /** A quote, laid out as its page has it. All of its text stays text. */
 
-import type { Block, Item, Span } from "../../api";
+import type { Block, Item, Span } from "../../shared/api";
 import { Code } from "./code";
 
 export function Blocks({ blocks }: { blocks: Block[] }) {

@@ -1,6 +1,6 @@
 import type { ComponentChild } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Block } from "../../api";
+import type { Block } from "../../shared/api";
 import { useText } from "../strings";
 import { IconButton } from "./icon";
 

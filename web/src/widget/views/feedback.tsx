@@ -1,6 +1,6 @@
 /** What stands under a reply: thumbs, or what becomes of an unanswered question. */
 
-import type { Reply, SiteConfig } from "../../api";
+import type { Reply, SiteConfig } from "../../shared/api";
 import type { Conversation, Exchange } from "../conversation";
 import { useText } from "../strings";
 import { IconButton } from "./icon";

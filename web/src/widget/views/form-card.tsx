@@ -1,7 +1,7 @@
 /** A form that the assistant offers to fill in. Nothing reaches the page before the click. */
 
-import type { Field, FillResult, Values } from "../../forms/types";
-import type { FormHelp, FormOffer } from "../form-help";
+import type { FormHelp, FormOffer } from "../forms/assistant";
+import type { Field, FillResult, Values } from "../forms/types";
 import { useText } from "../strings";
 import { Icon } from "./icon";
 

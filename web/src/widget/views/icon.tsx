@@ -1,5 +1,5 @@
 import type { ButtonHTMLAttributes } from "preact";
-import { CHAT, CLOSE } from "../paths";
+import { CHAT, CLOSE } from "../icon-paths";
 
 const OUTLINES = {
   chat: CHAT,

@@ -1,7 +1,7 @@
 /** The part of the settings that is about the browser's memory. */
 
 import { useEffect, useState } from "preact/hooks";
-import type { Recollection } from "../recollection";
+import type { Recollection } from "../memory-settings";
 import { useText } from "../strings";
 
 export function MemorySettings({ memory }: { memory: Recollection }) {

@@ -1,8 +1,8 @@
 /** What stands above the question box: the offer of a model, its progress, or its failure. */
 
-import type { LoadProgress } from "../../engines/engine";
-import { sizeOf } from "../../engines/load";
-import type { Model } from "../model";
+import type { LoadProgress } from "../../models/engines/engine";
+import { sizeOf } from "../../models/size";
+import type { Model } from "../answer-model";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 

@@ -1,6 +1,6 @@
 /** With `privacy = device`: the offer of the search models, their progress, or their failure. */
 
-import type { Search } from "../search";
+import type { Search } from "../../answers/search";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 import { Loading } from "./model-card";

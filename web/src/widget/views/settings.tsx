@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { sizeOf } from "../../engines/load";
+import { sizeOf } from "../../models/size";
+import type { Place } from "../answer-model";
 import type { Services } from "../ask";
-import type { Place } from "../model";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 import { MemorySettings } from "./memory";

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Excerpt, Source } from "../../api";
+import type { Excerpt, Source } from "../../shared/api";
 import { webUrl } from "../links";
 import { useText } from "../strings";
 import { Blocks } from "./blocks";

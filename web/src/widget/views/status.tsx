@@ -1,8 +1,8 @@
 /** The panel's state in words, for the eye and for screen readers. */
 
-import { ApiError } from "../../api";
+import { ApiError } from "../../shared/api";
+import type { Model } from "../answer-model";
 import type { Exchange } from "../conversation";
-import type { Model } from "../model";
 import { type Strings, useText } from "../strings";
 
 const GPU_NOTES = {

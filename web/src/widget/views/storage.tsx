@@ -1,8 +1,8 @@
 /** The models that this browser holds, unfinished downloads among them. */
 
 import { useEffect, useState } from "preact/hooks";
-import { type StoredModel, storedModels } from "../../engines/cache";
-import type { Model } from "../model";
+import { type StoredModel, storedModels } from "../../models/cache/store";
+import type { Model } from "../answer-model";
 import { formatSize, useText } from "../strings";
 
 export function Storage({ model }: { model: Model }) {

@@ -1,0 +1,126 @@
+/** What every engine must do. The tests run it, and so does the doctor's page, with real weights. */
+
+import { AppAssistant } from "../../actions/assistant";
+import { asModel } from "../../actions/engine-model";
+import type { Vocabulary } from "../../actions/types";
+import type { Engine, Message, Prompt } from "../../models/engines/engine";
+import { EngineError } from "../../models/errors";
+import { describe } from "../../shared/errors";
+
+export interface Check {
+  name: string;
+  /** Absent if it passed. */
+  problem?: string;
+}
+
+const NEVER = new AbortController().signal;
+const YES_OR_NO = {
+  type: "object",
+  properties: { wet: { type: "boolean" } },
+  required: ["wet"],
+  additionalProperties: false,
+};
+const PAINT: Vocabulary = {
+  version: 1,
+  rules: {},
+  examples: [{ say: "make it blue", calls: 'paint(color="blue")', snapshot: "" }],
+  tools: [
+    {
+      name: "paint",
+      description: "Paint the wall.",
+      inputSchema: {
+        type: "object",
+        properties: { color: { type: "string", enum: ["red", "blue"] } },
+        required: ["color"],
+      },
+      annotations: { readOnlyHint: false, destructiveHint: false },
+      common: true,
+      creates: false,
+      rule: String.raw`"paint(color=\"" ("red" | "blue") "\")"`,
+      terse: '"paint " ("red" | "blue")',
+      bare: ["color"],
+    },
+  ],
+};
+
+const user = (content: string): Message[] => [{ role: "user", content }];
+const LONG: Prompt = { messages: user("Count from 1 to 500."), maxTokens: 400 };
+
+function must(condition: unknown, problem: string): void {
+  if (!condition) throw new Error(problem);
+}
+
+const failure = (work: Promise<unknown>) =>
+  work.then(
+    () => undefined,
+    (error: unknown) => error,
+  );
+
+async function greets(engine: Engine): Promise<void> {
+  const { text } = await engine.generate({ messages: user("Say hello."), maxTokens: 4 }, NEVER);
+  must(text.trim(), "It wrote nothing.");
+}
+
+const CHECKS: Record<string, (engine: Engine) => Promise<void>> = {
+  "Writes a reply": greets,
+
+  async "Stops at the limit, and shows that it did"(engine) {
+    const { text, finish, outputTokens } = await engine.generate({ ...LONG, maxTokens: 3 }, NEVER);
+    must(text.length < 200, `It wrote ${text.length} characters.`);
+    must(finish === "length" || (!finish && outputTokens === 3), `It reported ${finish}.`);
+  },
+
+  async "Follows a JSON Schema"(engine) {
+    const messages = user('Is water wet? Reply in JSON: {"wet": true or false}');
+    const { text } = await engine.generate({ messages, maxTokens: 32, schema: YES_OR_NO }, NEVER);
+    must(/^{"wet":(true|false)}$/.test(JSON.stringify(JSON.parse(text))), `It wrote ${text}`);
+  },
+
+  async "Writes only valid calls"(engine) {
+    const assistant = new AppAssistant({ vocabulary: PAINT, handlers: { paint() {} } });
+    assistant.model = asModel(engine);
+    const { status, message, output } = await assistant.say("make it red");
+    must(status !== "failed", `${message} It wrote ${output}`);
+  },
+
+  async "Counts a longer prompt as longer"(engine) {
+    const short = await engine.countTokens(user("Hello."));
+    const long = await engine.countTokens(user("Hello. ".repeat(50)));
+    must(short > 0 && long >= short + 49, `It counted ${short} and ${long}.`);
+  },
+
+  async "Takes calls made together"(engine) {
+    await Promise.all([greets(engine), greets(engine)]);
+  },
+
+  async "Can be stopped, and asked again"(engine) {
+    for (const signal of [AbortSignal.abort(), AbortSignal.timeout(30)]) {
+      const error = await failure(engine.generate(LONG, signal));
+      must(
+        signal.aborted && error === signal.reason,
+        "It did not reject with the signal's reason.",
+      );
+    }
+    await greets(engine);
+  },
+
+  async "Refuses a prompt that is too long, and goes on"(engine) {
+    const messages = user("Hello there. ".repeat(engine.writer.context));
+    const error = await failure(engine.generate({ messages, maxTokens: 1 }, NEVER));
+    must(error && !(error instanceof EngineError), error ? describe(error) : "It accepted it.");
+    await greets(engine);
+  },
+
+  async "Rejects once it is closed"(engine) {
+    await engine.close();
+    must((await failure(greets(engine))) instanceof EngineError, "It gave no EngineError.");
+  },
+};
+
+/** The engine is closed afterwards. */
+export async function* conformance(engine: Engine): AsyncGenerator<Check> {
+  for (const [name, check] of Object.entries(CHECKS)) {
+    const error = await failure(check(engine));
+    yield error === undefined ? { name } : { name, problem: describe(error) };
+  }
+}

@@ -1,0 +1,182 @@
+/** The test's form and results. It hands the runs to the page's own activation form. */
+
+import { render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { LoadProgress } from "../../models/engines/engine";
+import { sizeOf } from "../../models/size";
+import { Api, type Step, type WriterRole } from "../../shared/api";
+import { describe } from "../../shared/errors";
+import { type Run, Trial } from "./model-test";
+
+const MOST_QUESTIONS = 20;
+const RETRY_MS = 3000;
+const PLACES = { gpu: "on this device’s GPU", cpu: "on this device’s CPU", cloud: "in the cloud" };
+
+const seconds = (ms = 0) => `${(ms / 1000).toFixed(2)} s`;
+const megabytes = (bytes: number) => `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
+
+export function mount(root: HTMLElement): void {
+  const { site = "", role, saved = "" } = root.dataset;
+  render(<Test api={new Api(site)} wanted={role as WriterRole} saved={saved} />, root);
+}
+
+function Test({ api, wanted, saved }: { api: Api; wanted: WriterRole; saved: string }) {
+  const [trial, setTrial] = useState<Trial>();
+  const [runs, setRuns] = useState<Run[]>([]);
+  const [stopper, setStopper] = useState<AbortController>();
+  const [progress, setProgress] = useState<LoadProgress>();
+  const [error, setError] = useState("");
+
+  useEffect(() => {
+    const open = () =>
+      Trial.open(api, wanted).then(
+        (found) => (found ? setTrial(found) : setTimeout(open, RETRY_MS)),
+        (problem) => setError(describe(problem)),
+      );
+    open();
+  }, [api, wanted]);
+
+  useEffect(() => {
+    const field = document.querySelector<HTMLInputElement>("#activate [name=runs]");
+    const button = document.querySelector<HTMLButtonElement>("#activate button");
+    if (!field || !button) return;
+    field.value = JSON.stringify(
+      runs.map(({ question, reply }) => ({ question, tier: reply.tier })),
+    );
+    button.disabled = Boolean(stopper) || runs.every(({ reply }) => reply.tier === "quote");
+  }, [runs, stopper]);
+
+  async function start(event: SubmitEvent) {
+    event.preventDefault();
+    if (!trial || stopper) return;
+    const typed = String(new FormData(event.currentTarget as HTMLFormElement).get("questions"));
+    const questions = new Set(typed.split("\n").flatMap((line) => line.trim() || []));
+    const controller = new AbortController();
+    setStopper(controller);
+    setRuns([]);
+    setError("");
+    try {
+      await trial.load(controller.signal, setProgress);
+      setProgress(undefined);
+      for (const question of [...questions].slice(0, MOST_QUESTIONS)) {
+        const run = await trial.run(question, controller.signal);
+        setRuns((earlier) => [...earlier, run]);
+      }
+    } catch (problem) {
+      if (controller.signal.aborted) return;
+      trial.reset();
+      setError(describe(problem));
+    } finally {
+      setProgress(undefined);
+      setStopper(undefined);
+    }
+  }
+
+  const downloading = progress?.stage === "downloading" && progress;
+  return (
+    <>
+      <section>
+        <h2>
+          {trial?.writer.label ??
+            (error ? "It cannot run here" : "The server is preparing the model…")}
+        </h2>
+        {trial && (
+          <p class="muted">
+            It will run {PLACES[trial.place]}.
+            {trial.place === "cpu" && " That can take a minute or more for each question."}
+            {trial.writer.files.length > 0 &&
+              ` The download is ${megabytes(sizeOf(trial.writer))}.`}
+          </p>
+        )}
+        <form class="stack" onSubmit={start}>
+          <div class="field">
+            <label for="questions">Questions that your visitors ask, one a line</label>
+            <textarea id="questions" name="questions" rows={4} required defaultValue={saved} />
+          </div>
+          <div class="row">
+            <button type="submit" class="primary" disabled={!trial || Boolean(stopper)}>
+              Run the test
+            </button>
+            {stopper && (
+              <button type="button" onClick={() => stopper.abort()}>
+                Stop
+              </button>
+            )}
+            <span role="status" class="muted">
+              {downloading
+                ? `Downloading ${megabytes(downloading.loaded)} of ${megabytes(downloading.total)}`
+                : stopper && (progress ? "Starting the model…" : `Question ${runs.length + 1}…`)}
+            </span>
+          </div>
+        </form>
+        {error && (
+          <p class="notice error" role="alert">
+            {error}
+          </p>
+        )}
+      </section>
+      {runs.map((run) => (
+        <Result key={run.question} run={run} />
+      ))}
+    </>
+  );
+}
+
+function Result({ run: { question, passages, quote, reply, searchMs, totalMs } }: { run: Run }) {
+  const written = reply.tier !== "quote";
+  const answered = reply.status === "answered";
+  const steps = reply.trace ?? [];
+  const evidence = steps.findLast((step) => step.evidence)?.evidence ?? [];
+  return (
+    <section data-tier={reply.tier}>
+      <div class="row">
+        <h2 class="grow" dir="auto">
+          {question}
+        </h2>
+        <span class={written ? "badge good" : "badge"}>
+          {written ? "Written" : answered ? "Quoted" : "Not answered"}
+        </span>
+      </div>
+      <dl class="stages">
+        <dt>Search</dt>
+        <dd>
+          {passages.map(({ url, title, section, text }) => (
+            <details key={url + text}>
+              <summary>{[...new Set([title, section])].filter(Boolean).join(" › ")}</summary>
+              <p class="text muted">{text}</p>
+            </details>
+          ))}
+          <small>Confidence {quote.confidence.toFixed(2)}</small>
+        </dd>
+        <dt>Evidence</dt>
+        <dd class="text">{evidence.join("\n") || "None: the model was not asked to write."}</dd>
+        {steps.map((step) => (
+          <Pass key={step.pass + step.ms} step={step} />
+        ))}
+        <dt>The visitor sees</dt>
+        <dd class="text" dir="auto">
+          <b>{reply.text}</b>
+        </dd>
+        <dt>Timings</dt>
+        <dd>
+          Search {seconds(searchMs)}
+          {steps.map(({ pass, ms }) => ` · ${pass} ${seconds(ms)}`)} · in all {seconds(totalMs)}
+        </dd>
+      </dl>
+    </section>
+  );
+}
+
+function Pass({ step: { pass, text, fault } }: { step: Step }) {
+  return (
+    <>
+      <dt>{{ rewrite: "Rewrite", draft: "Draft", review: "Review" }[pass]}</dt>
+      <dd dir="auto">{text}</dd>
+      <dt>Verdict</dt>
+      <dd>
+        <span class={fault ? "badge bad" : "badge good"}>{fault ? "Rejected" : "Passed"}</span>{" "}
+        {fault}
+      </dd>
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+/** What `/ask` would reply, with only vectors and a language tag sent to the server. */
+
+import type { Encoders } from "../models/encoders/encoders";
+import type { Api, AskRequest, Reply, SiteConfig } from "../shared/api";
+import type { Candidates } from "./candidates";
+import { judge } from "./judge";
+import { reply } from "./reply";
+import { retrieve } from "./retrieve";
+import { understand } from "./understand";
+
+export { Encoders } from "../models/encoders/encoders";
+
+export async function askOnDevice(
+  api: Pick<Api, "post">,
+  encoders: Pick<Encoders, "models" | "embed" | "judge">,
+  { languages, contact }: Pick<SiteConfig, "languages" | "contact">,
+  request: AskRequest,
+  signal: AbortSignal,
+): Promise<Reply> {
+  const { profile, threshold, embedder } = encoders.models;
+  const model = encoders.judge(signal);
+  const query = await understand(request, model, languages);
+  const vectors: number[][] = [];
+  for (const text of query.wordings)
+    vectors.push([...(await encoders.embed(text, "query", signal))]);
+  const found = await api.post<Candidates>(
+    "candidates",
+    { profile, vectors, lang: query.lang, counted: request.counted },
+    signal,
+  );
+  const made = reply(query, await judge(query, retrieve(query, found), model), threshold, contact);
+  const vector = { embedding: profile, values: vectors[0] ?? [], recall_above: embedder.alike };
+  return {
+    ...made,
+    evidence: request.evidence ? made.evidence : [],
+    vector: request.vector ? vector : null,
+  };
+}

@@ -1,0 +1,43 @@
+/** The twin of models/judge.py: reads the judge's logits. */
+
+import type { Intent } from "../../shared/api";
+import { FOLLOWS, INTENT, INTENTS, LANGUAGE, LANGUAGES, MARKS, SCORE } from "./pairs";
+import type { JudgeCall } from "./protocol";
+import type { Calibration } from "./types";
+
+export interface Classes {
+  intent: Intent;
+  /** Whether the message needs the conversation before it. */
+  follows: boolean;
+  languages: Map<string, number>;
+}
+
+export class Judge {
+  constructor(
+    readonly calibration: Calibration,
+    private readonly run: (call: JudgeCall) => Promise<Float32Array>,
+  ) {}
+
+  async classify(message: string, earlier = ""): Promise<Classes> {
+    const logits = [...(await this.run({ message, earlier, parts: [] }))];
+    const intents = logits.slice(INTENT, LANGUAGE);
+    const chances = softmax(logits.slice(LANGUAGE, MARKS));
+    return {
+      intent: INTENTS[intents.indexOf(Math.max(...intents))] ?? "question",
+      follows: Boolean(earlier) && (logits[FOLLOWS] ?? 0) > 0,
+      languages: new Map(LANGUAGES.map((lang, i) => [lang, chances[i] ?? 0])),
+    };
+  }
+
+  /** `marks` has, for each part of the passage, the chance that it is the decisive one. */
+  async read(call: JudgeCall): Promise<{ score: number; marks: number[] }> {
+    const logits = [...(await this.run(call))];
+    return { score: logits[SCORE] ?? 0, marks: softmax(logits.slice(MARKS)) };
+  }
+}
+
+function softmax(logits: number[]): number[] {
+  const powers = logits.map((logit) => Math.exp(logit - Math.max(...logits)));
+  const total = powers.reduce((sum, power) => sum + power, 0);
+  return powers.map((power) => power / total);
+}

@@ -1,0 +1,53 @@
+/** The twin of models/pairs.py: what a judge reads and what it says. */
+
+import type { Intent } from "../../shared/api";
+import type { JudgeCall } from "./protocol";
+
+export const INTENTS: Intent[] = [
+  "question",
+  "greeting",
+  "thanks",
+  "goodbye",
+  "human",
+  "about",
+  "complaint",
+];
+export const LANGUAGES = ["en", "es", "fr", "de", "el", "it", "pt", "nl", "ru", "zh", "ar"];
+// Where each kind of logit starts in a judge's output.
+export const [SCORE, FOLLOWS, INTENT] = [0, 1, 2];
+export const LANGUAGE = INTENT + INTENTS.length;
+export const MARKS = LANGUAGE + LANGUAGES.length;
+
+const MOST_TOKENS = 512;
+const [OPENING_TOKENS, CLOSING_TOKENS, EARLIER_TOKENS] = [96, 48, 80];
+const NEVER = -1e4;
+
+export interface Network {
+  tokens(text: string): number[];
+  /** `second` is where the second text starts. */
+  run(ids: number[], second: number): Promise<Float32Array>;
+}
+
+/** The judge's logits, with one mark for each part in place of one for each token. */
+export async function judgePair(
+  network: Network,
+  frame: number[],
+  { message, earlier, parts }: JudgeCall,
+): Promise<Float32Array> {
+  const end = frame.slice(-1);
+  const [said, before] = [network.tokens(message), network.tokens(earlier)];
+  said.splice(OPENING_TOKENS, said.length - OPENING_TOKENS - CLOSING_TOKENS);
+  if (before.length) said.push(...end, ...before.slice(0, EARLIER_TOKENS));
+  const ids = [...frame.slice(0, 1), ...said, ...frame.slice(1, -1)];
+  const second = ids.length;
+  const spans = parts.map((part) => {
+    const start = ids.length;
+    return [start, ids.push(...network.tokens(part).slice(0, MOST_TOKENS - 1 - start))];
+  });
+  const logits = await network.run([...ids, ...end], second);
+  const marks = spans.map((span) => {
+    const tokens = logits.subarray(MARKS).subarray(...span);
+    return tokens.length ? tokens.reduce((sum, logit) => sum + logit) / tokens.length : NEVER;
+  });
+  return Float32Array.of(...logits.subarray(0, MARKS), ...marks);
+}

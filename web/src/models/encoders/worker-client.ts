@@ -1,0 +1,44 @@
+/** One encoders' worker, which takes one call at a time. Any failure ends it. */
+
+import { untilAborted } from "../../shared/abort";
+import { EngineError } from "../errors";
+import { spawn } from "../spawn-worker";
+import type { Call, Outcome } from "./protocol";
+
+export class Link {
+  readonly #worker = spawn(new URL("../encoders.worker.js", import.meta.url), "module");
+  readonly #end = new AbortController();
+  /** Aborts, with an `EngineError`, when the worker fails or is closed. */
+  readonly ended = this.#end.signal;
+  #queue: Promise<unknown> = Promise.resolve();
+  #resolve?: (values: Float32Array) => void;
+
+  constructor() {
+    this.#worker.onerror = ({ message }) =>
+      this.close(new EngineError(message ? "crashed" : "download", message || "No worker."));
+    this.#worker.onmessage = ({ data }: MessageEvent<Outcome>) => {
+      if ("values" in data) this.#resolve?.(data.values);
+      else if ("lost" in data) this.close(new EngineError("gpu-lost", data.lost));
+      else this.close(new EngineError("crashed", data.error));
+    };
+  }
+
+  /** A call that is aborted before its turn is never made. */
+  call(call: Call, signal: AbortSignal): Promise<Float32Array> {
+    const result = this.#queue.then(() => {
+      signal.throwIfAborted();
+      const answered = new Promise<Float32Array>((resolve) => {
+        this.#resolve = resolve;
+      });
+      this.#worker.postMessage(call);
+      return untilAborted(answered, this.ended);
+    });
+    this.#queue = result.catch(() => {});
+    return untilAborted(result, signal);
+  }
+
+  close(reason = new EngineError("crashed", "The search models were closed.")): void {
+    this.#worker.terminate();
+    this.#end.abort(reason);
+  }
+}

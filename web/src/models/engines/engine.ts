@@ -1,0 +1,55 @@
+/** What every way of running a chat model offers. */
+
+import type { Writer } from "../../shared/api";
+
+export type Device = "gpu" | "cpu";
+
+export interface Message {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
+
+export interface Prompt {
+  messages: Message[];
+  maxTokens: number;
+  /** A JSON Schema that the output must satisfy. */
+  schema?: object;
+  /** A grammar in GBNF. An engine that takes grammars follows it in place of `schema`. */
+  grammar?: string;
+  /** Asks for `confidence`, which only wllama gives. */
+  scored?: boolean;
+}
+
+export interface Generation {
+  text: string;
+  /** Why the model stopped, and its counters, only where the engine itself reports them. */
+  finish?: "stop" | "length";
+  promptTokens?: number;
+  outputTokens?: number;
+  /** The probability that the model gave to `text`, before any constraint. */
+  confidence?: number;
+}
+
+/** A loaded model. It decodes greedily where it can, and calls run one after another. */
+export interface Engine {
+  readonly writer: Writer;
+  /** Set when the model is not on the visitor's device. */
+  readonly tier?: "cloud";
+  /** Rejects with the signal's reason when aborted, and can then be called again. */
+  generate(prompt: Prompt, signal: AbortSignal): Promise<Generation>;
+  /** How much of the context these messages fill, chat template included. */
+  countTokens(messages: Message[]): Promise<number>;
+  close(): Promise<void>;
+}
+
+export interface LoadProgress {
+  stage: "downloading" | "starting";
+  loaded: number;
+  total: number;
+}
+
+/** For an engine whose tokenizer is out of reach. Few texts have shorter tokens than this. */
+const BYTES_PER_TOKEN = 3;
+
+export const roughTokens = async (messages: Message[]): Promise<number> =>
+  Math.ceil(new Blob(messages.map(({ content }) => content)).size / BYTES_PER_TOKEN);

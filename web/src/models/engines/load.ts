@@ -1,0 +1,49 @@
+/** From a writer's profile to a running engine, whose code loads only now. */
+
+import type { Writer } from "../../shared/api";
+import { fetchFiles } from "../cache/fetch";
+import { importOrFail } from "../errors";
+import { sizeOf } from "../size";
+import type { Device, Engine, LoadProgress } from "./engine";
+import { RestingEngine } from "./on-demand";
+
+export interface LoadOptions {
+  device: Device;
+  /** The address under which the server has `static/`, if it is not this origin's root. */
+  server?: string;
+  signal: AbortSignal;
+  onProgress: (progress: LoadProgress) => void;
+}
+
+/** Rejects with the signal's reason when aborted, and otherwise with an `EngineError`. */
+export async function loadEngine(writer: Writer, options: LoadOptions): Promise<Engine> {
+  const { signal, onProgress } = options;
+  const blobs = await fetchFiles(writer.files, {
+    signal,
+    label: writer.label,
+    onProgress: (loaded, total) => onProgress({ stage: "downloading", loaded, total }),
+  });
+  const total = sizeOf(writer);
+  onProgress({ stage: "starting", loaded: total, total });
+  const wake = (signal: AbortSignal) => start(writer, blobs, { ...options, signal });
+  return new RestingEngine(await wake(signal), wake);
+}
+
+async function start(writer: Writer, blobs: Blob[], options: LoadOptions) {
+  const { device, signal, server = location.origin } = options;
+  if (writer.engine === "prompt-api") {
+    return (await importOrFail(import("./prompt-api"))).start(writer, signal);
+  }
+  if (writer.engine === "wllama") {
+    return (await importOrFail(import("./wllama/start"))).start(writer, blobs, device, signal);
+  }
+  const { startInWorker } = await importOrFail(import("./worker-engine"));
+  const folder = new URL(`static/engines/${writer.engine}/`, server).href;
+  return startInWorker(
+    writer.engine === "litert" ? "classic" : "module",
+    folder,
+    writer,
+    blobs,
+    signal,
+  );
+}

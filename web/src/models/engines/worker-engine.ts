@@ -1,0 +1,99 @@
+/** An engine whose SDK runs in a worker of ours. `worker-host.ts` is the other end. */
+
+import { untilAborted } from "../../shared/abort";
+import type { Writer } from "../../shared/api";
+import { EngineError } from "../errors";
+import { spawn } from "../spawn-worker";
+import { type Engine, type Generation, type Prompt, roughTokens } from "./engine";
+import type { FromWorker, ToWorker } from "./worker-host";
+
+/** A worker that is killed raises no event, so a long silence counts as its death. */
+const SILENCE_LIMIT_S = 120;
+
+export async function startInWorker(
+  type: WorkerType,
+  folder: string,
+  writer: Writer,
+  blobs: Blob[],
+  signal: AbortSignal,
+): Promise<Engine> {
+  signal.throwIfAborted();
+  const engine = new WorkerEngine(writer, spawn(new URL("worker.js", folder), type));
+  const names = writer.files.map(({ url }) => url.replace(/.*\//, ""));
+  const files = new Map(names.map((name, at) => [name, blobs[at] as Blob]));
+  try {
+    await untilAborted(
+      engine.call({ type: "load", files, folder, context: writer.context }),
+      signal,
+    );
+    return engine;
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
+}
+
+class WorkerEngine implements Engine {
+  readonly #end = new AbortController();
+  readonly #worker: Worker;
+  #queue: Promise<unknown> = Promise.resolve();
+  #settle?: (message: FromWorker) => void;
+  #silentSeconds = 0;
+
+  constructor(
+    readonly writer: Writer,
+    worker: Worker,
+  ) {
+    this.#worker = worker;
+    worker.onerror = ({ message }) => this.#stop("crashed", message || "its worker did not start");
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+      this.#silentSeconds = 0;
+      if (data.type === "dead") this.#stop(data.fault, data.message);
+      else if (data.type !== "alive") this.#settle?.(data);
+    };
+  }
+
+  /** An aborted request keeps its turn until the worker has let go of it. */
+  generate(prompt: Prompt, signal: AbortSignal): Promise<Generation> {
+    const result = this.#queue.then(() => {
+      signal.throwIfAborted();
+      const cancel = () => this.#worker.postMessage({ type: "cancel" } satisfies ToWorker);
+      signal.addEventListener("abort", cancel);
+      const { messages, maxTokens, schema, grammar } = prompt;
+      return this.call({
+        type: "generate",
+        prompt: { messages, maxTokens, schema, grammar },
+      }).finally(() => signal.removeEventListener("abort", cancel));
+    });
+    this.#queue = result.catch(() => {});
+    return untilAborted(result, signal);
+  }
+
+  /** Neither SDK counts a prompt without running it. */
+  countTokens = roughTokens;
+
+  async close(): Promise<void> {
+    this.#stop("crashed", "it was closed");
+  }
+
+  async call(request: ToWorker): Promise<Generation> {
+    this.#end.signal.throwIfAborted();
+    const reply = new Promise<FromWorker>((resolve) => {
+      this.#settle = resolve;
+    });
+    this.#silentSeconds = 0;
+    const watchdog = setInterval(() => {
+      if (++this.#silentSeconds > SILENCE_LIMIT_S)
+        this.#stop("crashed", "its worker does not answer");
+    }, 1000);
+    this.#worker.postMessage(request);
+    const data = await untilAborted(reply, this.#end.signal).finally(() => clearInterval(watchdog));
+    if (data.type !== "done") throw new Error("message" in data ? data.message : "");
+    return data.generation;
+  }
+
+  #stop(fault: EngineError["fault"], cause: string): void {
+    this.#end.abort(new EngineError(fault, `The model stopped: ${cause}`));
+    this.#worker.terminate();
+  }
+}

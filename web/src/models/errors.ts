@@ -1,0 +1,22 @@
+/** The ways in which a model can fail. */
+
+import { describe } from "../shared/errors";
+
+export type EngineFault = "download" | "corrupt" | "storage" | "mismatch" | "gpu-lost" | "crashed";
+
+/** A failure that leaves no usable engine. */
+export class EngineError extends Error {
+  constructor(
+    readonly fault: EngineFault,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Code that loads on demand can fail to arrive, like the model itself. */
+export function importOrFail<T>(module: Promise<T>): Promise<T> {
+  return module.catch((error) => {
+    throw new EngineError("download", `Could not load the engine: ${describe(error)}`);
+  });
+}

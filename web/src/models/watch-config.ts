@@ -1,0 +1,34 @@
+import type { Api, SiteConfig, WriterRole } from "../shared/api";
+import { isHandheld } from "./device/handheld";
+
+const FIRST_PAUSE_MS = 2000;
+const LONGEST_PAUSE_MS = 20_000;
+
+/** With the one GPU model for this kind of device, and only models that are live. */
+export function forVisitor(config: SiteConfig): SiteConfig {
+  const live = <Role extends WriterRole>(role: Role) =>
+    config.live.includes(role) ? config[role] : null;
+  const writer = live(isHandheld(navigator) ? "mobile_writer" : "writer");
+  const others = {
+    browser_writer: live("browser_writer"),
+    cpu_writer: live("cpu_writer"),
+    cloud: live("cloud"),
+  };
+  return { ...config, writer, ...others };
+}
+
+/**
+ * Reports the site's configuration, and again less and less often until its models are ready.
+ * Resolves after the first attempt.
+ */
+export async function watchConfig(
+  api: Api,
+  report: (config: SiteConfig) => Promise<void>,
+  pause = FIRST_PAUSE_MS,
+): Promise<void> {
+  // A question fetches it again if need be, and reports a server's trouble itself.
+  const config = await api.config().catch(() => undefined);
+  if (config) await report(config);
+  if (config && !config.preparing) return;
+  setTimeout(() => watchConfig(api, report, Math.min(pause * 1.5, LONGEST_PAUSE_MS)), pause);
+}

@@ -1,0 +1,167 @@
+/** The models on offer, the user's choice among them, and its loading. */
+
+import { offersIn, type Writers } from "../actions/offers";
+import type { Assistant, Model, Offer, Progress } from "../actions/types";
+import { forget } from "../models/cache/store";
+import { checkGpu } from "../models/device/gpu";
+import { untilAborted } from "../shared/abort";
+import type { Api } from "../shared/api";
+import { describe } from "../shared/errors";
+import { Observable } from "../shared/observable";
+
+const RETRY_MS = 3000;
+
+/** Tells offers apart, since the tuned model shares its place with a general one. */
+export const keyOf = ({ tuned, place }: Offer): string => (tuned ? "tuned" : place);
+
+/** A small general model does better with few. */
+const knowsAllTools = (key: string) => key === "cloud" || key === "tuned";
+
+export class Engines extends Observable {
+  offers: Offer[] = [];
+  /** Until the first answer, and while the server prepares this device's model. */
+  awaited = true;
+  progress?: Progress | { stage: "reading" };
+  problem = "";
+  #key?: string;
+  /** The device's model stays loaded during a visit to the cloud. */
+  readonly #models = new Map<string, Model>();
+  #loading?: { done: Promise<void>; stopper: AbortController };
+
+  constructor(
+    private readonly assistant: Assistant,
+    private readonly api: Api,
+    private readonly config: () => Promise<Writers & { preparing: boolean }>,
+    private readonly hash?: string,
+  ) {
+    super();
+    void this.#refresh();
+  }
+
+  get chosen(): Offer | undefined {
+    return this.offers.find((offer) => keyOf(offer) === this.#key) ?? this.offers[0];
+  }
+
+  /** Where to turn when the chosen model is not good enough. */
+  get larger(): Offer | undefined {
+    const { chosen, offers } = this;
+    const cloud = offers.find((offer) => offer.place === "cloud" && offer !== chosen);
+    if (cloud || !chosen?.tuned) return cloud;
+    return offers.find(({ tuned, place }) => !tuned && place !== "cpu");
+  }
+
+  get ready(): boolean {
+    return this.assistant.model !== undefined && !this.progress;
+  }
+
+  get full(): boolean {
+    return this.assistant.full;
+  }
+
+  set full(full: boolean) {
+    this.assistant.full = full;
+    this.changed();
+  }
+
+  choose(key: string): void {
+    this.stop();
+    if (key !== "cloud") this.#closeOnDevice(key);
+    this.#key = key;
+    this.assistant.model = this.#models.get(key);
+    this.problem = "";
+    this.full = knowsAllTools(key);
+  }
+
+  /** The user's consent: download the chosen model if need be, and start it. */
+  start(): Promise<void> {
+    const { chosen } = this;
+    if (this.#loading) return this.#loading.done;
+    if (this.ready) return Promise.resolve();
+    if (!chosen) return Promise.reject(new Error(this.problem || "No model runs on this device."));
+    const stopper = new AbortController();
+    this.#loading = { stopper, done: this.#load(chosen, stopper.signal) };
+    return this.#loading.done;
+  }
+
+  /** As `start`, but waits for the offers, and never turns to the cloud unasked. */
+  async require(signal: AbortSignal): Promise<void> {
+    while (this.awaited && !this.ready) await untilAborted(this.nextChange(), signal);
+    if (!this.#key && this.chosen?.place === "cloud") {
+      throw new Error("No model runs on this device. The Assistant tab offers one in the cloud.");
+    }
+    await this.start();
+  }
+
+  stop(): void {
+    this.#loading?.stopper.abort();
+    this.#loading = this.progress = undefined;
+    this.changed();
+  }
+
+  /** After a failure that left the model unusable. */
+  drop(): void {
+    if (this.#key) this.#close(this.#key);
+    this.changed();
+  }
+
+  async erase(): Promise<void> {
+    this.stop();
+    this.#closeOnDevice();
+    await forget();
+    await this.#refresh();
+  }
+
+  async #load(offer: Offer, signal: AbortSignal): Promise<void> {
+    const show = (progress: Engines["progress"]) => {
+      if (signal.aborted) return;
+      this.progress = progress;
+      this.changed();
+    };
+    this.#key = keyOf(offer);
+    this.full ||= knowsAllTools(this.#key);
+    this.problem = "";
+    show({ stage: offer.download ? "downloading" : "starting", loaded: 0, total: offer.download });
+    try {
+      this.assistant.model = await offer.load({ signal, onProgress: show });
+      this.#models.set(keyOf(offer), this.assistant.model);
+      offer.download = 0;
+      show({ stage: "reading" });
+      await this.assistant.warmUp({ signal });
+    } catch (error) {
+      if (!signal.aborted) {
+        this.problem = describe(error);
+        this.drop();
+      }
+      throw error;
+    } finally {
+      if (!signal.aborted) this.#loading = undefined;
+      show(undefined);
+    }
+  }
+
+  #closeOnDevice(except?: string): void {
+    for (const key of this.#models.keys()) if (key !== "cloud" && key !== except) this.#close(key);
+  }
+
+  #close(key: string): void {
+    const model = this.#models.get(key);
+    this.#models.delete(key);
+    if (model === this.assistant.model) this.assistant.model = undefined;
+    void model?.close();
+  }
+
+  async #refresh(): Promise<void> {
+    try {
+      const config = await this.config();
+      this.offers = await offersIn(config, this.api, location.href, this.hash);
+      const has = (key: string) => this.offers.some((offer) => keyOf(offer) === key);
+      const gpu = config.preparing && (await checkGpu({ features: [], buffer_size: 0 })).ok;
+      this.awaited = config.preparing && !has("tuned") && !has(gpu ? "gpu" : "cpu");
+      if (config.preparing) setTimeout(() => this.#refresh(), RETRY_MS);
+    } catch (error) {
+      this.awaited = false;
+      this.problem = `The list of models did not load. ${describe(error)}`;
+    }
+    this.changed();
+  }
+}
