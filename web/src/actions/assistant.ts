@@ -1,5 +1,6 @@
 /** From a user's command to what the app did about it. */
 
+import { Queue } from "../shared/queue";
 import { decide, NOTHING } from "./decide";
 import { type AnyApp, Dispatcher, inWords, outcome } from "./dispatch";
 import { notationFor } from "./notation";
@@ -27,7 +28,7 @@ export class AppAssistant<Tools> implements Assistant {
   #history: Exchange[] = [];
   /** The calls that wait for the user to say which thing they meant, or else to say yes. */
   #pending?: { calls: Call[]; unclear?: Unclear };
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
 
   constructor(app: App<Tools>) {
     this.#app = app as unknown as AnyApp;
@@ -39,9 +40,7 @@ export class AppAssistant<Tools> implements Assistant {
   }
 
   say(command: string, { signal = NEVER } = {}): Promise<Outcome> {
-    const result = this.#queue.then(() => this.#say(command.toWellFormed().trim(), signal));
-    this.#queue = result.catch(() => {});
-    return result;
+    return this.#queue.add(() => this.#say(command.toWellFormed().trim(), signal));
   }
 
   run(calls: Call[]): Promise<Outcome> {

@@ -2,6 +2,7 @@
 
 import { Validator } from "@cfworker/json-schema";
 import { describe } from "../shared/errors";
+import { Queue } from "../shared/queue";
 import { referenceKeys, resolve, Unclear } from "./references";
 import { IT, Things } from "./things";
 import type { App, Call, Outcome, Thing, Tool } from "./types";
@@ -28,7 +29,7 @@ export function inWords({ name, arguments: args }: Call, things: Things): string
 const validators = new WeakMap<Tool, Validator>();
 
 export class Dispatcher {
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
 
   constructor(private readonly app: AnyApp) {}
 
@@ -37,7 +38,7 @@ export class Dispatcher {
   }
 
   run(calls: Call[], onUnclear?: (unclear: Unclear) => void): Promise<Outcome> {
-    const result = this.#queue.then(async () => {
+    return this.#queue.add(async () => {
       const ran = outcome("done", "Done.");
       try {
         return await this.#run(calls, ran);
@@ -51,8 +52,6 @@ export class Dispatcher {
         return { ...kept, status: "ask" as const, message: error.message, options: error.options };
       }
     });
-    this.#queue = result;
-    return result;
   }
 
   async #run(calls: Call[], ran: Outcome): Promise<Outcome> {

@@ -9,5 +9,6 @@ export const createAssistant: CreateAssistant = (app) => new AppAssistant(app);
 
 export const offerModels: OfferModels = async (server, site = "default", vocabulary = {}) => {
   const api = new Api(site, server.replace(/\/$/, ""));
-  return offersIn(await api.config(), api, new URL(server, location.href).href, vocabulary.hash);
+  const base = new URL(server, location.href).href;
+  return offersIn(await api.config(), { api, base }, vocabulary.hash);
 };

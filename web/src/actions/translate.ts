@@ -1,6 +1,7 @@
 /** Puts a command into English on the device, where the browser can. */
 
 import { anySignal, untilAborted } from "../shared/abort";
+import { escapeRegExp } from "../shared/text/regexp";
 
 const QUOTED =
   /"[^"]+"|“[^”]+”|„[^“”]+[“”]|«[^»]+»|»[^«]+«|「[^」]+」|(?<![\p{L}\p{N}])['‘][^'’]+['’](?![\p{L}\p{N}])/u;
@@ -14,7 +15,7 @@ export class Interpreter {
   /** Quoted text and `labels` stay as they were typed. On any trouble, so does the whole command. */
   async inEnglish(command: string, labels: string[], signal: AbortSignal): Promise<string> {
     if (!("LanguageDetector" in globalThis && "Translator" in globalThis)) return command;
-    const escaped = labels.map((label) => label.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+    const escaped = labels.map(escapeRegExp);
     const whole = escaped.map((label) => `(?<![\\p{L}\\p{N}])${label}(?![\\p{L}\\p{N}])`);
     const kept: string[] = [];
     const masked = command.replace(

@@ -4,8 +4,9 @@ import { isStored } from "../models/cache/store";
 import { checkGpu } from "../models/device/gpu";
 import type { Encoders, Fallback } from "../models/encoders/encoders";
 import type { SearchModels } from "../models/encoders/types";
-import type { LoadProgress } from "../models/engines/engine";
-import { EngineError, type EngineFault, importOrFail } from "../models/errors";
+import { EngineError, importOrFail } from "../models/errors";
+import { type LoadOptions, ModelSession } from "../models/session";
+import { sizeOf } from "../models/size";
 import { untilAborted } from "../shared/abort";
 import { type Api, ApiError, type AskRequest, type Reply, type SiteConfig } from "../shared/api";
 import { Observable } from "../shared/observable";
@@ -19,21 +20,20 @@ const filesOf = ({ embedder, judge }: SearchModels) => [...embedder.files, ...(j
 export class Search extends Observable {
   /** The download that the visitor must agree to before anything can be searched. */
   offer?: { models: SearchModels; size: number };
-  progress?: LoadProgress;
-  fault?: EngineFault;
+
   fallback?: Fallback;
   onGpuLost = () => {};
   #config?: SiteConfig;
   #offering?: Promise<void>;
-  #encoders?: Encoders;
-  #closer?: AbortController;
+  readonly session = new ModelSession<Encoders>(console.error);
 
   constructor(private readonly api: Api) {
     super();
+    this.session.subscribe(() => this.changed());
   }
 
   get needsConsent(): boolean {
-    return Boolean(this.offer && !this.#closer);
+    return Boolean(this.offer && !this.session.offer);
   }
 
   configure(config: SiteConfig): void {
@@ -49,8 +49,8 @@ export class Search extends Observable {
     const uncounted = { ...request, counted: false };
     if (this.#config.privacy !== "device") return this.api.ask(uncounted, signal);
     await untilAborted(this.#makeOffer(), signal);
-    while (!this.#encoders) await untilAborted(this.nextChange(), signal);
-    const encoders = this.#encoders;
+    while (!this.session.model) await untilAborted(this.nextChange(), signal);
+    const encoders = this.session.model;
     const { askOnDevice } = await importOrFail(import("./ask-on-device"));
     try {
       return await askOnDevice(this.api, encoders, this.#config, request, signal);
@@ -58,9 +58,9 @@ export class Search extends Observable {
       if (error instanceof ApiError && error.status === WRONG_PROFILE) {
         // The owner has changed the embedding model.
         this.#offering = this.offer = undefined;
-        this.close();
+        this.session.close();
       } else if (error instanceof EngineError && !signal.aborted) {
-        if (encoders === this.#encoders) this.#fail(error);
+        if (encoders === this.session.model) this.session.fail(error);
       } else throw error;
       return this.ask(request, signal);
     }
@@ -69,50 +69,28 @@ export class Search extends Observable {
   /** The visitor's consent: download the models if need be, and start them. */
   async start(): Promise<void> {
     if (!this.offer) return;
-    const { models, size } = this.offer;
-    this.close();
-    this.#closer = new AbortController();
-    const { signal } = this.#closer;
-    const onProgress = (progress?: LoadProgress) => {
-      if (signal.aborted) return;
-      this.progress = progress;
-      this.changed();
-    };
+    const { models } = this.offer;
+    // The session keeps the fault for the view.
+    await this.session.start({ load: (options) => this.#load(models, options) }).catch(() => {});
+  }
+
+  leaveGpu(): void {
+    this.session.model?.leaveGpu();
+  }
+
+  async #load(models: SearchModels, options: LoadOptions): Promise<Encoders> {
+    const largest = Math.max(...filesOf(models).map((file) => file.size));
+    const [{ Encoders }, gpu] = await Promise.all([
+      importOrFail(import("./ask-on-device")),
+      checkGpu({ features: [], buffer_size: largest }),
+    ]);
     const onFallback = (reason: Fallback) => {
       this.fallback = reason;
       if (reason === "gpu-lost") this.onGpuLost();
       this.changed();
     };
-    onProgress({ stage: "starting", loaded: 0, total: size });
-    try {
-      const largest = Math.max(...filesOf(models).map((file) => file.size));
-      const [{ Encoders }, gpu] = await Promise.all([
-        importOrFail(import("./ask-on-device")),
-        checkGpu({ features: [], buffer_size: largest }),
-      ]);
-      const backend = gpu.ok && !this.fallback ? "webgpu" : "wasm";
-      this.#encoders = await Encoders.load(models, { backend, signal, onProgress, onFallback });
-      onProgress(undefined);
-    } catch (error) {
-      if (!signal.aborted) this.#fail(error);
-    }
-  }
-
-  close(): void {
-    this.#closer?.abort();
-    this.#closer = this.#encoders = this.progress = this.fault = undefined;
-    this.changed();
-  }
-
-  leaveGpu(): void {
-    this.#encoders?.leaveGpu();
-  }
-
-  #fail(error: unknown): void {
-    console.error(error);
-    this.close();
-    this.fault = error instanceof EngineError ? error.fault : "crashed";
-    this.changed();
+    const backend = gpu.ok && !this.fallback ? "webgpu" : "wasm";
+    return Encoders.load(models, { ...options, backend, onFallback });
   }
 
   #makeOffer(): Promise<void> {
@@ -128,7 +106,7 @@ export class Search extends Observable {
     const models = await this.api.get<SearchModels>("search-models");
     const files = filesOf(models);
     const stored = await isStored(files);
-    this.offer = { models, size: files.reduce((sum, file) => sum + file.size, RUNTIME_BYTES) };
+    this.offer = { models, size: sizeOf({ files }) + RUNTIME_BYTES };
     if (stored) this.start();
     this.changed();
   }

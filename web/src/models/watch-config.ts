@@ -1,21 +1,7 @@
-import type { Api, SiteConfig, WriterRole } from "../shared/api";
-import { isHandheld } from "./device/handheld";
+import type { Api, SiteConfig } from "../shared/api";
 
 const FIRST_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 20_000;
-
-/** With the one GPU model for this kind of device, and only models that are live. */
-export function forVisitor(config: SiteConfig): SiteConfig {
-  const live = <Role extends WriterRole>(role: Role) =>
-    config.live.includes(role) ? config[role] : null;
-  const writer = live(isHandheld(navigator) ? "mobile_writer" : "writer");
-  const others = {
-    browser_writer: live("browser_writer"),
-    cpu_writer: live("cpu_writer"),
-    cloud: live("cloud"),
-  };
-  return { ...config, writer, ...others };
-}
 
 /**
  * Reports the site's configuration, and again less and less often until its models are ready.

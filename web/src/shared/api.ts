@@ -160,8 +160,8 @@ export interface SiteConfig {
   browser_writer: Writer | null;
   mobile_writer: Writer | null;
   cpu_writer: Writer | null;
-  /** For Actions alone. An older server has none. */
-  tuned?: Writer | null;
+  /** For Actions alone. */
+  tuned: Writer | null;
   /** The owner's own model, which has no files and is reached through the server. */
   cloud: (Writer & { host: string }) | null;
   preparing: boolean;

@@ -15,3 +15,8 @@ declare module "*?raw" {
   const text: string;
   export default text;
 }
+
+/** The package ships no types. */
+declare module "sentencex" {
+  export default function segment(language: string, text: string): string[];
+}

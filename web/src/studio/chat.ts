@@ -4,6 +4,7 @@ import type { Assistant, Offer, Outcome } from "../actions/types";
 import { EngineError } from "../models/errors";
 import { describe } from "../shared/errors";
 import { Observable } from "../shared/observable";
+import { Queue } from "../shared/queue";
 import { recall, save } from "../shared/storage";
 import { type Engines, keyOf } from "./models";
 import { type Store, samePicture } from "./scene/store";
@@ -35,7 +36,7 @@ export class Chat extends Observable {
   #attempts: Entry[] = [];
   #last?: { entry: Entry; at: number };
   #stopper = new AbortController();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
 
   constructor(
     private readonly store: Store,
@@ -60,9 +61,7 @@ export class Chat extends Observable {
     const { signal } = this.#stopper;
     this.log = [...this.log, entry].slice(-KEPT);
     this.changed();
-    const result = this.#queue.then(() => this.#carryOut(entry, signal));
-    this.#queue = result.catch(() => {});
-    return result;
+    return this.#queue.add(() => this.#carryOut(entry, signal));
   }
 
   stop(): void {

@@ -1,11 +1,12 @@
-/** The models on offer, the user's choice among them, and its loading. */
+/** Studio's choice among the models on offer, and the session of each one that is loaded. */
 
-import { offersIn, type Writers } from "../actions/offers";
+import { offersIn } from "../actions/offers";
 import type { Assistant, Model, Offer, Progress } from "../actions/types";
 import { forget } from "../models/cache/store";
 import { checkGpu } from "../models/device/gpu";
+import { ModelSession } from "../models/session";
 import { untilAborted } from "../shared/abort";
-import type { Api } from "../shared/api";
+import type { Api, SiteConfig } from "../shared/api";
 import { describe } from "../shared/errors";
 import { Observable } from "../shared/observable";
 
@@ -21,17 +22,18 @@ export class Engines extends Observable {
   offers: Offer[] = [];
   /** Until the first answer, and while the server prepares this device's model. */
   awaited = true;
-  progress?: Progress | { stage: "reading" };
+
   problem = "";
   #key?: string;
-  /** The device's model stays loaded during a visit to the cloud. */
-  readonly #models = new Map<string, Model>();
+  /** By key. The device's model stays loaded while the cloud's is in use. */
+  readonly #sessions = new Map<string, ModelSession<Model>>();
+  /** Set until the chosen model has loaded and read its instructions. */
   #loading?: { done: Promise<void>; stopper: AbortController };
 
   constructor(
     private readonly assistant: Assistant,
     private readonly api: Api,
-    private readonly config: () => Promise<Writers & { preparing: boolean }>,
+    private readonly config: () => Promise<SiteConfig>,
     private readonly hash?: string,
   ) {
     super();
@@ -50,8 +52,13 @@ export class Engines extends Observable {
     return offers.find(({ tuned, place }) => !tuned && place !== "cpu");
   }
 
+  get progress(): Progress | { stage: "reading" } | undefined {
+    if (this.#session?.model) return this.#loading && { stage: "reading" };
+    return this.#session?.progress;
+  }
+
   get ready(): boolean {
-    return this.assistant.model !== undefined && !this.progress;
+    return this.#session?.model !== undefined && !this.#loading;
   }
 
   get full(): boolean {
@@ -67,7 +74,7 @@ export class Engines extends Observable {
     this.stop();
     if (key !== "cloud") this.#closeOnDevice(key);
     this.#key = key;
-    this.assistant.model = this.#models.get(key);
+    this.assistant.model = this.#session?.model;
     this.problem = "";
     this.full = knowsAllTools(key);
   }
@@ -94,14 +101,13 @@ export class Engines extends Observable {
 
   stop(): void {
     this.#loading?.stopper.abort();
-    this.#loading = this.progress = undefined;
+    this.#loading = undefined;
     this.changed();
   }
 
   /** After a failure that left the model unusable. */
   drop(): void {
-    if (this.#key) this.#close(this.#key);
-    this.changed();
+    this.#session?.close();
   }
 
   async erase(): Promise<void> {
@@ -111,21 +117,27 @@ export class Engines extends Observable {
     await this.#refresh();
   }
 
-  async #load(offer: Offer, signal: AbortSignal): Promise<void> {
-    const show = (progress: Engines["progress"]) => {
-      if (signal.aborted) return;
-      this.progress = progress;
+  get #session(): ModelSession<Model> | undefined {
+    return this.#sessions.get(this.#key ?? "");
+  }
+
+  #openSession(key: string): ModelSession<Model> {
+    const session = new ModelSession<Model>();
+    session.subscribe(() => {
+      this.assistant.model = this.#session?.model;
       this.changed();
-    };
+    });
+    this.#sessions.set(key, session);
+    return session;
+  }
+
+  async #load(offer: Offer, signal: AbortSignal): Promise<void> {
     this.#key = keyOf(offer);
     this.full ||= knowsAllTools(this.#key);
     this.problem = "";
-    show({ stage: offer.download ? "downloading" : "starting", loaded: 0, total: offer.download });
     try {
-      this.assistant.model = await offer.load({ signal, onProgress: show });
-      this.#models.set(keyOf(offer), this.assistant.model);
+      await (this.#session ?? this.#openSession(this.#key)).start(offer, signal);
       offer.download = 0;
-      show({ stage: "reading" });
       await this.assistant.warmUp({ signal });
     } catch (error) {
       if (!signal.aborted) {
@@ -135,25 +147,20 @@ export class Engines extends Observable {
       throw error;
     } finally {
       if (!signal.aborted) this.#loading = undefined;
-      show(undefined);
+      this.changed();
     }
   }
 
   #closeOnDevice(except?: string): void {
-    for (const key of this.#models.keys()) if (key !== "cloud" && key !== except) this.#close(key);
-  }
-
-  #close(key: string): void {
-    const model = this.#models.get(key);
-    this.#models.delete(key);
-    if (model === this.assistant.model) this.assistant.model = undefined;
-    void model?.close();
+    for (const [key, session] of this.#sessions) {
+      if (key !== "cloud" && key !== except) session.close();
+    }
   }
 
   async #refresh(): Promise<void> {
     try {
       const config = await this.config();
-      this.offers = await offersIn(config, this.api, location.href, this.hash);
+      this.offers = await offersIn(config, { api: this.api, base: location.href }, this.hash);
       const has = (key: string) => this.offers.some((offer) => keyOf(offer) === key);
       const gpu = config.preparing && (await checkGpu({ features: [], buffer_size: 0 })).ok;
       this.awaited = config.preparing && !has("tuned") && !has(gpu ? "gpu" : "cpu");

@@ -1,54 +1,39 @@
-/** The writer's life: whether it can be offered, consent, loading, use and failure. */
+/** Which model writes this visitor's answers: their saved choice, and what the panel offers. */
 
 import { forget, isStored, type StoredModel } from "../models/cache/store";
-import { buildForGpu, isTooLarge } from "../models/device/fit";
-import type { GpuCheck } from "../models/device/gpu";
-import { cloudEngine } from "../models/engines/cloud";
-import type { Device, Engine, LoadProgress } from "../models/engines/engine";
-import { loadEngine } from "../models/engines/load";
-import { isReady } from "../models/engines/prompt-api";
-import { EngineError, type EngineFault } from "../models/errors";
+import { isHandheld } from "../models/device/handheld";
+import type { Engine } from "../models/engines/engine";
+import { type ModelOffer, makeOffer } from "../models/offers";
+import { PLACE_OF_ROLE, PLACES, type Place, ROLES } from "../models/roles";
+import { ModelSession } from "../models/session";
 import { sizeOf } from "../models/size";
-import { forVisitor, watchConfig } from "../models/watch-config";
-import { anySignal, untilAborted } from "../shared/abort";
+import { watchConfig } from "../models/watch-config";
+import { untilAborted } from "../shared/abort";
 import type { Api, SiteConfig, Writer } from "../shared/api";
 import { Observable } from "../shared/observable";
 import { recall, save } from "../shared/storage";
 
-/** Where a model can run. */
-export type Place = Device | "browser" | "cloud";
+type ModelChoice = Place | "off" | undefined;
+type ModelStatus = "checking" | "unavailable" | "offered" | "loading" | "ready" | "failed" | "off";
 
-const ROLES = {
-  browser: "browser_writer",
-  gpu: "writer",
-  cpu: "cpu_writer",
-  cloud: "cloud",
-} as const;
-const CHOICES = ["browser", "gpu", "cpu", "cloud", "off"] as const;
-type Choice = (typeof CHOICES)[number] | undefined;
-
-export type Status =
-  "checking" | "unavailable" | "offered" | "loading" | "ready" | "failed" | "off";
-
-/** One model, from the start of its loading until it is closed. */
-export interface Session {
-  readonly place: Place;
-  readonly writer: Writer;
-  readonly engine: Promise<Engine>;
-  readonly closer: AbortController;
+/** What a job gets. The engine may still be starting. */
+interface RunningModel {
+  engine: Promise<Engine>;
+  writer: Writer;
+  config: SiteConfig;
 }
 
 export class Model extends Observable {
   config?: SiteConfig;
   /** The places whose model needs no download. */
   stored: Place[] = [];
-  session?: Session;
-  /** Set while the session loads. */
-  progress?: LoadProgress;
-  fault?: EngineFault;
   onGpuLost = () => {};
-  #build?: { of: string; writer: Writer; gpu: GpuCheck };
-  #choice: Choice;
+  readonly session = new ModelSession<Engine, ModelOffer>((error) => {
+    console.error(error);
+    if (this.session.fault === "gpu-lost") this.onGpuLost();
+  });
+  #offers: ModelOffer[] = [];
+  #choice: ModelChoice;
   #lang = "en";
   #checked: Promise<void>;
 
@@ -58,7 +43,9 @@ export class Model extends Observable {
     private readonly onConfig: (config: SiteConfig) => void,
   ) {
     super();
-    this.#choice = CHOICES.find((choice) => choice === recall("localStorage", site, "writer"));
+    const saved = recall("localStorage", site, "writer");
+    this.#choice = [...PLACES, "off" as const].find((choice) => choice === saved);
+    this.session.subscribe(() => this.changed());
     this.#checked = watchConfig(api, (config) => this.#configure(config));
   }
 
@@ -74,15 +61,12 @@ export class Model extends Observable {
     this.#checked = fetched.then((config) => this.#configure(config)).catch(() => {});
   }
 
-  get gpu(): GpuCheck | undefined {
-    return this.#build?.gpu;
-  }
-
-  get status(): Status {
-    if (this.session) return this.progress ? "loading" : "ready";
-    if (this.fault) return "failed";
+  get status(): ModelStatus {
+    const { offer, progress, fault } = this.session;
+    if (offer) return progress ? "loading" : "ready";
+    if (fault) return "failed";
     if (this.#choice === "off") return "off";
-    if (this.writerOn(this.place)) return "offered";
+    if (this.usableOffer(this.place)) return "offered";
     return this.config && !this.awaited ? "unavailable" : "checking";
   }
 
@@ -93,32 +77,32 @@ export class Model extends Observable {
 
   /** Whether the server is still preparing a model that this browser might run. */
   get awaited(): boolean {
-    return Boolean(this.config?.preparing) && (!this.gpu || this.place === "cpu");
+    return Boolean(this.config?.preparing) && (!this.offerAt("gpu") || this.place === "cpu");
   }
 
   /** The CPU is offered only to a visitor who chose it, and the cloud where the GPU will not do. */
   get place(): Place {
-    const withdrawn = this.config && !this.config.preparing && !this.config.cpu_writer;
-    if (this.#choice === "cpu" && !withdrawn) return "cpu";
-    const chosenElse =
-      (this.#choice === "gpu" || this.#choice === "cloud") && this.writerOn(this.#choice);
-    if (this.writerOn("browser") && !chosenElse) return "browser";
-    const cloud = this.#choice === "cloud" || !this.writerOn("gpu");
-    return cloud && this.config?.cloud ? "cloud" : "gpu";
+    const choice = this.#choice;
+    const cpuWithdrawn = this.config && !this.config.preparing && !this.offerAt("cpu");
+    if (choice === "cpu" && !cpuWithdrawn) return "cpu";
+    const choseAnother = (choice === "gpu" || choice === "cloud") && this.usableOffer(choice);
+    if (this.usableOffer("browser") && !choseAnother) return "browser";
+    const cloud = choice === "cloud" || !this.usableOffer("gpu");
+    return cloud && this.offerAt("cloud") ? "cloud" : "gpu";
   }
 
-  offeredByOwner(place: Place): Writer | null | undefined {
-    return this.config?.[ROLES[place]];
+  /** The owner's model for that place. A GPU model is listed even where it cannot run. */
+  offerAt(place: Place): ModelOffer | undefined {
+    return this.#offers.find((offer) => offer.place === place);
   }
 
-  /** The model that could answer this visitor in that place. */
-  writerOn(place: Place): Writer | undefined {
-    const writer = this.offeredByOwner(place);
-    const runs = place !== "gpu" || this.gpu?.ok;
-    if (!writer || !runs) return undefined;
+  /** The offer for that place, if it runs on this device and speaks the visitor's language. */
+  usableOffer(place: Place): ModelOffer | undefined {
+    const offer = this.offerAt(place);
+    if (!offer || offer.obstacle) return undefined;
     // A model that lists no languages is taken to have them all.
-    const speaks = writer.languages.length === 0 || writer.languages.includes(this.#lang);
-    return speaks ? writer : undefined;
+    const { languages } = offer.writer;
+    return languages.length === 0 || languages.includes(this.#lang) ? offer : undefined;
   }
 
   /** The page's language at first, then that of the visitor's last question. */
@@ -127,101 +111,93 @@ export class Model extends Observable {
     this.#resume();
   }
 
-  /** The visitor's consent: download the model if need be, and start it. */
+  /** Records the visitor's consent, and starts the model. */
   start(place: Place): void {
     const { config } = this;
-    const writer = this.writerOn(place);
-    if (!config || !writer) return;
-    this.#end(place);
-    const closer = new AbortController();
-    const report = (progress?: LoadProgress) => {
-      if (closer.signal.aborted) return;
-      this.progress = progress;
-      this.changed();
+    const offer = this.usableOffer(place);
+    if (!config || !offer) return;
+    this.#choose(place);
+    const download = this.stored.includes(place) ? 0 : sizeOf(offer.writer);
+    const load: ModelOffer["load"] = async (options) => {
+      const engine = await offer.load(options).finally(() => this.#findStored());
+      if (place === "gpu") warmUp(engine, config, options.signal);
+      return engine;
     };
-    const engine =
-      place === "cloud"
-        ? Promise.resolve(cloudEngine(this.api, writer))
-        : loadEngine(writer, {
-            device: place === "cpu" ? place : "gpu",
-            signal: closer.signal,
-            onProgress: report,
-          });
-    const session = { place, writer, engine, closer };
-    this.session = session;
-    const stage = this.stored.includes(place) ? "starting" : "downloading";
-    report({ stage, loaded: 0, total: sizeOf(writer) });
-    engine
-      .finally(async () => {
-        this.stored = await findStored(config);
-      })
-      .then(
-        (ready) => {
-          report(undefined);
-          if (place === "gpu") warmUp(ready, config, closer.signal);
-        },
-        (error) => this.#fail(session, error),
-      );
+    // The session keeps the fault for the view.
+    this.session.start({ ...offer, download, load }).catch(() => {});
   }
 
-  /** Withdraw consent, so that the model is offered again. */
+  /** Withdraws consent, so that the model is offered again. */
   cancel(): void {
-    this.#end(undefined);
+    this.#choose(undefined);
+    this.session.close();
   }
 
   turnOff(): void {
-    this.#end("off");
+    this.#choose("off");
+    this.session.close();
   }
 
   /** Frees the GPU after another engine has lost it. */
   leaveGpu(): void {
-    if (this.session?.place === "gpu") this.#end(this.#choice, "gpu-lost");
+    if (this.session.offer?.place === "gpu") this.session.close("gpu-lost");
   }
 
   async erase(stored: StoredModel): Promise<void> {
-    const inUse = this.session?.writer.files.some(({ sha256 }) => stored.hashes.includes(sha256));
-    if (inUse || !this.session) this.#end(this.wanted ? undefined : this.#choice);
+    const files = this.session.offer?.writer.files;
+    const usesAnother = files?.every(({ sha256 }) => !stored.hashes.includes(sha256));
+    if (!usesAnother && this.wanted) this.cancel();
     await forget(stored);
-    this.stored = this.config ? await findStored(this.config) : [];
+    await this.#findStored();
     this.changed();
   }
 
-  /**
-   * Run a job on the model. There is no result if the model is off or still downloading, or if
-   * the job is stopped or fails. A stopped job is not waited for: an engine may be slow to yield.
-   */
+  /** As `ModelSession.run`, once any `recheck` has ended. */
   async run<T>(
     stop: AbortSignal,
-    job: (session: Session & { config: SiteConfig }, signal: AbortSignal) => Promise<T>,
+    job: (model: RunningModel, signal: AbortSignal) => Promise<T>,
   ): Promise<T | undefined> {
     await untilAborted(this.#checked, stop).catch(() => {});
-    const { session, config } = this;
-    if (!session || !config || this.progress?.stage === "downloading" || stop.aborted)
-      return undefined;
-    const signal = anySignal(stop, session.closer.signal);
-    return untilAborted(job({ ...session, config }, signal), signal).catch((error) => {
-      if (!signal.aborted) this.#fail(session, error);
-      return undefined;
-    });
+    const { config } = this;
+    const writer = this.session.offer?.writer;
+    if (!writer || !config) return undefined;
+    return this.session.run(stop, (engine, signal) => job({ engine, writer, config }, signal));
   }
 
-  async #configure(sent: SiteConfig): Promise<void> {
-    const config = forVisitor(sent);
+  async #configure(config: SiteConfig): Promise<void> {
     this.onConfig(config);
-    const { writer, cpu_writer, browser_writer } = config;
-    if (writer && this.#build?.of !== writer.name)
-      this.#build = { of: writer.name, ...(await buildForGpu(writer)) };
-    config.writer = writer && (this.#build?.writer ?? null);
-    if (cpu_writer && (await isTooLarge(cpu_writer))) config.cpu_writer = null;
-    if (browser_writer && !this.config?.browser_writer && !(await isReady(browser_writer)))
-      config.browser_writer = null;
-    this.stored = await findStored(config);
+    const offers = await this.#findOffers(config);
+    this.stored = await storedPlaces(offers);
+    this.#offers = offers;
     this.config = config;
-    const { session } = this;
-    if (session && this.offeredByOwner(session.place)?.name !== session.writer.name) {
-      this.#end(this.#choice);
+    const running = this.session.offer;
+    if (running && this.offerAt(running.place)?.writer.name !== running.writer.name) {
+      this.session.close();
     }
     this.#resume();
+  }
+
+  /** Only models that are live, and of the two GPU models the one for this kind of device. */
+  async #findOffers(config: SiteConfig): Promise<ModelOffer[]> {
+    const otherDevice = isHandheld(navigator) ? "writer" : "mobile_writer";
+    const offers: ModelOffer[] = [];
+    for (const role of ROLES.filter((role) => role !== otherDevice && config.live.includes(role))) {
+      const writer = config[role];
+      if (!writer) continue;
+      const place = PLACE_OF_ROLE[role];
+      const known = this.offerAt(place);
+      // Checking the GPU or the built-in model can take seconds, and every question comes here.
+      const slowToCheck = place === "gpu" || place === "browser";
+      const same = [writer.name, writer.without_f16?.name].includes(known?.writer.name);
+      const offer =
+        known && slowToCheck && same ? known : await makeOffer({ api: this.api }, writer, place);
+      if (place === "gpu" || !offer.obstacle) offers.push(offer);
+    }
+    return offers;
+  }
+
+  async #findStored(): Promise<void> {
+    this.stored = await storedPlaces(this.#offers);
   }
 
   /** Only a stored model starts by itself: every download follows a click. */
@@ -233,22 +209,9 @@ export class Model extends Observable {
     this.changed();
   }
 
-  #fail(session: Session, error: unknown): void {
-    if (session !== this.session) return;
-    console.error(error);
-    this.#end(this.#choice, error instanceof EngineError ? error.fault : "crashed");
-    if (this.fault === "gpu-lost") this.onGpuLost();
-  }
-
-  /** Close the session, if there is one, and record what comes in its place. */
-  #end(choice: Choice, fault?: EngineFault): void {
-    this.session?.closer.abort();
-    this.session?.engine.then((engine) => engine.close()).catch(() => {});
-    this.session = this.progress = undefined;
-    this.fault = fault;
+  #choose(choice: ModelChoice): void {
     this.#choice = choice;
     save("localStorage", this.site, "writer", choice);
-    this.changed();
   }
 }
 
@@ -259,15 +222,9 @@ function warmUp(engine: Engine, config: SiteConfig, signal: AbortSignal): void {
     .catch(() => {});
 }
 
-async function findStored({
-  browser_writer,
-  writer,
-  cpu_writer,
-  cloud,
-}: SiteConfig): Promise<Place[]> {
-  const stored: Place[] = cloud ? ["cloud"] : [];
-  if (browser_writer) stored.push("browser");
-  if (writer && (await isStored(writer.files))) stored.push("gpu");
-  if (cpu_writer && (await isStored(cpu_writer.files))) stored.push("cpu");
+/** The cloud's model and the built-in one have no files, and so count as stored. */
+async function storedPlaces(offers: ModelOffer[]): Promise<Place[]> {
+  const stored: Place[] = [];
+  for (const { place, writer } of offers) if (await isStored(writer.files)) stored.push(place);
   return stored;
 }

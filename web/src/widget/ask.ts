@@ -70,13 +70,13 @@ export async function ask(
     );
   const written =
     evidence &&
-    (await model.run(signal, async (session, signal) => {
+    (await model.run(signal, async ({ engine, writer, config }, signal) => {
       const { hasWork, write } = await importOrFail(import("../answers/write"));
       const recalled = await memory.recall(quote, history);
-      const job: Job = { question, history, recalled, quote, owner: session.config, ask: askAgain };
-      if (!hasWork(session.writer, job)) return quote;
+      const job: Job = { question, history, recalled, quote, owner: config, ask: askAgain };
+      if (!hasWork(writer, job)) return quote;
       onWriting();
-      return write(await session.engine, job, signal);
+      return write(await engine, job, signal);
     }));
   const reply = written || quote;
   if (quote.vector && reply.sources.length > 0 && !signal.aborted) {

@@ -2,6 +2,7 @@
 
 import type { Block, Reply, Turn } from "../shared/api";
 import { Observable } from "../shared/observable";
+import { Queue } from "../shared/queue";
 import { recall, save } from "../shared/storage";
 import { ask, type Services } from "./ask";
 import type { Rating } from "./events";
@@ -43,7 +44,7 @@ function upgraded(reply?: Reply): Reply | undefined {
 export class Conversation extends Observable {
   exchanges: Exchange[] = [];
   pageLang = "en";
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   #lastId = 0;
 
   /** It starts as this tab left it, on whichever page of the site. */
@@ -75,10 +76,7 @@ export class Conversation extends Observable {
     const exchange = this.#add(question, options);
     this.services.forms.report(undefined);
     this.changed();
-    const reply = this.#queue.then(() => this.#answer(exchange));
-    // A failure shows in its exchange, so callers need not handle it.
-    this.#queue = reply.catch(() => {});
-    return reply;
+    return this.#queue.add(() => this.#answer(exchange));
   }
 
   /** A visitor who has moved on should not wait for the last answer to be written. */

@@ -1,5 +1,7 @@
 /** The only places where text from a page or from the owner becomes an address. */
 
+import { isPhoneNumber } from "../shared/text/phone";
+
 /** The absolute address if it is http(s), which is all that may be linked. */
 export function webUrl(url: string, base?: string): string | undefined {
   try {
@@ -14,6 +16,6 @@ export function webUrl(url: string, base?: string): string | undefined {
 export function contactUrl(contact: string): string | undefined {
   const text = contact.trim().replace(/^(mailto|tel):/i, "");
   if (/^[^\s@:/?&]+@[^\s@:/?&]+\.[^\s@:/?&]+$/.test(text)) return `mailto:${text}`;
-  if (/^\+?[\d\s().-]{6,}$/.test(text)) return `tel:${text.replace(/[^\d+]/g, "")}`;
+  if (isPhoneNumber(text)) return `tel:${text.replace(/[^\d+]/g, "")}`;
   return /\s/.test(text) ? undefined : webUrl(text.replace(/^www\./i, "https://$&"));
 }

@@ -2,51 +2,37 @@
 
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { buildForGpu } from "../../models/device/fit";
-import type { Device } from "../../models/engines/engine";
-import { loadEngine } from "../../models/engines/load";
-import { isReady } from "../../models/engines/prompt-api";
+import type { Engine, LoadProgress } from "../../models/engines/engine";
+import { findOffers, type ModelOffer } from "../../models/offers";
+import { deviceOf, ROLES } from "../../models/roles";
+import { ModelSession } from "../../models/session";
 import { sizeOf } from "../../models/size";
 import { watchConfig } from "../../models/watch-config";
-import { Api, type SiteConfig, type Writer } from "../../shared/api";
+import { Api, type SiteConfig } from "../../shared/api";
 import { describe } from "../../shared/errors";
+import { useChanges } from "../../shared/use-changes";
+import { megabytes } from "../format";
 import { type Check, conformance } from "./conformance";
-import { deviceFacts, type Fact, megabytes, OBSTACLES } from "./facts";
+import { deviceFacts, type Fact, OBSTACLES } from "./facts";
 import { measureSpeed, type Speed } from "./speed";
 
-interface Candidate {
-  writer: Writer;
-  place: Device;
-  /** Why it cannot run here. */
-  obstacle?: string;
-}
-
-const PLACES = { gpu: "on the GPU", cpu: "on the CPU" };
+const DEVICE_NAMES = { gpu: "on the GPU", cpu: "on the CPU" };
 const api = new Api(new URLSearchParams(location.search).get("site") ?? "default");
 
-async function candidatesIn(config: SiteConfig): Promise<Candidate[]> {
-  const { browser_writer, writer, mobile_writer, cpu_writer } = config;
-  const found: Candidate[] = [];
-  if (browser_writer) {
-    const obstacle = (await isReady(browser_writer)) ? undefined : "this browser does not have it";
-    found.push({ writer: browser_writer, place: "gpu", obstacle });
-  }
-  for (const each of writer?.name === mobile_writer?.name ? [writer] : [writer, mobile_writer]) {
-    if (!each) continue;
-    const { writer, gpu } = await buildForGpu(each);
-    found.push({ writer, place: "gpu", obstacle: gpu.ok ? undefined : OBSTACLES[gpu.reason] });
-  }
-  if (cpu_writer) found.push({ writer: cpu_writer, place: "cpu" });
-  return found;
+/** Every model that runs on a device. A GPU model that serves phones too is listed once. */
+function deviceOffers(config: SiteConfig): Promise<ModelOffer[]> {
+  const repeated = config.writer?.name === config.mobile_writer?.name;
+  const roles = ROLES.filter((role) => role !== "cloud" && !(repeated && role === "mobile_writer"));
+  return findOffers({ api }, config, roles);
 }
 
 function Doctor() {
   const [facts, setFacts] = useState<Fact[]>([]);
-  const [models, setModels] = useState<{ found: Candidate[]; preparing: boolean }>();
+  const [models, setModels] = useState<{ found: ModelOffer[]; preparing: boolean }>();
   useEffect(() => {
     deviceFacts().then(setFacts);
     watchConfig(api, async (config) =>
-      setModels({ found: await candidatesIn(config), preparing: config.preparing }),
+      setModels({ found: await deviceOffers(config), preparing: config.preparing }),
     );
   }, []);
   return (
@@ -70,55 +56,56 @@ function Doctor() {
         </p>
       )}
       {models?.found.map((each) => (
-        <Model key={each.writer.name + each.place} {...each} />
+        <ModelChecks key={each.writer.name + each.place} offer={each} />
       ))}
     </main>
   );
 }
 
-function Model({ writer, place, obstacle }: Candidate) {
-  const [status, setStatus] = useState("");
+function ModelChecks({ offer }: { offer: ModelOffer }) {
+  const [session] = useState(() => new ModelSession<Engine>());
+  const [running, setRunning] = useState(false);
   const [error, setError] = useState("");
   const [checks, setChecks] = useState<Check[]>([]);
   const [speed, setSpeed] = useState<Speed>();
 
-  async function run(device: Device) {
+  useChanges(session);
+  const { writer } = offer;
+  const device = deviceOf(offer.place);
+  // The doctor may try a CPU model that is too large to be offered to a visitor.
+  const obstacle = device === "gpu" && offer.obstacle && OBSTACLES[offer.obstacle];
+
+  async function run() {
     setChecks([]);
     setError("");
-    setStatus("Starting…");
-    const engine = await loadEngine(writer, {
-      device,
-      signal: new AbortController().signal,
-      onProgress: ({ stage, loaded }) =>
-        setStatus(stage === "starting" ? "Starting…" : `Downloaded ${megabytes(loaded)}`),
-    });
-    setStatus("Running…");
+    setRunning(true);
+    const engine = await session.start(offer);
     // A failure here shows again in the checks, which also close the engine.
     setSpeed(await measureSpeed(engine, device === "cpu" ? 6 : 48).catch(() => undefined));
     for await (const check of conformance(engine)) setChecks((done) => [...done, check]);
   }
 
   return (
-    <section data-place={place}>
+    <section data-place={device}>
       <div class="row">
         <h2 class="grow">
-          {writer.label}, {PLACES[place]}
+          {writer.label}, {DEVICE_NAMES[device]}
           <small>
             {writer.engine} · {megabytes(sizeOf(writer))} to download
             {obstacle && ` · cannot run: ${obstacle}`}
           </small>
         </h2>
         <span class="muted" role="status">
-          {status}
+          {running && statusText(session.progress)}
         </span>
         <button
           type="button"
           class="primary"
-          disabled={Boolean(obstacle || status)}
+          disabled={Boolean(obstacle || running)}
           onClick={() =>
-            run(place)
+            run()
               .catch((problem) => setError(describe(problem)))
-              .finally(() => setStatus(""))
+              .finally(() => setRunning(false))
           }
         >
           Run the checks
@@ -149,6 +136,11 @@ function Model({ writer, place, obstacle }: Candidate) {
       )}
     </section>
   );
+}
+
+function statusText(progress?: LoadProgress): string {
+  if (!progress) return "Running…";
+  return progress.stage === "starting" ? "Starting…" : `Downloaded ${megabytes(progress.loaded)}`;
 }
 
 render(<Doctor />, document.body);

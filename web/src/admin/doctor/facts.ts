@@ -2,11 +2,13 @@
 
 import { checkGpu } from "../../models/device/gpu";
 import { isHandheld } from "../../models/device/handheld";
+import type { Obstacle } from "../../models/offers";
+import { megabytes } from "../format";
 
 export type Fact = [name: string, value: string];
 
-export const megabytes = (bytes = 0) => `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
-export const OBSTACLES = {
+export const OBSTACLES: Record<Obstacle, string> = {
+  "not-built-in": "this browser does not have it",
   insecure: "the page is not on https",
   "no-webgpu": "this browser has no WebGPU",
   "no-adapter": "this browser finds no GPU",

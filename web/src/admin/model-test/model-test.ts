@@ -2,12 +2,11 @@
 
 import { Search } from "../../answers/search";
 import { hasWork, type Job, write } from "../../answers/write";
-import { buildForGpu } from "../../models/device/fit";
-import { cloudEngine } from "../../models/engines/cloud";
-import type { Device, Engine, LoadProgress } from "../../models/engines/engine";
-import { loadEngine } from "../../models/engines/load";
-import { isReady } from "../../models/engines/prompt-api";
-import type { Api, Reply, SiteConfig, Source, Writer, WriterRole } from "../../shared/api";
+import type { Engine } from "../../models/engines/engine";
+import { type ModelOffer, makeOffer } from "../../models/offers";
+import { PLACE_OF_ROLE } from "../../models/roles";
+import { ModelSession } from "../../models/session";
+import type { Api, Reply, SiteConfig, Source, WriterRole } from "../../shared/api";
 
 export interface Run {
   question: string;
@@ -19,20 +18,20 @@ export interface Run {
 }
 
 export class Trial {
+  readonly session = new ModelSession<Engine>();
   readonly #search: Search;
-  #engine?: Engine;
 
   private constructor(
     private readonly api: Api,
     private readonly config: SiteConfig,
-    readonly writer: Writer,
-    readonly place: Device | "cloud",
+    readonly offer: ModelOffer,
   ) {
     this.#search = new Search(api);
     this.#search.configure(config);
     // The click that starts the test stands for a visitor's consent.
     this.#search.subscribe(() => {
-      if (this.#engine && this.#search.needsConsent && !this.#search.fault) this.#search.start();
+      const { needsConsent, session } = this.#search;
+      if (this.session.model && needsConsent && !session.fault) this.#search.start();
     });
   }
 
@@ -41,25 +40,22 @@ export class Trial {
     const config = await api.config();
     const writer = config[role];
     if (!writer) return undefined;
-    if (role === "cloud") return new Trial(api, config, writer, role);
-    if (role === "browser_writer") {
-      if (await isReady(writer)) return new Trial(api, config, writer, "gpu");
+    const offer = await makeOffer({ api }, writer, PLACE_OF_ROLE[role]);
+    // The owner may try a CPU model that is too large to be offered to a visitor.
+    if (!offer.obstacle || offer.place === "cpu") return new Trial(api, config, offer);
+    if (offer.place === "browser") {
       throw new Error("This browser has no built-in model. Test in a Chrome that has it.");
     }
-    const build = role === "cpu_writer" ? undefined : await buildForGpu(writer);
-    if (build?.gpu.ok) return new Trial(api, config, build.writer, "gpu");
-    if (writer.engine === "wllama") return new Trial(api, config, writer, "cpu");
-    throw new Error(`${writer.label} needs a GPU that this device lacks. Test it on another.`);
+    if (writer.engine !== "wllama") {
+      throw new Error(`${writer.label} needs a GPU that this device lacks. Test it on another.`);
+    }
+    return new Trial(api, config, await makeOffer({ api }, writer, "cpu"));
   }
 
-  async load(signal: AbortSignal, onProgress: (progress: LoadProgress) => void): Promise<void> {
-    const { api, writer, place } = this;
-    this.#engine ??=
-      place === "cloud"
-        ? cloudEngine(api, writer)
-        : await loadEngine(writer, { device: place, signal, onProgress });
+  async load(signal: AbortSignal): Promise<void> {
+    if (!this.session.model) await this.session.start(this.offer, signal);
     if (this.#search.needsConsent) await this.#search.start();
-    if (this.#search.fault) throw new Error("The search models did not start.");
+    if (this.#search.session.fault) throw new Error("The search models did not start.");
   }
 
   async run(question: string, signal: AbortSignal): Promise<Run> {
@@ -69,16 +65,10 @@ export class Trial {
     const quote = await ask({ question }, signal);
     const searchMs = performance.now() - started;
     const job = { question, history: [], quote, owner: this.config, ask };
-    const engine = hasWork(this.writer, job) && this.#engine;
+    const engine = hasWork(this.offer.writer, job) && this.session.model;
     const reply = engine ? await write(engine, job, signal) : quote;
     const totalMs = performance.now() - started;
     const { passages } = await this.api.post<Pick<Run, "passages">>("search", { question }, signal);
     return { question, passages, quote, reply, searchMs, totalMs };
-  }
-
-  /** After a failure, the next run starts the model afresh. */
-  reset(): void {
-    this.#engine?.close();
-    this.#engine = undefined;
   }
 }

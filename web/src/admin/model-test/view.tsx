@@ -2,18 +2,23 @@
 
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { LoadProgress } from "../../models/engines/engine";
 import { sizeOf } from "../../models/size";
 import { Api, type Step, type WriterRole } from "../../shared/api";
 import { describe } from "../../shared/errors";
+import { useChanges } from "../../shared/use-changes";
+import { megabytes } from "../format";
 import { type Run, Trial } from "./model-test";
 
 const MOST_QUESTIONS = 20;
 const RETRY_MS = 3000;
-const PLACES = { gpu: "on this device’s GPU", cpu: "on this device’s CPU", cloud: "in the cloud" };
+const PLACE_NAMES = {
+  browser: "on this device’s GPU",
+  gpu: "on this device’s GPU",
+  cpu: "on this device’s CPU",
+  cloud: "in the cloud",
+};
 
 const seconds = (ms = 0) => `${(ms / 1000).toFixed(2)} s`;
-const megabytes = (bytes: number) => `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
 
 export function mount(root: HTMLElement): void {
   const { site = "", role, saved = "" } = root.dataset;
@@ -24,8 +29,9 @@ function Test({ api, wanted, saved }: { api: Api; wanted: WriterRole; saved: str
   const [trial, setTrial] = useState<Trial>();
   const [runs, setRuns] = useState<Run[]>([]);
   const [stopper, setStopper] = useState<AbortController>();
-  const [progress, setProgress] = useState<LoadProgress>();
+
   const [error, setError] = useState("");
+  useChanges(trial?.session);
 
   useEffect(() => {
     const open = () =>
@@ -56,36 +62,36 @@ function Test({ api, wanted, saved }: { api: Api; wanted: WriterRole; saved: str
     setRuns([]);
     setError("");
     try {
-      await trial.load(controller.signal, setProgress);
-      setProgress(undefined);
+      await trial.load(controller.signal);
       for (const question of [...questions].slice(0, MOST_QUESTIONS)) {
         const run = await trial.run(question, controller.signal);
         setRuns((earlier) => [...earlier, run]);
       }
     } catch (problem) {
       if (controller.signal.aborted) return;
-      trial.reset();
+      // The next run starts the model afresh.
+      trial.session.close();
       setError(describe(problem));
     } finally {
-      setProgress(undefined);
       setStopper(undefined);
     }
   }
 
+  const progress = trial?.session.progress;
   const downloading = progress?.stage === "downloading" && progress;
   return (
     <>
       <section>
         <h2>
-          {trial?.writer.label ??
+          {trial?.offer.writer.label ??
             (error ? "It cannot run here" : "The server is preparing the model…")}
         </h2>
         {trial && (
           <p class="muted">
-            It will run {PLACES[trial.place]}.
-            {trial.place === "cpu" && " That can take a minute or more for each question."}
-            {trial.writer.files.length > 0 &&
-              ` The download is ${megabytes(sizeOf(trial.writer))}.`}
+            It will run {PLACE_NAMES[trial.offer.place]}.
+            {trial.offer.place === "cpu" && " That can take a minute or more for each question."}
+            {trial.offer.writer.files.length > 0 &&
+              ` The download is ${megabytes(sizeOf(trial.offer.writer))}.`}
           </p>
         )}
         <form class="stack" onSubmit={start}>

@@ -2,12 +2,10 @@
 
 import type { Writer } from "../../shared/api";
 
-export type GpuCheck =
-  | { ok: true; adapter: string }
-  | {
-      ok: false;
-      reason: "insecure" | "no-webgpu" | "no-adapter" | "software" | "features" | "limits" | "size";
-    };
+export type GpuObstacle =
+  "insecure" | "no-webgpu" | "no-adapter" | "software" | "features" | "limits" | "size";
+
+export type GpuCheck = { ok: true; adapter: string } | { ok: false; reason: GpuObstacle };
 
 type Limit = Exclude<keyof GPUSupportedLimits, "__brand">;
 

@@ -4,8 +4,8 @@ import { untilAborted } from "../../shared/abort";
 import type { ModelFile } from "../../shared/api";
 import { dot } from "../../shared/vectors";
 import { fetchFiles } from "../cache/fetch";
-import type { LoadProgress } from "../engines/engine";
 import { EngineError } from "../errors";
+import type { LoadOptions } from "../session";
 import { Judge } from "./judge";
 import type { Backend, Call, EncoderFiles } from "./protocol";
 import type { SearchModels } from "./types";
@@ -17,11 +17,9 @@ const REMEMBERED = 500;
 /** Why the GPU was given up: its vectors were wrong, it could not run the models, or it was lost. */
 export type Fallback = "mismatch" | "failed" | "gpu-lost";
 
-export interface Options {
+/** Aborting `signal` closes the models. */
+export interface Options extends LoadOptions {
   backend: Backend;
-  /** Aborting it closes the models. */
-  signal: AbortSignal;
-  onProgress(progress: LoadProgress): void;
   /** Called when the work moves from the GPU to wasm, at the start or later. It carries on. */
   onFallback(reason: Fallback): void;
 }

@@ -1,6 +1,7 @@
 /** One encoders' worker, which takes one call at a time. Any failure ends it. */
 
 import { untilAborted } from "../../shared/abort";
+import { Queue } from "../../shared/queue";
 import { EngineError } from "../errors";
 import { spawn } from "../spawn-worker";
 import type { Call, Outcome } from "./protocol";
@@ -10,7 +11,7 @@ export class Link {
   readonly #end = new AbortController();
   /** Aborts, with an `EngineError`, when the worker fails or is closed. */
   readonly ended = this.#end.signal;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   #resolve?: (values: Float32Array) => void;
 
   constructor() {
@@ -25,7 +26,7 @@ export class Link {
 
   /** A call that is aborted before its turn is never made. */
   call(call: Call, signal: AbortSignal): Promise<Float32Array> {
-    const result = this.#queue.then(() => {
+    const result = this.#queue.add(() => {
       signal.throwIfAborted();
       const answered = new Promise<Float32Array>((resolve) => {
         this.#resolve = resolve;
@@ -33,7 +34,6 @@ export class Link {
       this.#worker.postMessage(call);
       return untilAborted(answered, this.ended);
     });
-    this.#queue = result.catch(() => {});
     return untilAborted(result, signal);
   }
 

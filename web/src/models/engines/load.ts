@@ -3,20 +3,19 @@
 import type { Writer } from "../../shared/api";
 import { fetchFiles } from "../cache/fetch";
 import { importOrFail } from "../errors";
+import type { LoadOptions } from "../session";
 import { sizeOf } from "../size";
-import type { Device, Engine, LoadProgress } from "./engine";
+import type { Device, Engine } from "./engine";
 import { RestingEngine } from "./on-demand";
 
-export interface LoadOptions {
+interface EngineOptions extends LoadOptions {
   device: Device;
   /** The address under which the server has `static/`, if it is not this origin's root. */
   server?: string;
-  signal: AbortSignal;
-  onProgress: (progress: LoadProgress) => void;
 }
 
 /** Rejects with the signal's reason when aborted, and otherwise with an `EngineError`. */
-export async function loadEngine(writer: Writer, options: LoadOptions): Promise<Engine> {
+export async function loadEngine(writer: Writer, options: EngineOptions): Promise<Engine> {
   const { signal, onProgress } = options;
   const blobs = await fetchFiles(writer.files, {
     signal,
@@ -29,7 +28,7 @@ export async function loadEngine(writer: Writer, options: LoadOptions): Promise<
   return new RestingEngine(await wake(signal), wake);
 }
 
-async function start(writer: Writer, blobs: Blob[], options: LoadOptions) {
+async function start(writer: Writer, blobs: Blob[], options: EngineOptions) {
   const { device, signal, server = location.origin } = options;
   if (writer.engine === "prompt-api") {
     return (await importOrFail(import("./prompt-api"))).start(writer, signal);

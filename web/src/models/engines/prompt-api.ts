@@ -3,6 +3,7 @@
 import { anySignal, untilAborted } from "../../shared/abort";
 import type { Writer } from "../../shared/api";
 import { describe } from "../../shared/errors";
+import { Queue } from "../../shared/queue";
 import { EngineError } from "../errors";
 import type { Engine, Generation, Message, Prompt } from "./engine";
 
@@ -35,7 +36,7 @@ export async function start(writer: Writer, signal: AbortSignal): Promise<Engine
 
 class PromptApiEngine implements Engine {
   readonly #end = new AbortController();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
 
   constructor(
     readonly writer: Writer,
@@ -44,8 +45,7 @@ class PromptApiEngine implements Engine {
 
   generate(prompt: Prompt, stop: AbortSignal): Promise<Generation> {
     const signal = anySignal(stop, this.#end.signal);
-    const result = this.#queue.then(() => this.#generate(prompt, signal));
-    this.#queue = result.catch(() => {});
+    const result = this.#queue.add(() => this.#generate(prompt, signal));
     return untilAborted(result, signal);
   }
 

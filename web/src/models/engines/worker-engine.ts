@@ -2,6 +2,7 @@
 
 import { untilAborted } from "../../shared/abort";
 import type { Writer } from "../../shared/api";
+import { Queue } from "../../shared/queue";
 import { EngineError } from "../errors";
 import { spawn } from "../spawn-worker";
 import { type Engine, type Generation, type Prompt, roughTokens } from "./engine";
@@ -36,7 +37,7 @@ export async function startInWorker(
 class WorkerEngine implements Engine {
   readonly #end = new AbortController();
   readonly #worker: Worker;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   #settle?: (message: FromWorker) => void;
   #silentSeconds = 0;
 
@@ -55,7 +56,7 @@ class WorkerEngine implements Engine {
 
   /** An aborted request keeps its turn until the worker has let go of it. */
   generate(prompt: Prompt, signal: AbortSignal): Promise<Generation> {
-    const result = this.#queue.then(() => {
+    const result = this.#queue.add(() => {
       signal.throwIfAborted();
       const cancel = () => this.#worker.postMessage({ type: "cancel" } satisfies ToWorker);
       signal.addEventListener("abort", cancel);
@@ -65,7 +66,6 @@ class WorkerEngine implements Engine {
         prompt: { messages, maxTokens, schema, grammar },
       }).finally(() => signal.removeEventListener("abort", cancel));
     });
-    this.#queue = result.catch(() => {});
     return untilAborted(result, signal);
   }
 

@@ -1,12 +1,15 @@
-// Not after an initial or a short abbreviation such as "Dr." or "St.".
-const END = /(?<=[.!?]["”)]?)(?<!(?:^|[\s.])(?:\p{Lu}|Mrs?|Ms|Dr|St|Mt|No|vs)\.)\s+(?![\p{Ll}\s])/u;
+/** Splits a model's draft into sentences. A page's sentences are split by the server. */
+
+// Intl.Segmenter is missing from Firefox before 125, and ends a sentence at "Dr." or an initial.
+import segment from "sentencex";
+
 const LIST_MARKER = /^\s*(?:[-*•]|\d{1,2}[.)])\s+/;
 
-/** Splits a model's draft. A page's sentences are split once, by the server. */
+/** Each line is split on its own and loses its list marker. */
 export function sentences(text: string): string[] {
   return text
-    .split(/\n|(?<=[。！？])|(?<=\p{Ll}{2}\.)(?=\p{Lu}\p{Ll})/u)
-    .flatMap((line) => line.replace(LIST_MARKER, "").split(END))
+    .split("\n")
+    .flatMap((line) => segment("en", line.replace(LIST_MARKER, "")))
     .map((sentence) => sentence.trim())
     .filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
 }

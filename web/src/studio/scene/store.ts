@@ -1,6 +1,7 @@
 /** The one copy of the open scene, with its history. */
 
 import { Observable } from "../../shared/observable";
+import { Queue } from "../../shared/queue";
 import { SceneError } from "./check";
 import type { Scene } from "./types";
 
@@ -23,7 +24,7 @@ export const samePicture = (a: Scene, b: Scene): boolean =>
 
 export class Store extends Observable {
   #history: History;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   /** A transaction's draft makes all of its updates one gesture. */
   #gesture: unknown;
 
@@ -93,7 +94,7 @@ export class Store extends Observable {
    * if it throws. Transactions take turns. If the user edits meanwhile, theirs is the edit kept.
    */
   transaction<T>(work: (draft: Store) => T | Promise<T>): Promise<T> {
-    const result = this.#queue.then(async () => {
+    return this.#queue.add(async () => {
       const start = this.#history;
       const draft = new Store(start.scene);
       draft.#history = start;
@@ -106,8 +107,6 @@ export class Store extends Observable {
       this.#set(draft.#history);
       return value;
     });
-    this.#queue = result.catch(() => {});
-    return result;
   }
 
   #set(history: History): void {

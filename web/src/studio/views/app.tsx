@@ -1,9 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
+import { useChanges } from "../../shared/use-changes";
 import { historyKey } from "../keys";
 import { SceneError } from "../scene/check";
 import type { Parts } from "../services";
 import { AssistantTab } from "./assistant";
-import { Icon, IconButton, useChanges } from "./controls";
+import { Icon, IconButton } from "./controls";
 import { Design } from "./design";
 import { Header } from "./header";
 import { Shapes } from "./shapes";

@@ -1,7 +1,7 @@
 /** Small pieces that several views use. */
 
 import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { Figure } from "../draw/picture";
 import type { Item } from "../scene/types";
 
@@ -72,16 +72,6 @@ export function Dialog(props: { title: string; onClose(): void; children: Compon
       {props.children}
     </dialog>
   );
-}
-
-/** Redraws when any of these changes. They last as long as the page. */
-export function useChanges(
-  ...sources: ({ subscribe(listener: () => void): unknown } | undefined)[]
-) {
-  const [, redraw] = useState({});
-  useLayoutEffect(() => {
-    for (const source of sources) source?.subscribe(() => redraw({}));
-  }, []);
 }
 
 export const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);

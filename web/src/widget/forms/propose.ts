@@ -2,6 +2,8 @@
 
 import { AppAssistant } from "../../actions/assistant";
 import type { Model } from "../../actions/types";
+import { findPhoneNumbers } from "../../shared/text/phone";
+import { escapeRegExp } from "../../shared/text/regexp";
 import { fold, terms, words } from "../../shared/text/terms";
 import type { Field, Form, Values } from "./types";
 
@@ -10,15 +12,14 @@ const NAMING =
 const NAME =
   /^\p{Lu}[\p{Ll}\p{M}'’-][\p{L}\p{M}'’-]*(?: (?:(?:de|del|van|von|la) )*\p{Lu}[\p{Ll}'’][\p{L}\p{M}'’-]*){0,3}/u;
 const EMAIL = /[\p{L}\p{N}._%+'-]+@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
-const PHONE =
-  /(?<![\w./-])(?!\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4})\+?\(?\d(?:[ ().-]{0,2}\d){6,14}(?![\w@])/g;
+
 const NEGATIONS = new Set(words("no not t without sin ni nicht kein keine ohne pas sans δεν όχι"));
 
 const FINDERS = {
   name: (text: string) =>
     [...text.matchAll(NAMING)].flatMap((m) => NAME.exec(text.slice(m.index + m[0].length)) ?? []),
   email: (text: string) => text.match(EMAIL) ?? [],
-  tel: (text: string) => text.match(PHONE) ?? [],
+  tel: findPhoneNumbers,
 };
 
 /** Whether a message is about the form, beyond having found it in a search. */
@@ -86,7 +87,7 @@ function expressed(field: Field, value: string, said: string[]): string | undefi
     const named = plainly(field, said);
     return field.options.find(([, wording]) => wording === value && wording === named)?.[0];
   }
-  const escaped = value.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const escaped = escapeRegExp(value.trim());
   const whole = new RegExp(`(?<![\\p{L}\\p{N}])${escaped}(?![\\p{L}\\p{N}])`, "iu");
   const typed = escaped && whole.exec(said.join("\n"))?.[0];
   if (!typed) return undefined;

@@ -35,7 +35,7 @@ export function focusQuestion(): void {
 
 export function App({ conversation, services, view, show, frame }: Props) {
   const { model, search } = services;
-  const searchWaits = search.needsConsent || search.progress;
+  const searchWaits = search.needsConsent || search.session.progress;
   const text = useText();
   const chatting = view === "chat";
   const focused = useRef<Element | null>(null);
@@ -60,7 +60,7 @@ export function App({ conversation, services, view, show, frame }: Props) {
       class="panel"
       aria-label={text.title}
       data-model={model.status}
-      data-search={search.progress ? "loading" : search.needsConsent ? "offered" : "ready"}
+      data-search={search.session.progress ? "loading" : search.needsConsent ? "offered" : "ready"}
       onFocusIn={({ target }) => {
         focused.current = target as Element;
       }}

@@ -8,8 +8,9 @@ import { Icon } from "./icon";
 
 export function ModelCard({ model }: { model: Model }) {
   const text = useText();
-  const { status, fault, progress, place } = model;
-  const writer = model.writerOn(place);
+  const { status, place } = model;
+  const { fault, progress } = model.session;
+  const writer = model.usableOffer(place)?.writer;
   if (progress) return <Loading progress={progress} cancel={() => model.cancel()} />;
   if (!writer || (status !== "offered" && !fault)) return null;
 

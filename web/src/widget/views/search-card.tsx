@@ -7,8 +7,9 @@ import { Loading } from "./model-card";
 
 export function SearchCard({ search }: { search: Search }) {
   const text = useText();
-  const { offer, progress, fault } = search;
-  if (progress) return <Loading progress={progress} cancel={() => search.close()} />;
+  const { offer, session } = search;
+  const { progress, fault } = session;
+  if (progress) return <Loading progress={progress} cancel={() => session.close()} />;
   if (!offer) return null;
   return (
     <div class={fault ? "card model-card failed" : "card model-card"}>

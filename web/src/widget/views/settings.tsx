@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
+import { PLACES, type Place } from "../../models/roles";
 import { sizeOf } from "../../models/size";
-import type { Place } from "../answer-model";
+
 import type { Services } from "../ask";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
@@ -23,15 +24,15 @@ export function Settings({ services, onChosen }: Props) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <section class="settings" aria-label={text.settings} tabIndex={0}>
       <h2>{text.modes}</h2>
-      <Mode title={text.quotesMode} active={!model.session}>
+      <Mode title={text.quotesMode} active={!model.session.offer}>
         <p dir="auto">{text.quotesModeBody}</p>
-        {model.session && (
+        {model.session.offer && (
           <button type="button" class="button" onClick={() => model.turnOff()}>
             {text.turnOff}
           </button>
         )}
       </Mode>
-      {(["browser", "gpu", "cpu", "cloud"] as const).map((place) => (
+      {PLACES.map((place) => (
         <WrittenMode key={place} place={place} services={services} onChosen={onChosen} />
       ))}
       {model.config?.preparing && <p dir="auto">{text.notes.preparing}</p>}
@@ -66,11 +67,12 @@ function Mode(props: { title: string; active: boolean; children: ComponentChildr
 
 function WrittenMode({ place, services: { model }, onChosen }: Props & { place: Place }) {
   const text = useText();
-  const writer = model.offeredByOwner(place);
-  if (!writer) return null;
+  const offer = model.offerAt(place);
+  if (!offer) return null;
+  const { writer, adapter } = offer;
   const onGpu = place === "gpu";
-  const active = model.session?.place === place;
-  const usable = active || model.writerOn(place);
+  const active = model.session.offer?.place === place;
+  const usable = active || model.usableOffer(place);
   const obstacle = onGpu ? whyQuotes(model, text) : text.notes.language;
   const size = formatSize(sizeOf(writer), text);
 
@@ -90,7 +92,7 @@ function WrittenMode({ place, services: { model }, onChosen }: Props & { place: 
       <p class="facts">
         <bdi>{writer.label}</bdi>
         {writer.files.length > 0 && <bdi>{size}</bdi>}
-        {onGpu && model.gpu?.ok && model.gpu.adapter && <bdi data-adapter>{model.gpu.adapter}</bdi>}
+        {adapter && <bdi data-adapter>{adapter}</bdi>}
       </p>
       {usable && !active && (
         <button type="button" class="button" data-action={ACTIONS[place]} onClick={choose}>

@@ -5,7 +5,7 @@ import type { Model } from "../answer-model";
 import type { Exchange } from "../conversation";
 import { type Strings, useText } from "../strings";
 
-const GPU_NOTES = {
+const OBSTACLE_NOTES = {
   insecure: "insecure",
   "no-webgpu": "browser",
   "no-adapter": "noGpu",
@@ -13,17 +13,19 @@ const GPU_NOTES = {
   features: "weakGpu",
   limits: "weakGpu",
   size: "tooLarge",
+  "not-built-in": "quotes",
 } as const;
 
 /** Why there is no model on offer. */
-export function whyQuotes({ gpu, awaited }: Model, { notes }: Strings): string {
-  if (awaited) return notes.preparing;
-  if (!gpu) return notes.quotes;
-  return gpu.ok ? notes.language : notes[GPU_NOTES[gpu.reason]];
+export function whyQuotes(model: Model, { notes }: Strings): string {
+  if (model.awaited) return notes.preparing;
+  const offer = model.offerAt("gpu");
+  if (!offer) return notes.quotes;
+  return offer.obstacle ? notes[OBSTACLE_NOTES[offer.obstacle]] : notes.language;
 }
 
 function readyNote({ session, stored }: Model, { notes }: Strings): string {
-  const kept = session && stored.includes(session.place);
+  const kept = session.offer && stored.includes(session.offer.place);
   return kept ? notes.ready : `${notes.ready} ${notes.notKept}`;
 }
 
@@ -34,7 +36,7 @@ export function modelNote(model: Model, text: Strings): string {
 }
 
 export function writingText({ session }: Model, text: Strings): string {
-  return session?.place === "cloud" ? text.writingInCloud : text.writing;
+  return session.offer?.place === "cloud" ? text.writingInCloud : text.writing;
 }
 
 export function problemText({ state, error }: Exchange, { errors, stopped }: Strings): string {
@@ -54,10 +56,10 @@ function describeExchange(exchange: Exchange, text: Strings): string {
 }
 
 function describeModel(model: Model, text: Strings): string {
-  const { status, fault, progress } = model;
+  const { fault, progress } = model.session;
   if (fault) return text.faults[fault];
   if (progress) return text[progress.stage];
-  return status === "ready" ? readyNote(model, text) : "";
+  return model.status === "ready" ? readyNote(model, text) : "";
 }
 
 /** Reads out the answer alone. A live thread would read its links and buttons too. */

@@ -4,6 +4,7 @@ import type { ChatCompletionChunk, RawCompletionChunk } from "@wllama/wllama";
 import { untilAborted } from "../../../shared/abort";
 import type { Writer } from "../../../shared/api";
 import { describe } from "../../../shared/errors";
+import { Queue } from "../../../shared/queue";
 import { EngineError } from "../../errors";
 import type { Device, Engine, Generation, Message, Prompt } from "../engine";
 import { asChatML } from "./chatml";
@@ -45,7 +46,7 @@ export async function start(
 class WllamaEngine implements Engine {
   readonly #runtime: Runtime;
   readonly #vocabulary: Vocabulary;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
 
   constructor(
     readonly writer: Writer,
@@ -129,7 +130,7 @@ class WllamaEngine implements Engine {
 
   /** An aborted request keeps its turn until the worker has let go of it. */
   #complete({ messages, ...request }: Request, chunks: Chunk[] = []): Promise<Chunk[]> {
-    const result = this.#queue.then(async () => {
+    return this.#queue.add(async () => {
       request.abortSignal?.throwIfAborted();
       await this.#runtime.run((wllama, alive) => {
         const onData = (chunk: Chunk) => {
@@ -144,8 +145,6 @@ class WllamaEngine implements Engine {
       });
       return chunks;
     });
-    this.#queue = result.catch(() => undefined);
-    return result;
   }
 }
 

@@ -1,5 +1,6 @@
 /** What the engine needs to know about a GGUF model's tokens, which wllama does not tell. */
 
+import { escapeRegExp } from "../../../shared/text/regexp";
 import { readMetadata } from "./gguf";
 
 /** llama.cpp's token types that it matches anywhere in a prompt: unknown, control, user-defined. */
@@ -23,7 +24,7 @@ export class Vocabulary {
     const special = tokens.filter(
       (token, id) => id === eos || (SPECIAL_TYPES.includes(types[id] ?? 0) && /\S\S/.test(token)),
     );
-    const patterns = special.map((token) => token.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    const patterns = special.map(escapeRegExp);
     this.#special = new RegExp(`(?=${patterns.join("|")}).`, "gsu");
   }
 
