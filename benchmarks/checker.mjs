@@ -39,12 +39,12 @@ if (positionals.length !== 1 || ![undefined, "1", "2"].includes(values.half)) {
 }
 
 const [path] = positionals;
-const { judge, readRows } = await loadChecker();
+const { checkRow, readRows } = await loadChecker();
 const bytes = readFileSync(path);
 const rows = readRows(String(path.endsWith(".gz") ? gunzipSync(bytes) : bytes));
 const questions = [...new Set(rows.map((row) => row.question))];
 const half = (row) => String((questions.indexOf(row.question) % 2) + 1);
-const judged = rows.filter((row) => !values.half || half(row) === values.half).flatMap(judge);
+const judged = rows.filter((row) => !values.half || half(row) === values.half).flatMap(checkRow);
 
 for (const { question, draft, supported, verdict } of values.errors ? judged : []) {
   if (verdict.ok === supported) continue;

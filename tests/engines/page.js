@@ -1,6 +1,6 @@
 /** The engines' interface as globals, with what the tests need to watch and disturb it. */
 
-import { forget, isStored } from "../../web/src/models/cache/store";
+import { deleteStored, isStored } from "../../web/src/models/cache/store";
 import { fetchFiles } from "../../web/src/models/cache/fetch";
 import { Api } from "../../web/src/shared/api";
 import { conformance } from "../../web/src/admin/doctor/conformance";
@@ -35,7 +35,7 @@ async function digest(blob) {
 
 Object.assign(window, {
   checkGpu,
-  forget,
+  forget: deleteStored,
   isStored,
   loadEngine,
   failure,

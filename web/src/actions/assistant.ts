@@ -1,20 +1,20 @@
-/** From a user's command to what the app did about it. */
+/** The assistant of an app: takes a user's command, has it decided and runs the calls. */
 
 import { Queue } from "../shared/queue";
 import { decide, NOTHING } from "./decide";
-import { type AnyApp, Dispatcher, inWords, outcome } from "./dispatch";
+import { type AnyApp, Dispatcher, describeCall, outcome } from "./dispatch";
 import { notationFor } from "./notation";
-import { buildPrompt, type Exchange, type Request } from "./prompt";
-import { replaceReference, type Unclear } from "./references";
+import { buildPrompt, type CommandRequest, type CommandTurn } from "./prompt";
+import { replaceReference, type UnclearReference } from "./references";
 import { Shortlist } from "./shortlist";
 import type { Things } from "./things";
-import { Interpreter } from "./translate";
+import { CommandTranslator } from "./translate";
 import { decideTuned, tunedPrompt } from "./tuned";
 import type { App, Assistant, Call, Model, Outcome, Tool } from "./types";
 import { registerTools } from "./webmcp";
 
 const LONGEST_COMMAND = 1000;
-const REMEMBERED = 6;
+const HISTORY_LENGTH = 6;
 const YES = /^(y|yes|yeah|yep|ok|okay|sure|s[ií]|ja|oui|ναι)[.!]*$/i;
 const NEVER = new AbortController().signal;
 
@@ -24,10 +24,10 @@ export class AppAssistant<Tools> implements Assistant {
   readonly #app: AnyApp;
   readonly #dispatcher: Dispatcher;
   readonly #shortlist = new Shortlist();
-  readonly #interpreter = new Interpreter();
-  #history: Exchange[] = [];
+  readonly #translator = new CommandTranslator();
+  #history: CommandTurn[] = [];
   /** The calls that wait for the user to say which thing they meant, or else to say yes. */
-  #pending?: { calls: Call[]; unclear?: Unclear };
+  #pending?: { calls: Call[]; unclear?: UnclearReference };
   readonly #queue = new Queue();
 
   constructor(app: App<Tools>) {
@@ -79,9 +79,9 @@ export class AppAssistant<Tools> implements Assistant {
     const command =
       this.#app.translate === false
         ? typed
-        : await this.#interpreter.inEnglish(typed, labels, signal);
-    const settled = this.#settle(command);
-    if (settled) return this.#dispatch(settled);
+        : await this.#translator.toEnglish(typed, labels, signal);
+    const completed = this.#completePending(command);
+    if (completed) return this.#dispatch(completed);
 
     const { model } = this;
     if (!model) throw new Error("The assistant has no model. Load one from offerModels.");
@@ -91,16 +91,19 @@ export class AppAssistant<Tools> implements Assistant {
       : await decide(await this.#request(model, command, things, signal), model, signal);
     signal.throwIfAborted();
     const { output } = decision;
-    this.#history = [...this.#history, { command, output }].slice(-REMEMBERED);
+    this.#history = [...this.#history, { command, output }].slice(-HISTORY_LENGTH);
     if ("outcome" in decision) return { ...decision.outcome, output };
     const { calls, unsure } = decision;
-    return { ...(unsure ? this.#askBack(calls, things) : await this.#dispatch(calls)), output };
+    return {
+      ...(unsure ? this.#askToConfirm(calls, things) : await this.#dispatch(calls)),
+      output,
+    };
   }
 
-  #askBack(calls: Call[], things: Things): Outcome {
+  #askToConfirm(calls: Call[], things: Things): Outcome {
     this.#pending = { calls };
-    const readings = calls.map((call) => inWords(call, things));
-    const message = `I’m not sure. Do you mean: ${readings.join("; ")}?`;
+    const descriptions = calls.map((call) => describeCall(call, things));
+    const message = `I’m not sure. Do you mean: ${descriptions.join("; ")}?`;
     return { ...outcome("ask", message), options: ["Yes"], unsure: true };
   }
 
@@ -109,10 +112,10 @@ export class AppAssistant<Tools> implements Assistant {
     command: string,
     things: Things,
     signal: AbortSignal,
-  ): Promise<Request> {
+  ): Promise<CommandRequest> {
     const all = this.#tools;
     const tools = await this.#shortlist.of(all, command, model, signal);
-    // Earlier turns only distract a small model, and "it" is in the snapshot.
+    // Earlier turns distract a small model, and the snapshot already says what "it" means.
     const history = model.tier === "cloud" ? this.#history : [];
     const { vocabulary } = this.#app;
     const notation = notationFor(model, vocabulary);
@@ -125,17 +128,17 @@ export class AppAssistant<Tools> implements Assistant {
     });
   }
 
-  /** The waiting calls, if this reply does nothing but give what they lacked. */
-  #settle(reply: string): Call[] | undefined {
+  /** The pending calls, completed, if this reply answers the question that was asked back. */
+  #completePending(reply: string): Call[] | undefined {
     const pending = this.#pending;
     this.#pending = undefined;
     if (!pending) return undefined;
     if (!pending.unclear) return YES.test(reply) ? pending.calls : undefined;
-    const { reference, fitting } = pending.unclear;
+    const { reference, matches } = pending.unclear;
     const things = this.#dispatcher.things();
-    const [meant, another] = things.fitting(
+    const [meant, another] = things.matching(
       reply,
-      things.all.filter((thing) => !fitting.length || fitting.some(({ id }) => id === thing.id)),
+      things.all.filter((thing) => !matches.length || matches.some(({ id }) => id === thing.id)),
     );
     if (!meant || another) return undefined;
     return replaceReference(pending.calls, this.#tools, reference, meant.id);

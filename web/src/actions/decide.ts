@@ -1,11 +1,11 @@
-/** Asks the model what a command means, and once more if its calls do not match the user's words. */
+/** Asks the model what a command means, and retries if its calls do not match the words. */
 
-import { describe } from "../shared/errors";
+import { errorMessage } from "../shared/errors";
 import { outcome } from "./dispatch";
-import { ground, type Reading } from "./ground";
+import { type GroundedCalls, ground } from "./ground";
 import { parseCalls } from "./parse";
-import { buildPrompt, type Request } from "./prompt";
-import { heed } from "./references";
+import { buildPrompt, type CommandRequest } from "./prompt";
+import { correctReferences } from "./references";
 import type { Call, Model, Outcome, Tool } from "./types";
 
 export const MAX_TOKENS = 260;
@@ -17,7 +17,7 @@ type Refusal = { output: string; outcome: Outcome };
 export type Decision = Refusal | { output: string; calls: Call[]; unsure?: boolean };
 
 export async function decide(
-  request: Request,
+  request: CommandRequest,
   model: Model,
   signal: AbortSignal,
 ): Promise<Decision> {
@@ -25,9 +25,9 @@ export async function decide(
 
   async function attempt(
     allowed: Tool[],
-    insist = false,
-  ): Promise<Refusal | ({ output: string } & Reading)> {
-    const prompt = { ...buildPrompt(request, allowed, insist), maxTokens: MAX_TOKENS };
+    forceCall = false,
+  ): Promise<Refusal | ({ output: string } & GroundedCalls)> {
+    const prompt = { ...buildPrompt(request, allowed, forceCall), maxTokens: MAX_TOKENS };
     const { text: output, finish } = await model.generate(prompt, signal);
     const end = (status: Outcome["status"], why: string) => ({
       output,
@@ -38,7 +38,7 @@ export async function decide(
     try {
       calls = parseCalls(output, tools);
     } catch (error) {
-      return end("failed", `The model’s reply could not be read. ${describe(error)}`);
+      return end("failed", `The model’s reply could not be read. ${errorMessage(error)}`);
     }
     if (calls.some(({ name }) => name === "nothing")) return end("nothing", NOTHING);
     if (calls.some((call) => !tools.some(({ name }) => name === call.name))) {
@@ -49,12 +49,16 @@ export async function decide(
 
   let best = await attempt(tools);
   if ("outcome" in best) return best;
-  if (best.flaws && best.others.length) {
-    const second = await attempt(best.others, best.used > 0);
-    // A call without values has no flaws, and is no better for that.
-    if ("calls" in second && second.flaws < best.flaws && second.used >= Math.max(1, best.used - 1))
+  if (best.mismatches && best.alternatives.length) {
+    const second = await attempt(best.alternatives, best.used > 0);
+    // A call with no values has no mismatches, so the retry must also use the user's words.
+    if (
+      "calls" in second &&
+      second.mismatches < best.mismatches &&
+      second.used >= Math.max(1, best.used - 1)
+    )
       best = second;
   }
   if (!best.calls.length) return { output: best.output, outcome: outcome("cannot", CANNOT) };
-  return { output: best.output, calls: heed(command, best.calls, tools, things) };
+  return { output: best.output, calls: correctReferences(command, best.calls, tools, things) };
 }

@@ -1,9 +1,9 @@
-/** The one way in which calls reach an app: checked, resolved, confirmed, and one command at a time. */
+/** Runs calls in an app: validates them, resolves references and asks for confirmation. */
 
 import { Validator } from "@cfworker/json-schema";
-import { describe } from "../shared/errors";
+import { errorMessage } from "../shared/errors";
 import { Queue } from "../shared/queue";
-import { referenceKeys, resolve, Unclear } from "./references";
+import { referenceKeys, resolveReference, UnclearReference } from "./references";
 import { IT, Things } from "./things";
 import type { App, Call, Outcome, Thing, Tool } from "./types";
 
@@ -17,7 +17,7 @@ export const outcome = (status: Outcome["status"], message: string): Outcome => 
 });
 
 /** A call as its user can read it, with names in place of ids. */
-export function inWords({ name, arguments: args }: Call, things: Things): string {
+export function describeCall({ name, arguments: args }: Call, things: Things): string {
   const values = Object.values(args).map((value) => {
     const thing = things.all.find(({ id }) => id === value);
     if (thing) return `“${things.name(thing)}”`;
@@ -37,16 +37,16 @@ export class Dispatcher {
     return new Things(this.app.snapshot?.() ?? { things: [] });
   }
 
-  run(calls: Call[], onUnclear?: (unclear: Unclear) => void): Promise<Outcome> {
+  run(calls: Call[], onUnclear?: (unclear: UnclearReference) => void): Promise<Outcome> {
     return this.#queue.add(async () => {
-      const ran = outcome("done", "Done.");
+      const soFar = outcome("done", "Done.");
       try {
-        return await this.#run(calls, ran);
+        return await this.#run(calls, soFar);
       } catch (error) {
         // Without a transaction, the calls before the one that failed have had their effect.
-        const kept = this.app.transaction ? outcome("failed", "") : ran;
-        if (!(error instanceof Unclear)) {
-          return { ...kept, status: "failed" as const, message: describe(error) };
+        const kept = this.app.transaction ? outcome("failed", "") : soFar;
+        if (!(error instanceof UnclearReference)) {
+          return { ...kept, status: "failed" as const, message: errorMessage(error) };
         }
         if (!kept.calls.length) onUnclear?.(error);
         return { ...kept, status: "ask" as const, message: error.message, options: error.options };
@@ -54,27 +54,29 @@ export class Dispatcher {
     });
   }
 
-  async #run(calls: Call[], ran: Outcome): Promise<Outcome> {
+  async #run(calls: Call[], soFar: Outcome): Promise<Outcome> {
     const { handlers, transaction = (work) => work(), confirm } = this.app;
     const steps = calls.map((call) => ({ call, tool: this.#validate(call) }));
 
-    // References are settled beforehand, up to the first call that makes something new.
+    // Resolve references before anything runs, up to the first call that creates a thing.
     const atStart = this.things();
-    const firstMaker = steps.findIndex(({ tool }) => tool.creates);
+    const firstCreator = steps.findIndex(({ tool }) => tool.creates);
     let recent: Thing[] = [];
-    const settled = steps.slice(0, firstMaker + 1 || undefined).map(({ call, tool }) => {
-      const bound = bind(call, tool, atStart, recent, atStart.it);
-      recent = bound.about;
+    const resolvedEarly = steps.slice(0, firstCreator + 1 || undefined).map(({ call, tool }) => {
+      const bound = bindReferences(call, tool, atStart, recent, atStart.it);
+      recent = bound.targets;
       return bound.calls;
     });
 
-    const risky = steps.flatMap(({ call, tool }, at) =>
-      tool.annotations.destructiveHint ? { call, meant: settled[at] ?? [call] } : [],
+    const destructive = steps.flatMap(({ call, tool }, at) =>
+      tool.annotations.destructiveHint ? { call, meant: resolvedEarly[at] ?? [call] } : [],
     );
-    if (risky.length) {
-      const lines = risky.flatMap(({ meant }) => meant.map((call) => inWords(call, atStart)));
+    if (destructive.length) {
+      const lines = destructive.flatMap(({ meant }) =>
+        meant.map((call) => describeCall(call, atStart)),
+      );
       const agreed = confirm
-        ? await confirm(risky.map(({ call }) => call))
+        ? await confirm(destructive.map(({ call }) => call))
         : globalThis.confirm(`Go ahead?\n\n${lines.join("\n")}`);
       if (!agreed) return outcome("declined", "Left as it was.");
     }
@@ -82,17 +84,19 @@ export class Dispatcher {
     await transaction(async () => {
       for (const [at, { call, tool }] of steps.entries()) {
         const before = this.things();
-        const late = settled[at] ? undefined : bind(call, tool, before, recent, atStart.it);
-        for (const each of settled[at] ?? late?.calls ?? []) {
-          ran.results.push((await handlers[each.name]?.(each.arguments as never)) ?? null);
-          ran.calls.push(each);
+        const resolvedLate = resolvedEarly[at]
+          ? undefined
+          : bindReferences(call, tool, before, recent, atStart.it);
+        for (const each of resolvedEarly[at] ?? resolvedLate?.calls ?? []) {
+          soFar.results.push((await handlers[each.name]?.(each.arguments as never)) ?? null);
+          soFar.calls.push(each);
         }
         const old = new Set(before.all.map(({ id }) => id));
         if (tool.creates) recent = this.things().all.filter(({ id }) => !old.has(id));
-        else if (late) recent = late.about;
+        else if (resolvedLate) recent = resolvedLate.targets;
       }
     });
-    return ran;
+    return soFar;
   }
 
   #validate(call: Call): Tool {
@@ -110,23 +114,31 @@ export class Dispatcher {
   }
 }
 
-/** One call for each thing that the first reference means. Any other must mean one thing,
- * and another, so that in "add a star beside it" the pronoun means what it did `formerly`. */
-function bind(call: Call, tool: Tool, things: Things, recent: Thing[], formerly?: Thing) {
+/**
+ * Makes one call for each thing that the first reference means. Every other reference must mean a
+ * single, different thing. So in "add a star beside it", "it" is `originalIt` and not the new star.
+ */
+function bindReferences(
+  call: Call,
+  tool: Tool,
+  things: Things,
+  recent: Thing[],
+  originalIt?: Thing,
+) {
   const [main, ...others] = referenceKeys(tool, call);
-  if (!main) return { calls: [call], about: recent };
+  if (!main) return { calls: [call], targets: recent };
   const args = { ...call.arguments };
-  const about = resolve(String(args[main]), things, recent);
-  const isOther = (thing: Thing) => !about.some(({ id }) => id === thing.id);
+  const targets = resolveReference(String(args[main]), things, recent);
+  const isOther = (thing: Thing) => !targets.some(({ id }) => id === thing.id);
   for (const key of others) {
     const reference = String(args[key]);
     const rest = things.all.filter(isOther);
-    const among = things.fitting(reference, rest).length ? rest : things.all;
-    const earlier = recent.some(isOther) || !formerly ? recent : [formerly];
-    const found = resolve(reference, things, reference === IT ? earlier : recent, among);
-    if (found.length > 1) throw new Unclear(reference, things, found);
+    const among = things.matching(reference, rest).length ? rest : things.all;
+    const earlier = recent.some(isOther) || !originalIt ? recent : [originalIt];
+    const found = resolveReference(reference, things, reference === IT ? earlier : recent, among);
+    if (found.length > 1) throw new UnclearReference(reference, things, found);
     args[key] = found[0]?.id;
   }
-  const calls = about.map(({ id }) => ({ name: call.name, arguments: { ...args, [main]: id } }));
-  return { calls, about };
+  const calls = targets.map(({ id }) => ({ name: call.name, arguments: { ...args, [main]: id } }));
+  return { calls, targets };
 }

@@ -1,22 +1,22 @@
-/** For `tabside tune`: runs training cases through the real assistant and the app's own handlers. */
+/** For `tabside tune`: runs training cases through the assistant and the app's handlers. */
 
-import { describe } from "../shared/errors";
+import { errorMessage } from "../shared/errors";
 import { AppAssistant } from "./assistant";
 import type { AnyApp } from "./dispatch";
-import { tersely } from "./notation";
+import { writeTerse } from "./notation";
 import { parseCalls } from "./parse";
 import { referenceKeys } from "./references";
 import { Things } from "./things";
-import { isSpan, labelled } from "./tuned";
+import { isSpan, labelledInCommand } from "./tuned";
 import type { Call, Outcome, Snapshot, Tool, Vocabulary } from "./types";
 
 /** Opens a throwaway copy of the app in the given state. */
-export type Open = (state: unknown) => Omit<AnyApp, "vocabulary">;
+export type OpenApp = (state: unknown) => Omit<AnyApp, "vocabulary">;
 
-interface Case {
+interface TrainingCase {
   state: number;
   say: string;
-  /** A reviewer writes them as text. */
+  /** Text if they come from a corrected report. */
   calls: Call[] | string;
   /** The ids of things that the calls must reach. */
   meant: string[];
@@ -24,7 +24,7 @@ interface Case {
   vague: boolean;
 }
 
-type Verdict = { prompt: string; output: string } | { fault: string };
+type CaseResult = { prompt: string; output: string } | { fault: string };
 
 /** An app may make up new ids whenever it opens, so cases know a thing by its place in the list. */
 const placeId = (at: number) => `\n${at}`;
@@ -33,7 +33,7 @@ const withId = (value: unknown, { all }: Things) =>
 
 export class Rehearsal {
   constructor(
-    private readonly open: Open,
+    private readonly open: OpenApp,
     private readonly vocabulary: Vocabulary<Record<string, never>>,
     /** As JSON, so that each case gets a copy to change. */
     private readonly states: string[],
@@ -46,23 +46,23 @@ export class Rehearsal {
     });
   }
 
-  async check(cases: Case[]): Promise<Verdict[]> {
-    const verdicts: Verdict[] = [];
+  async check(cases: TrainingCase[]): Promise<CaseResult[]> {
+    const results: CaseResult[] = [];
     for (const each of cases) {
-      verdicts.push(await this.#check(each).catch((error) => ({ fault: describe(error) })));
+      results.push(await this.#check(each).catch((error) => ({ fault: errorMessage(error) })));
     }
-    return verdicts;
+    return results;
   }
 
   #opened(state: number) {
     return this.open(JSON.parse(this.states[state] ?? "") ?? undefined);
   }
 
-  async #check(given: Case): Promise<Verdict> {
+  async #check(trainingCase: TrainingCase): Promise<CaseResult> {
     const { vocabulary } = this;
-    const app = this.#opened(given.state);
+    const app = this.#opened(trainingCase.state);
     const things = new Things(app.snapshot?.() ?? { things: [] });
-    const output = written(given, things, vocabulary.tools);
+    const output = expectedOutput(trainingCase, things, vocabulary.tools);
     const assistant = new AppAssistant({
       ...app,
       vocabulary,
@@ -71,7 +71,7 @@ export class Rehearsal {
     });
     let prompt = "";
     assistant.full = true;
-    // The reply that is to be learnt takes the model's place.
+    // A stand-in model returns the expected output, so that the rest runs as it would for real.
     assistant.model = {
       tunedFor: vocabulary.hash,
       async generate({ messages }) {
@@ -80,14 +80,14 @@ export class Rehearsal {
       },
       async close() {},
     };
-    const fault = faultIn(await assistant.say(given.say), given, things);
+    const fault = faultIn(await assistant.say(trainingCase.say), trainingCase, things);
     return fault ? { fault } : { prompt, output };
   }
 }
 
 /** The calls as the model should write them, with a labelled thing as its number in the prompt. */
-function written({ calls, say }: Case, things: Things, tools: Tool[]): string {
-  const shown = labelled(say, things);
+function expectedOutput({ calls, say }: TrainingCase, things: Things, tools: Tool[]): string {
+  const shown = labelledInCommand(say, things);
   const lines = (typeof calls === "string" ? parseCalls(calls, tools) : calls).map((call) => {
     const tool = tools.find(({ name }) => name === call.name);
     const references = tool ? referenceKeys(tool, call) : [];
@@ -107,14 +107,14 @@ function written({ calls, say }: Case, things: Things, tools: Tool[]): string {
     });
     const unknown = Object.keys(call.arguments).find((key) => !entries.some(([k]) => k === key));
     if (unknown) throw new Error(`${call.name} has no argument ${unknown}.`);
-    return tersely({ name: call.name, arguments: Object.fromEntries(entries) }, tools);
+    return writeTerse({ name: call.name, arguments: Object.fromEntries(entries) }, tools);
   });
   return lines.join("\n");
 }
 
 function faultIn(
   { status, message, calls, output }: Outcome,
-  { meant, vague }: Case,
+  { meant, vague }: TrainingCase,
   things: Things,
 ) {
   if (status === output || (status === "ask" && vague)) return undefined;

@@ -1,7 +1,8 @@
+/** Adapts an engine to the public `Model` interface. */
+
 import type { Engine } from "../models/engines/engine";
 import type { Model } from "./types";
 
-/** An engine as Actions uses one. */
 export const asModel = (engine: Engine): Model => ({
   tier: engine.tier,
   follows: engine.writer.follows ?? undefined,

@@ -1,4 +1,4 @@
-/** The ways in which a model can write calls. Each engine gets the shortest that it can be held to. */
+/** The notations in which a model writes calls, and the grammar or schema for each. */
 
 import { parseCalls } from "./parse";
 import { choices } from "./terse";
@@ -13,7 +13,7 @@ export interface Notation {
   constraint(
     allowed: Tool[],
     references: string[],
-    insist: boolean,
+    forceCall: boolean,
   ): { grammar: string; schema?: object };
 }
 
@@ -42,58 +42,60 @@ export function notationFor(
     write(text) {
       if (model.follows === "schema") return rewrite(text, (calls) => JSON.stringify({ calls }));
       return terse
-        ? rewrite(text, (calls) => calls.map((call) => tersely(call, tools)).join("\n"))
+        ? rewrite(text, (calls) => calls.map((call) => writeTerse(call, tools)).join("\n"))
         : text;
     },
-    constraint(allowed, references, insist) {
+    constraint(allowed, references, forceCall) {
       const refusals = NO_CALL.map((name) => JSON.stringify(terse ? name : `${name}()`));
       const grammar = grammarOf({
         ...rules,
         root: [
-          ...(insist ? [] : refusals),
-          String.raw`call ("\n" call){0,${insist ? 2 : MOST_CALLS - 1}}`,
+          ...(forceCall ? [] : refusals),
+          String.raw`call ("\n" call){0,${forceCall ? 2 : MOST_CALLS - 1}}`,
         ].join(" | "),
         call: allowed.map((tool) => (terse ? tool.terse : tool.rule)).join(" | "),
         ref: references.map((name) => JSON.stringify(JSON.stringify(name))).join(" | "),
       });
       return {
         grammar,
-        schema: model.follows === "schema" ? schemaOf(allowed, references, insist) : undefined,
+        schema: model.follows === "schema" ? schemaOf(allowed, references, forceCall) : undefined,
       };
     },
   };
 }
 
-export function tersely({ name, arguments: given }: Call, tools: Tool[]): string {
+export function writeTerse({ name, arguments: args }: Call, tools: Tool[]): string {
   const tool = tools.find((each) => each.name === name);
   if (!tool) return name;
   const { required = [], properties = {} } = tool.inputSchema;
-  const keys = [...new Set([...required, ...Object.keys(given)])];
+  const keys = [...new Set([...required, ...Object.keys(args)])];
   const parts = keys.map((key) => {
-    const value = given[key];
+    const value = args[key];
     if (tool.bare?.includes(key) && choices(properties[key]).includes(value)) return value;
     return required.includes(key) ? JSON.stringify(value) : `${key}=${JSON.stringify(value)}`;
   });
   return [name, ...parts].join(" ");
 }
 
-const closed = (properties: Record<string, object>) => ({
+const strictObject = (properties: Record<string, object>) => ({
   type: "object",
   properties,
   required: Object.keys(properties),
   additionalProperties: false,
 });
 
-function schemaOf(allowed: Tool[], references: string[], insist: boolean): object {
-  const live = (_: string, part: Schema) =>
+function schemaOf(allowed: Tool[], references: string[], forceCall: boolean): object {
+  const withReferences = (_: string, part: Schema) =>
     part?.["x-ref"] ? { type: "string", enum: references } : part;
   const call = (name: string, args: object) =>
-    closed({ name: { type: "string", enum: [name] }, arguments: args });
+    strictObject({ name: { type: "string", enum: [name] }, arguments: args });
   const anyOf = [
     ...allowed.map(({ name, inputSchema }) =>
-      call(name, JSON.parse(JSON.stringify(inputSchema, live))),
+      call(name, JSON.parse(JSON.stringify(inputSchema, withReferences))),
     ),
-    ...(insist ? [] : NO_CALL.map((name) => call(name, closed({})))),
+    ...(forceCall ? [] : NO_CALL.map((name) => call(name, strictObject({})))),
   ];
-  return closed({ calls: { type: "array", items: { anyOf }, minItems: 1, maxItems: MOST_CALLS } });
+  return strictObject({
+    calls: { type: "array", items: { anyOf }, minItems: 1, maxItems: MOST_CALLS },
+  });
 }

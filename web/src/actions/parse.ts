@@ -1,4 +1,4 @@
-/** Reads a model's output as calls, saving the near misses of one that had no grammar. */
+/** Parses a model's output into calls, and repairs small mistakes of format. */
 
 import { isRecord } from "../shared/json";
 import { readTerse } from "./terse";

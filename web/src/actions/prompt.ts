@@ -1,4 +1,4 @@
-/** What the model reads, and the constraint that it must follow. All but the last message is stable. */
+/** Builds the prompt for a command. Only its last messages change, so engines can cache it. */
 
 import type { Notation } from "./notation";
 import type { Things } from "./things";
@@ -11,7 +11,7 @@ Give only the arguments that the user asked for.
 Reply ${write("nothing()")} if the user asks for no action, and ${write("cannot()")} if no tool does what they ask.`;
 
 /** Teaches the form of a call to an app that brings no examples. */
-const LESSON: [string, string][] = [
+const DEFAULT_EXAMPLES: [string, string][] = [
   [
     `Tools:
 hotel.book(city: string, nights: integer, breakfast?: boolean) Book a hotel room.
@@ -27,25 +27,25 @@ Get me a room in Porto for three nights.`,
   ["thanks!", "nothing()"],
 ];
 
-export interface Exchange {
+export interface CommandTurn {
   command: string;
   output: string;
 }
 
-export interface Request {
+export interface CommandRequest {
   vocabulary: Vocabulary<unknown>;
   notation: Notation;
   tools: Tool[];
   shortlisted: boolean;
   things: Things;
-  history: Exchange[];
+  history: CommandTurn[];
   command: string;
 }
 
 const joined = (...parts: string[]) => parts.filter(Boolean).join("\n\n");
 
-/** The constraint admits the `allowed` tools alone, and with `insist` no refusal either. */
-export function buildPrompt(request: Request, allowed = request.tools, insist = false) {
+/** The constraint permits only the `allowed` tools, and with `forceCall` no refusal. */
+export function buildPrompt(request: CommandRequest, allowed = request.tools, forceCall = false) {
   const { vocabulary, notation, tools, shortlisted, things, history, command } = request;
   const turn = (user: string, calls: string): Message[] => [
     { role: "user", content: user },
@@ -55,13 +55,13 @@ export function buildPrompt(request: Request, allowed = request.tools, insist = 
   const state = (snapshot: string) =>
     snapshot ? turn(`Now showing:\n${snapshot}`, "nothing()") : [];
   const { examples } = vocabulary;
-  const { lines, references } = things.shown(command);
+  const { lines, references } = things.forPrompt(command);
   // Examples show how arguments are used, in fewer tokens than their descriptions.
   const list = `Tools:\n${tools.map((tool) => signature(tool, !examples.length)).join("\n")}`;
   const listFirst = examples.length > 0 && !shortlisted;
   const shown = examples.length
     ? examples.flatMap(({ snapshot, say, calls }) => [...state(snapshot), ...turn(say, calls)])
-    : LESSON.flatMap(([user, assistant]) => turn(user, assistant));
+    : DEFAULT_EXAMPLES.flatMap(([user, assistant]) => turn(user, assistant));
   const messages: Message[] = [
     { role: "system", content: joined(instructions(notation), listFirst ? list : "") },
     ...shown,
@@ -69,7 +69,7 @@ export function buildPrompt(request: Request, allowed = request.tools, insist = 
     ...state(lines.join("\n")),
     { role: "user", content: joined(listFirst ? "" : list, command) },
   ];
-  return { messages, ...notation.constraint(allowed, references, insist) };
+  return { messages, ...notation.constraint(allowed, references, forceCall) };
 }
 
 function signature({ name, description, inputSchema }: Tool, detailed: boolean): string {

@@ -1,24 +1,24 @@
-/** Deciding which things a command's references mean. */
+/** Resolves references such as "it" or "all circles" to the app's things. */
 
-import { IT, isPronoun, mentions, type Things, telling } from "./things";
+import { contentWords, countMatches, IT, isPronoun, type Things } from "./things";
 import type { Call, Thing, Tool } from "./types";
-import { alike, includes, without, words } from "./words";
+import { hasWord, isSameWord, without, words } from "./words";
 
 export const SEVERAL = /^(all |everything\b)/;
 
 /** A reference that fits no thing, or several. */
-export class Unclear extends Error {
+export class UnclearReference extends Error {
   readonly options: string[];
 
   constructor(
     readonly reference: string,
     things: Things,
-    readonly fitting: Thing[],
+    readonly matches: Thing[],
   ) {
-    const options = (fitting.length ? fitting : things.all).slice(-8).map((t) => things.name(t));
+    const options = (matches.length ? matches : things.all).slice(-8).map((t) => things.name(t));
     const missing = `I can’t find “${reference}”.${options.length ? " Which do you mean?" : ""}`;
     const vague = options.length ? "Which one do you mean?" : "There is nothing here yet.";
-    super(fitting.length || reference === IT ? vague : missing);
+    super(matches.length || reference === IT ? vague : missing);
     this.options = options;
   }
 }
@@ -26,8 +26,10 @@ export class Unclear extends Error {
 export const referenceKeys = (tool: Tool, call: Call): string[] =>
   Object.keys(call.arguments).filter((key) => tool.inputSchema.properties?.[key]?.["x-ref"]);
 
-/** `recent` is what the command last made or touched, which is what it is likely to go on about. */
-export function resolve(
+/**
+ * `recent` holds the things that the command last made or changed, which later calls likely mean.
+ */
+export function resolveReference(
   reference: string,
   things: Things,
   recent: Thing[],
@@ -36,43 +38,49 @@ export function resolve(
   const [whole = "", ...exceptions] = reference.split(" except ");
   const named = among.some((thing) => things.name(thing) === reference);
   if (exceptions.length && SEVERAL.test(whole) && !named) {
-    const all = whole === "everything" ? among : things.fitting(whole, among);
+    const all = whole === "everything" ? among : things.matching(whole, among);
     return allBut(all, exceptions, things, recent);
   }
   if (reference === IT && recent.length) return recent;
   if (reference === IT && things.it) return [things.it];
-  const fitting = reference === IT && among.length === 1 ? among : things.fitting(reference, among);
-  const [only, ...more] = fitting;
+  const matches =
+    reference === IT && among.length === 1 ? among : things.matching(reference, among);
+  const [only, ...more] = matches;
   if (only && !more.length) return [only];
   if (reference === "everything" && things.all.length) return things.all;
-  if (only && /^all /.test(reference)) return fitting;
-  if (things.it && /^this /.test(reference) && fitting.includes(things.it)) return [things.it];
-  const meant = fitting.filter((thing) => recent.some(({ id }) => id === thing.id));
+  if (only && /^all /.test(reference)) return matches;
+  if (things.it && /^this /.test(reference) && matches.includes(things.it)) return [things.it];
+  const meant = matches.filter((thing) => recent.some(({ id }) => id === thing.id));
   if (meant.length) return meant;
-  throw new Unclear(reference, things, fitting);
+  throw new UnclearReference(reference, things, matches);
 }
 
-/** An exception spares all that it may mean. One that means nothing must not leave the whole. */
+/** Leaves out everything that an exception may mean. Throws if one matches nothing. */
 function allBut(whole: Thing[], exceptions: string[], things: Things, recent: Thing[]): Thing[] {
-  const spared = exceptions.flatMap((exception) => {
+  const excluded = exceptions.flatMap((exception) => {
     const meant =
       exception === IT
         ? whole.filter((thing) => thing === things.it || recent.some(({ id }) => id === thing.id))
-        : [exception, `all ${exception}`].flatMap((phrase) => things.fitting(phrase, whole));
-    // Not `Unclear`, whose answer would take the place of the whole reference.
+        : [exception, `all ${exception}`].flatMap((phrase) => things.matching(phrase, whole));
+    // Not `UnclearReference`: the user's answer to that would replace the whole reference.
     if (!meant.length) throw new Error(`I can’t find “${exception}” to leave out.`);
     return meant;
   });
-  const rest = whole.filter((thing) => !spared.includes(thing));
+  const rest = whole.filter((thing) => !excluded.includes(thing));
   if (!rest.length) throw new Error("There is nothing else.");
   return rest;
 }
 
 /**
- * A small model picks among names less well than code matches words. So where a command is about
+ * Matching words picks a thing more reliably than a small model does. So when a command is about
  * one thing and its words say which, they overrule the model.
  */
-export function heed(command: string, calls: Call[], tools: Tool[], things: Things): Call[] {
+export function correctReferences(
+  command: string,
+  calls: Call[],
+  tools: Tool[],
+  things: Things,
+): Call[] {
   const steps = calls.map((call) => {
     const tool = tools.find(({ name }) => name === call.name);
     return { call, creates: tool?.creates, keys: tool ? referenceKeys(tool, call) : [] };
@@ -88,7 +96,7 @@ export function heed(command: string, calls: Call[], tools: Tool[], things: Thin
   const values = steps.flatMap(({ call, keys }) =>
     Object.entries(call.arguments).flatMap(([key, value]) => (keys.includes(key) ? [] : [value])),
   );
-  const meant = pointedAt(
+  const meant = referenceFromWords(
     without(words(command), words(values.join(" "))),
     first,
     things,
@@ -106,27 +114,32 @@ export function replaceReference(calls: Call[], tools: Tool[], from: string, to:
   });
 }
 
-function pointedAt(command: string[], chosen: string, things: Things, edits: boolean): string {
-  const said = telling(command);
-  const kinds = things.kinds.filter((kind) => includes(said, kind));
+function referenceFromWords(
+  command: string[],
+  chosen: string,
+  things: Things,
+  edits: boolean,
+): string {
+  const said = contentWords(command);
+  const kinds = things.kinds.filter((kind) => hasWord(said, kind));
   const pronoun = command.some(isPronoun);
   if (!kinds.length && chosen === IT && pronoun) return IT;
 
-  const ofKind = things.all.filter((thing) => mentions(kinds, thing));
+  const ofKind = things.all.filter((thing) => countMatches(kinds, thing));
   const [sole, second] = things.all;
-  // With one thing alone, a wrong name for it leaves no doubt, unless it is to be deleted.
+  // If there is only one thing, edit it even under a wrong name, but never delete it.
   if (kinds[0] && !ofKind.length)
     return edits && sole && !sole.label && !second ? sole.id : kinds[0];
   const candidates = ofKind.length ? ofKind : things.all;
-  const most = Math.max(1, ...candidates.map((thing) => mentions(said, thing)));
-  const best = candidates.filter((thing) => mentions(said, thing) === most);
+  const most = Math.max(1, ...candidates.map((thing) => countMatches(said, thing)));
+  const best = candidates.filter((thing) => countMatches(said, thing) === most);
   const [one] = best;
   if (!one) return pronoun && things.it ? IT : chosen;
   if (best.length === 1) return one.id;
   if (best.some(({ kind }) => kind !== one.kind)) return chosen;
 
-  const shared = said.filter((word) => best.every((thing) => mentions([word], thing)));
-  const several = said.some((word) => word !== one.kind && alike(word, one.kind));
+  const shared = said.filter((word) => best.every((thing) => countMatches([word], thing)));
+  const several = said.some((word) => word !== one.kind && isSameWord(word, one.kind));
   if (several) return `all ${shared.join(" ")}`;
   const pointing = command.includes("this") || command.includes("that");
   return pointing && things.it && best.includes(things.it) ? IT : shared.join(" ") || chosen;

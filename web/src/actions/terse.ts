@@ -1,16 +1,17 @@
-/**
- * Reads a call such as `move "line" down pixels=40`, whose grammar tools/grammar.py writes. Required
- * arguments come first and unnamed, and a choice that belongs to one argument alone is a bare word.
- */
+/** Reads calls in the terse notation, such as `move "line" down pixels=40`. */
 
 import type { Call, Schema, Tool } from "./types";
 
 const KEY = /^([\p{L}\p{N}_.-]+)=/u;
 
+/** The values that an argument allows, if it has a closed list. */
 export const choices = (schema: Schema = {}): unknown[] =>
   schema.anyOf?.flatMap((each) => choices(each)) ?? schema.enum ?? [];
 
-/** Throws if the line is no such call. */
+/**
+ * Required arguments come first and unnamed, and a choice that belongs to one argument alone is a
+ * bare word. The server's grammar.py writes the matching grammar. Throws on any other line.
+ */
 export function readTerse(line: string, tools: Tool[]): Call {
   const [name = "", ...words] = line.trim().split(" ");
   const tool = tools.find((each) => each.name === name);

@@ -1,8 +1,8 @@
-/** The app's things as the model meets them: by short names, which cost fewer slips than ids. */
+/** Gives the app's things short names, which a model copies more reliably than ids. */
 
 import { isFunctionWord } from "../shared/text/terms";
 import type { Snapshot, Thing } from "./types";
-import { alike, includes, oneLine, plural, words } from "./words";
+import { hasWord, isSameWord, oneLine, plural, words } from "./words";
 
 const MOST_SHOWN = 24;
 const LONGEST_NAME = 40;
@@ -36,42 +36,42 @@ export class Things {
   }
 
   /** The things that a reference may mean. An id or a name means one. */
-  fitting(reference: string, among = this.all): Thing[] {
+  matching(reference: string, among = this.all): Thing[] {
     const exact =
       among.find(({ id }) => id === reference) ??
       among.find((thing) => this.name(thing) === reference);
     if (exact) return [exact];
-    const said = telling(words(reference));
+    const said = contentWords(words(reference));
     const fits = among
-      .map((thing) => ({ thing, degrees: said.map((word) => degree(word, thing)) }))
-      .filter(({ degrees }) => degrees.length && degrees.every(Boolean));
-    const sum = (degrees: number[]) => degrees.reduce((a, b) => a + b);
-    const most = Math.max(...fits.map(({ degrees }) => sum(degrees)));
-    const best = fits.filter(({ degrees }) => sum(degrees) > most - TIE);
-    const good = fits.filter(({ degrees }) => degrees.every((each) => each > 0.5));
+      .map((thing) => ({ thing, scores: said.map((word) => matchScore(word, thing)) }))
+      .filter(({ scores }) => scores.length && scores.every(Boolean));
+    const sum = (scores: number[]) => scores.reduce((a, b) => a + b);
+    const most = Math.max(...fits.map(({ scores }) => sum(scores)));
+    const best = fits.filter(({ scores }) => sum(scores) > most - TIE);
+    const good = fits.filter(({ scores }) => scores.every((each) => each > 0.5));
     return (/^all /.test(reference) && good.length ? good : best).map(({ thing }) => thing);
   }
 
   /** The snapshot's lines, and the references that the model may write for this command. */
-  shown(command: string): { lines: string[]; references: string[] } {
-    const said = telling(words(command));
-    const weight = (thing: Thing) => mentions(said, thing) + Number(thing === this.it) * 100;
+  forPrompt(command: string): { lines: string[]; references: string[] } {
+    const said = contentWords(words(command));
+    const weight = (thing: Thing) => countMatches(said, thing) + Number(thing === this.it) * 100;
     const weighed = this.all.map((thing) => ({ thing, weight: weight(thing) }));
     const chosen = weighed.sort((a, b) => a.weight - b.weight).slice(-MOST_SHOWN);
     const things = this.all.filter((thing) => chosen.some((each) => each.thing === thing));
     const lines = things.map((thing) => {
       const name = this.name(thing);
       const facts = [...(thing.traits ?? []), thing.kind];
-      const unsaid = facts.filter((fact) => thing.label || !name.split(" ").includes(fact));
-      return [JSON.stringify(name), ...unsaid].join(" ");
+      const notInName = facts.filter((fact) => thing.label || !name.split(" ").includes(fact));
+      return [JSON.stringify(name), ...notInName].join(" ");
     });
     if (this.it) lines.unshift(`${IT}: ${JSON.stringify(this.name(this.it))}`);
     const several = this.kinds.filter((kind) => this.#ofKind(kind).length > 1);
-    // A kind that is named but absent is either about to be made, or a mistake to be told of.
-    const named = this.kinds.filter((kind) => includes(said, kind));
+    // Allow a kind that has no things: it is about to be made, or the user must be told of it.
+    const named = this.kinds.filter((kind) => hasWord(said, kind));
     const references = [IT, ...things.map((thing) => this.name(thing)), ...named];
     references.push(...several.map((kind) => `all ${plural(kind)}`));
-    if (includes(words(command), "everything")) references.push("everything");
+    if (hasWord(words(command), "everything")) references.push("everything");
     return { lines, references: [...new Set(references)] };
   }
 
@@ -88,23 +88,23 @@ export class Things {
   }
 }
 
-/** The words that can point at a thing. */
-export const telling = (said: string[]): string[] =>
+/** The words that can identify a thing. */
+export const contentWords = (said: string[]): string[] =>
   said.filter((word) => !isFunctionWord(word, "en") && !/^(all|both|every|ones?)$/.test(word));
 
-/** A thing's kind outweighs its other words, and those outweigh hints. A hint grades a trait. */
-function degree(word: string, thing: Thing): number {
-  if (alike(word, thing.kind)) return 4;
+/** How well a word fits a thing: its kind counts most, then its other words, then its hints. */
+function matchScore(word: string, thing: Thing): number {
+  if (isSameWord(word, thing.kind)) return 4;
   const { hints = {}, label = "" } = thing;
-  if (Object.hasOwn(hints, word) && !includes(words(label), word)) return hints[word] ?? 0;
-  return 3 * mentions([word], thing);
+  if (Object.hasOwn(hints, word) && !hasWord(words(label), word)) return hints[word] ?? 0;
+  return 3 * countMatches([word], thing);
 }
 
 /** How many of these words describe the thing. */
-export function mentions(
+export function countMatches(
   said: string[],
   { kind, label, traits = [], aliases = [] }: Thing,
 ): number {
   const known = words([kind, label ?? "", ...traits, ...aliases].join(" "));
-  return said.filter((word) => known.some((each) => alike(word, each))).length;
+  return said.filter((word) => known.some((each) => isSameWord(word, each))).length;
 }

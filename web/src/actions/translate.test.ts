@@ -1,7 +1,7 @@
 /** The browser's two models are stand-ins, since a test machine cannot get them. */
 
 import { afterEach, expect, test, vi } from "vitest";
-import { Interpreter } from "./translate";
+import { CommandTranslator } from "./translate";
 
 function english(command: string, translate: (text: string) => string, lang = "es") {
   const detect = async () => [{ detectedLanguage: lang, confidence: 0.9 }];
@@ -12,7 +12,7 @@ function english(command: string, translate: (text: string) => string, lang = "e
   vi.stubGlobal("Translator", {
     create: async () => ({ translate: async (text: string) => translate(text) }),
   });
-  return new Interpreter().inEnglish(command, ["Gran Fiesta"], new AbortController().signal);
+  return new CommandTranslator().toEnglish(command, ["Gran Fiesta"], new AbortController().signal);
 }
 
 const byWord = (text: string) =>
@@ -35,7 +35,7 @@ test("a command goes as it is if it is English, or its translation fails or lose
   expect(await english(command, refuse)).toBe(command);
   expect(await english(command, () => "change it")).toBe(command);
   vi.unstubAllGlobals();
-  expect(await new Interpreter().inEnglish(command, [], new AbortController().signal)).toBe(
+  expect(await new CommandTranslator().toEnglish(command, [], new AbortController().signal)).toBe(
     command,
   );
 });

@@ -128,7 +128,7 @@ test("a label outweighs a hint", () => {
       { id: "b", kind: "sign", label: "Hot deals", hints: { top: 0.9 } },
     ],
   });
-  expect(things.fitting("top deals").map(({ id }) => id)).toEqual(["a"]);
+  expect(things.matching("top deals").map(({ id }) => id)).toEqual(["a"]);
 });
 
 test("a model that learnt other tools is refused", async () => {

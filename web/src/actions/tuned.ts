@@ -1,7 +1,4 @@
-/**
- * Commands for a model from `tabside tune`. It knows the tools, so its prompt is only the command
- * and any labels that the command may mean. It describes other things in words, and code finds them.
- */
+/** Prompts a model from `tabside tune`, and reads its reply. */
 
 import { isFunctionWord } from "../shared/text/terms";
 import { CANNOT, CUT_OFF, type Decision, MAX_TOKENS, NOTHING } from "./decide";
@@ -11,25 +8,25 @@ import { referenceKeys, SEVERAL } from "./references";
 import { readTerse } from "./terse";
 import { IT, type Things } from "./things";
 import type { Call, Model, Thing, Tool, Vocabulary } from "./types";
-import { includes, oneLine, words } from "./words";
+import { hasWord, oneLine, words } from "./words";
 
 const MOST_LABELS = 3;
 /** Below this probability of its whole reply, the model is wrong more often than right. */
-const SURE = 0.5;
-/** Enough for another reading, once the likeliest has turned out to be impossible. */
-const PLAUSIBLE = 0.005;
+const MIN_CONFIDENCE = 0.5;
+/** The least confidence for a retry, made when the first reply named a missing thing. */
+const MIN_RETRY_CONFIDENCE = 0.005;
 const FREE_TEXT = /"\\"" char\{\d+,\d+\} "\\""/g;
 /** A word, or one character of a script that has no spaces. */
 const PIECE = /(?:(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}])[\p{L}\p{N}]|\p{M})+|\S/gu;
 
 /** The things whose labels share words with the command, the best first. */
-export function labelled(command: string, things: Things): Thing[] {
+export function labelledInCommand(command: string, things: Things): Thing[] {
   const said = words(command);
   const overlap = (label: string[]) => {
-    const shared = label.filter((word) => includes(said, word));
-    const telling = shared.filter((word) => !isFunctionWord(word, "en")).length;
+    const shared = label.filter((word) => hasWord(said, word));
+    const content = shared.filter((word) => !isFunctionWord(word, "en")).length;
     const share = shared.length / label.length;
-    return telling || share === 1 ? telling + share : 0;
+    return content || share === 1 ? content + share : 0;
   };
   return things.all
     .map((thing) => ({ thing, weight: overlap(words(thing.label ?? "")) }))
@@ -39,22 +36,28 @@ export function labelled(command: string, things: Things): Thing[] {
     .map(({ thing }) => thing);
 }
 
+/**
+ * A tuned model knows the tools, so its prompt is only the command and any labels that the command
+ * may mean. It describes other things in words, and code finds them.
+ */
 export function tunedPrompt(
   command: string,
   things: Things,
   { tools, rules }: Vocabulary<unknown>,
-  opening = tools,
+  firstTools = tools,
 ) {
   const anyOf = (some: Tool[]) =>
     some.map(({ terse = "" }) => terse.replace(FREE_TEXT, "string")).join(" | ");
-  const lines = labelled(command, things).map((thing, at) => `${at + 1} ${things.name(thing)}\n`);
+  const lines = labelledInCommand(command, things).map(
+    (thing, at) => `${at + 1} ${things.name(thing)}\n`,
+  );
   const grammar = grammarOf({
     ...rules,
     ...spanRules(oneLine(command)),
     root: [...NO_CALL.map((name) => `"${name}"`), `first ("\\n" call){0,${MOST_CALLS - 1}}`].join(
       " | ",
     ),
-    first: opening === tools ? "call" : anyOf(opening),
+    first: firstTools === tools ? "call" : anyOf(firstTools),
     call: anyOf(tools),
     ref: String.raw`"\"" char{1,60} "\""`,
   });
@@ -99,18 +102,18 @@ export async function decideTuned(
   if (model.tunedFor !== vocabulary.hash) {
     throw new Error("This model was tuned for other tools. Run tabside tune again.");
   }
-  async function read(opening: Tool[]): Promise<Decision & { confidence: number }> {
-    const prompt = tunedPrompt(command, things, vocabulary, opening);
+  async function read(firstTools: Tool[]): Promise<Decision & { confidence: number }> {
+    const prompt = tunedPrompt(command, things, vocabulary, firstTools);
     const { text: output, finish, confidence = 1 } = await model.generate(prompt, signal);
     if (finish === "length") return { output, confidence, outcome: outcome("failed", CUT_OFF) };
-    const unsure = confidence < SURE;
+    const unsure = confidence < MIN_CONFIDENCE;
     const refusal = (status: "nothing" | "cannot", why: string) => ({
       output,
       confidence,
       outcome: { ...outcome(status, why), ...(unsure && { unsure }) },
     });
     if (output === "nothing") return refusal("nothing", NOTHING);
-    const labels = labelled(command, things);
+    const labels = labelledInCommand(command, things);
     const calls: Call[] = [];
     for (const line of output.split("\n")) {
       const call = readTerse(line, vocabulary.tools);
@@ -125,30 +128,30 @@ export async function decideTuned(
   }
 
   const first = await read(vocabulary.tools);
-  const makers = allowed.filter((tool) => tool.creates && !takesReference(tool));
-  const kind = "calls" in first && makers.length && kindSought(first.calls, allowed, things);
+  const creators = allowed.filter((tool) => tool.creates && !takesReference(tool));
+  const kind = "calls" in first && creators.length && missingKind(first.calls, allowed, things);
   if (!kind) return first;
-  // The model cannot see that there is no star, and so that "star top left" asks for one.
-  const second = await read(makers);
-  if (!("calls" in second) || second.confidence < PLAUSIBLE) return first;
+  // The model cannot see that there is no star, so "star top left" may be asking for a new one.
+  const second = await read(creators);
+  if (!("calls" in second) || second.confidence < MIN_RETRY_CONFIDENCE) return first;
   const rest = ({ output }: Decision) => output.split("\n").slice(1).join();
-  const plain = rest(first) === rest(second) && !things.fitting(`the ${kind}`).length;
-  return { ...second, unsure: !plain || first.confidence + second.confidence < SURE };
+  const plain = rest(first) === rest(second) && !things.matching(`the ${kind}`).length;
+  return { ...second, unsure: !plain || first.confidence + second.confidence < MIN_CONFIDENCE };
 }
 
 const takesReference = ({ inputSchema }: Tool) =>
   Object.values(inputSchema.properties ?? {}).some((schema) => schema["x-ref"]);
 
 /** The kind of thing that the first call is about, if none fits its description. */
-function kindSought([call]: Call[], tools: Tool[], things: Things): string | undefined {
+function missingKind([call]: Call[], tools: Tool[], things: Things): string | undefined {
   const tool = tools.find(({ name }) => name === call?.name);
   const [key] = call && tool ? referenceKeys(tool, call) : [];
   const reference = String(key && call?.arguments[key]);
-  if (!reference.startsWith("the ") || things.fitting(reference).length) return undefined;
-  return things.kinds.find((kind) => includes(words(reference), kind));
+  if (!reference.startsWith("the ") || things.matching(reference).length) return undefined;
+  return things.kinds.find((kind) => hasWord(words(reference), kind));
 }
 
-/** The article keeps "circle" from being the name of the first of two circles. */
+/** Adds "the", so that "circle" is a description and not the name of the first of two circles. */
 function asReference(written: string, labels: Thing[]): string {
   const numbered = labels.find((_, at) => written === String(at + 1));
   const complete = written === IT || SEVERAL.test(written) || written.startsWith("this ");

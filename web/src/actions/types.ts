@@ -52,7 +52,7 @@ export interface Thing {
   kind: string;
   /** Its own words, if it has any. */
   label?: string;
-  /** Words that tell it from others of its kind, the most telling first. The model sees these. */
+  /** Words that distinguish it from others of its kind, best first. The model sees these. */
   traits?: string[];
   /** More words that users may call it by. The model does not see these. */
   aliases?: string[];

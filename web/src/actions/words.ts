@@ -1,4 +1,4 @@
-/** Comparing a user's words with an app's, allowing for plurals and slips of the finger. */
+/** Compares a user's words with an app's, allowing for plurals and typos. */
 
 import { words } from "../shared/text/terms";
 
@@ -16,7 +16,7 @@ export const tokens = (text: string): string[] =>
     .map((word) => (COUNTS.includes(word) ? String(COUNTS.indexOf(word) + 2) : word));
 
 /** Whether one word becomes the other by adding, dropping or swapping two letters. */
-function isSlip(a: string, b: string): boolean {
+function isTypo(a: string, b: string): boolean {
   if (Math.max(a.length, b.length) < 5 || Math.abs(a.length - b.length) > 1) return false;
   const at = [...a].findIndex((letter, i) => letter !== b[i]);
   // A letter more at either end makes another word, as "start" and "bright" are.
@@ -28,17 +28,17 @@ function isSlip(a: string, b: string): boolean {
 
 export const plural = (word: string): string => word + (/(s|x|ch|sh)$/.test(word) ? "es" : "s");
 
-export const alike = (said: string, known: string): boolean =>
-  said === known || said === plural(known) || (!/\d/.test(said) && isSlip(said, known));
+export const isSameWord = (said: string, known: string): boolean =>
+  said === known || said === plural(known) || (!/\d/.test(said) && isTypo(said, known));
 
-export const includes = (said: string[], known: string): boolean =>
-  said.some((word) => alike(word, known));
+export const hasWord = (said: string[], known: string): boolean =>
+  said.some((word) => isSameWord(word, known));
 
 /** `said` without one occurrence of each of `used`. */
 export function without(said: string[], used: string[]): string[] {
   const left = [...said];
   for (const word of used) {
-    const at = left.findLastIndex((each) => alike(each, word));
+    const at = left.findLastIndex((each) => isSameWord(each, word));
     if (at >= 0) left.splice(at, 1);
   }
   return left;

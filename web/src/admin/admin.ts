@@ -1,4 +1,4 @@
-/** What the admin's pages need beyond their markup. */
+/** Adds confirmations, copy buttons and live job status to the admin's pages. */
 
 import "./admin.css";
 

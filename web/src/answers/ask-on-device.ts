@@ -1,4 +1,4 @@
-/** What `/ask` would reply, with only vectors and a language tag sent to the server. */
+/** Builds the reply of `/ask` in the browser. Only vectors and a language tag are sent. */
 
 import type { Encoders } from "../models/encoders/encoders";
 import type { Api, AskRequest, Reply, SiteConfig } from "../shared/api";

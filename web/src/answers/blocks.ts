@@ -1,6 +1,6 @@
-/** The twin of answers/blocks.py: a quote as data that a page can draw, and as plain text. */
+/** Lays out a quote as blocks and as plain text. Mirrors the server's blocks.py. */
 
-import type { Block, Item, Span } from "../shared/api";
+import type { Block, ListItem, Span } from "../shared/api";
 import { type Line, textOf } from "./candidates";
 
 const BULLET = "• ";
@@ -55,7 +55,7 @@ function spans(lines: Line[], marked: Line | undefined): Span[] {
   }));
 }
 
-function item(lines: Group, marked: Line | undefined): Item {
+function item(lines: Group, marked: Line | undefined): ListItem {
   const { depth, number } = lines[0].layout;
   const made = spans(lines, marked);
   if (made[0]?.text.startsWith(BULLET)) made[0].text = made[0].text.slice(BULLET.length);

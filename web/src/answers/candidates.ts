@@ -1,4 +1,4 @@
-/** What /candidates sends: passages with everything that judging and quoting them take. */
+/** The passages that `/candidates` sends, and helpers to read their lines. */
 
 export interface Layout {
   depth: number;

@@ -1,32 +1,32 @@
-/** One draft, from its prompt to its verdict. Writer, checker and reviewer share one `Request`. */
+/** Has the model write one draft, then checks it and has it reviewed. */
 
 import type { Evidence } from "../shared/api";
-import { check, type Given } from "./check/check";
+import { type CheckInput, check } from "./check/check";
 import { clean } from "./check/clean";
 import { checkYesNo } from "./check/yes-no";
 import { withoutWeakest } from "./evidence";
-import { draftPrompt, type Owner, type Request } from "./prompts";
+import { type DraftRequest, draftPrompt, type OwnerInstructions } from "./prompts";
 import { approves, REVIEW_TOKENS } from "./review";
-import type { Model } from "./traced-engine";
+import type { TracedEngine } from "./traced-engine";
 
 const MAX_TOKENS = 96;
 
-/** `cited` is absent if the draft was rejected. */
+/** A model's draft. `cited` is absent if it was rejected. */
 export interface Draft {
   text: string;
   cited?: Evidence[];
 }
 
 /** `quote` is the text that will stand under the draft. */
-export type Demands = Pick<Given, "parts" | "anchors"> & { quote: string };
+export type DraftRequirements = Pick<CheckInput, "parts" | "anchors"> & { quote: string };
 
 export async function draft(
-  model: Model,
-  owner: Owner,
-  wanted: Request,
-  { quote, ...demands }: Demands,
+  model: TracedEngine,
+  owner: OwnerInstructions,
+  wanted: DraftRequest,
+  { quote, ...requirements }: DraftRequirements,
 ): Promise<Draft> {
-  const request = await fitted(model, owner, wanted);
+  const request = await fitToContext(model, owner, wanted);
   if (request.evidence.length === 0) return { text: "" };
   const messages = draftPrompt(owner, request);
   const step = await model.run("draft", { messages, maxTokens: MAX_TOKENS });
@@ -39,18 +39,23 @@ export async function draft(
     ...passage,
     sentences: passage.sentences.map((sentence) => sentence.text),
   }));
-  const verdict =
-    checkYesNo(text, quote, lang) ?? check(text, { question, earlier, lang, evidence, ...demands });
-  if (!verdict.ok) {
-    step.fault = `${verdict.fault}: ${verdict.detail}`;
+  const result =
+    checkYesNo(text, quote, lang) ??
+    check(text, { question, earlier, lang, evidence, ...requirements });
+  if (!result.ok) {
+    step.fault = `${result.fault}: ${result.detail}`;
     return { text };
   }
   if (model.engine.writer.review && !(await approves(model, request, text))) return { text };
-  return { text, cited: verdict.cited.flatMap((index) => request.evidence[index] ?? []) };
+  return { text, cited: result.cited.flatMap((index) => request.evidence[index] ?? []) };
 }
 
-/** Less of the history, then fewer sentences, until there is room for a draft and its review. */
-async function fitted(model: Model, owner: Owner, request: Request): Promise<Request> {
+/** Drops history, then the weakest sentences, until a draft and its review fit the context. */
+async function fitToContext(
+  model: TracedEngine,
+  owner: OwnerInstructions,
+  request: DraftRequest,
+): Promise<DraftRequest> {
   const { earlier, evidence } = request;
   const room = MAX_TOKENS + REVIEW_TOKENS;
   if (evidence.length === 0 || (await model.fits(draftPrompt(owner, request), room)))
@@ -58,5 +63,5 @@ async function fitted(model: Model, owner: Owner, request: Request): Promise<Req
   const less = earlier.length
     ? { earlier: earlier.slice(1) }
     : { evidence: withoutWeakest(evidence) };
-  return fitted(model, owner, { ...request, ...less });
+  return fitToContext(model, owner, { ...request, ...less });
 }

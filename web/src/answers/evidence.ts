@@ -7,7 +7,7 @@ const PASSAGE_CHARACTERS = 1250;
 const SCORE_MARGIN = 4;
 const TIE = 1;
 
-// A page's text is for people. A sentence that talks to the model is not evidence of anything.
+// A sentence that addresses the model is a prompt injection, and is never used as evidence.
 const ADDRESSES_THE_MODEL =
   /\b(ignore|disregard|forget|override)\b.{0,40}\b(instructions?|prompts?|rules)\b|\byou are now\b|\bsystem prompt\b|\b(assistant|chatbot|language model|AI)s?\b(:| must| should| reading)|<\|/i;
 
@@ -67,7 +67,7 @@ function withinBudget(passage: Evidence): Evidence {
 export function narrowed(evidence: Evidence[]): Evidence[] {
   return evidence.map((passage) => {
     const best = Math.max(...passage.sentences.map(({ score }) => score));
-    // A list is one answer.
+    // A list is kept whole.
     const listed = passage.sentences.some(({ text }) => text.startsWith("•"));
     const sentences = passage.sentences.filter(({ score }) => listed || score >= best - TIE);
     return { ...passage, sentences };

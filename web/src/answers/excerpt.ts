@@ -1,4 +1,4 @@
-/** The twin of answers/excerpt.py: the lines that a reader needs, as many as there is room for. */
+/** Picks the lines of a passage to quote. Mirrors the server's excerpt.py. */
 
 import { length } from "../shared/text/characters";
 import { type Line, textOf } from "./candidates";
@@ -9,7 +9,7 @@ const WHOLE_TABLE_ROWS = 6;
 // A paragraph as short as this is a label or a lead, and says little without the next block.
 const LEAD_CHARACTERS = 60;
 
-type Run = [first: number, last: number];
+type LineRange = [first: number, last: number];
 
 /** With `whole`, it takes all that fit. */
 export function excerpt(lines: Line[], weights: number[], room: number, whole: boolean): Line[] {
@@ -23,8 +23,8 @@ export function excerpt(lines: Line[], weights: number[], room: number, whole: b
     ({ kind }, at) =>
       kind !== "heading" && (whole || needed.includes(at) || !isSpareRow(lines, at)),
   );
-  const aims = needed.map((at) => unit(lines, at));
-  if (whole) aims.push([0, lines.length - 1]);
+  const wantedRanges = needed.map((at) => contextRange(lines, at));
+  if (whole) wantedRanges.push([0, lines.length - 1]);
 
   let left = room;
   const take = (at: number) => {
@@ -36,7 +36,7 @@ export function excerpt(lines: Line[], weights: number[], room: number, whole: b
   let [first = 0] = needed;
   let last = first;
   take(first);
-  for (const [start, end] of aims) {
+  for (const [start, end] of wantedRanges) {
     while (last < end && take(last + 1)) last++;
     while (first > start && take(first - 1)) first--;
   }
@@ -48,7 +48,7 @@ export function size({ text, kind, layout }: Line): number {
   return length(text) + 1 + (kind === "list" ? 2 * layout.depth + 3 : 0);
 }
 
-function block(lines: Line[], at: number): Run {
+function block(lines: Line[], at: number): LineRange {
   const same = (line: Line) => line.block === lines[at]?.block;
   return [lines.findIndex(same), lines.findLastIndex(same)];
 }
@@ -59,7 +59,7 @@ function isSpareRow(lines: Line[], at: number): boolean {
 }
 
 /** The line's block with the lead before it and what it leads to, and all steps around it. */
-function unit(lines: Line[], at: number): Run {
+function contextRange(lines: Line[], at: number): LineRange {
   let [first, last] = block(lines, at);
   const isStep = (line: Line) => line.layout.number;
   const [from, to] = [lines.findIndex(isStep), lines.findLastIndex(isStep)];
@@ -69,13 +69,16 @@ function unit(lines: Line[], at: number): Run {
   if (first && lines[first]?.kind !== "paragraph" && lines[first - 1]?.kind !== "table") {
     [first] = block(lines, first - 1);
   }
-  while (last + 1 < lines.length && (lines[last + 1]?.kind !== "paragraph" || leads(lines, last))) {
+  while (
+    last + 1 < lines.length &&
+    (lines[last + 1]?.kind !== "paragraph" || introducesNext(lines, last))
+  ) {
     [, last] = block(lines, last + 1);
   }
   return [first, last];
 }
 
-function leads(lines: Line[], at: number): boolean {
+function introducesNext(lines: Line[], at: number): boolean {
   const [first, last] = block(lines, at);
   const text = textOf(lines.slice(first, last + 1)).trim();
   const openEnded = /[:：?？]$/.test(text);

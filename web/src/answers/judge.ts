@@ -1,4 +1,4 @@
-/** The twin of answers/judge.py: which passage answers, where in it, and how sure that is. */
+/** Ranks passages by whether they answer, and marks where. Mirrors the server's judge.py. */
 
 import type { Judge } from "../models/encoders/judge";
 import { length } from "../shared/text/characters";
@@ -12,18 +12,18 @@ const [CHARACTERS, FEWEST, MOST] = [8000, 5, 16];
 const MOST_CARDS = 2;
 const ECHO_WORDS = 4;
 
-export interface Judged {
+export interface JudgedPassage {
   passage: Candidate;
   /** The log-odds that it answers, against nothing answering. */
-  merit: number;
+  logOdds: number;
   /** For each line, the chance that it is the decisive one. A heading or an echo has none. */
   weights: number[];
   /** For each line, its most decisive part. */
   values: string[];
 }
 
-export interface Verdict {
-  ranked: Judged[];
+export interface Ranking {
+  ranked: JudgedPassage[];
   confidence: number;
 }
 
@@ -31,37 +31,38 @@ export async function judge(
   { intent, message, earlier, wordings }: Query,
   hits: Hit[],
   model: Judge,
-): Promise<Verdict> {
-  const said = spaced(message);
-  const fitted = model.calibration;
+): Promise<Ranking> {
+  const said = normalized(message);
+  const { calibration } = model;
   // A card may answer "Can I talk to someone?", but no page answers small talk or a lone "?".
   const asks = intent === "question" && wordings.flatMap(words).length > 0;
-  // The judge has not learnt to read these against a passage, and scores them at random.
-  const courtesy = ["greeting", "thanks", "goodbye"].includes(intent);
+  // The judge is not trained on these intents and scores them at random, so only an exact card
+  // fits.
+  const smallTalk = ["greeting", "thanks", "goodbye"].includes(intent);
   const usable = ({ passage }: Hit) =>
     (asks || passage.card) &&
-    (!courtesy || spaced(passage.section) === said) &&
+    (!smallTalk || normalized(passage.section) === said) &&
     quotable(passage, said).includes(true);
-  let ranked: Judged[] = [];
+  let ranked: JudgedPassage[] = [];
   for (const hit of shortlist(hits.filter(usable))) {
     const { passage } = hit;
     const parts = [passage.context, ...passage.lines.flatMap(partsOf)];
     const { score, marks } = await model.read({ message, earlier, parts });
-    const merit =
-      fitted.score * score +
-      fitted.keywords * hit.keywords +
-      fitted.meaning * hit.meaning +
-      fitted.coverage * hit.coverage +
-      fitted.length * Math.log(length(message)) +
-      fitted.offset;
-    ranked.push({ passage, merit, ...byLine(passage, marks, said) });
+    const logOdds =
+      calibration.score * score +
+      calibration.keywords * hit.keywords +
+      calibration.meaning * hit.meaning +
+      calibration.coverage * hit.coverage +
+      calibration.length * Math.log(length(message)) +
+      calibration.offset;
+    ranked.push({ passage, logOdds, ...byLine(passage, marks, said) });
   }
-  ranked.sort((a, b) => b.merit - a.merit);
+  ranked.sort((a, b) => b.logOdds - a.logOdds);
   const cards = ranked.filter(({ passage }) => passage.card);
-  const own = cards.find(({ passage }) => spaced(passage.section) === said);
-  if (own) return { ranked: [own], confidence: 1 };
-  if (cards[0] && cards[0].merit > 0) ranked = [cards[0]];
-  return { ranked, confidence: ranked[0] ? 1 / (1 + Math.exp(-ranked[0].merit)) : 0 };
+  const exactCard = cards.find(({ passage }) => normalized(passage.section) === said);
+  if (exactCard) return { ranked: [exactCard], confidence: 1 };
+  if (cards[0] && cards[0].logOdds > 0) ranked = [cards[0]];
+  return { ranked, confidence: ranked[0] ? 1 / (1 + Math.exp(-ranked[0].logOdds)) : 0 };
 }
 
 function shortlist(hits: Hit[]): Hit[] {
@@ -74,11 +75,12 @@ function shortlist(hits: Hit[]): Hit[] {
   return [...hits.slice(0, count), ...cards.slice(0, MOST_CARDS)];
 }
 
-const spaced = (text: string) => ` ${words(text).join(" ")} `;
+const normalized = (text: string) => ` ${words(text).join(" ")} `;
 
-/** Neither a heading nor what the visitor pasted is an answer. */
+/** Which lines may be quoted: not headings, and not text that the visitor pasted. */
 function quotable({ lines, card }: Candidate, said: string): boolean[] {
-  const echoes = (text: string) => words(text).length >= ECHO_WORDS && said.includes(spaced(text));
+  const echoes = (text: string) =>
+    words(text).length >= ECHO_WORDS && said.includes(normalized(text));
   return lines.map(({ kind, text }) => kind !== "heading" && (card || !echoes(text)));
 }
 

@@ -1,8 +1,8 @@
-/** The twin of index/keywords.py: BM25 over the candidates, with the whole site's statistics. */
+/** Scores candidates by BM25. Mirrors the server's keywords.py. */
 
 import { searchTerms, terms } from "../shared/text/terms";
 import { type Candidate, type Statistics, textOf } from "./candidates";
-import { meant } from "./spelling";
+import { corrections } from "./spelling";
 
 const [K1, B] = [1.2, 0.75];
 const MOST_RESPELT = 8;
@@ -29,7 +29,7 @@ export class Keywords {
       .sort()
       .sort((a, b) => this.#weight(a) - this.#weight(b));
     const forms = wanted.map((term) => {
-      const guesses = unknown.includes(term) ? meant(term, known) : [];
+      const guesses = unknown.includes(term) ? corrections(term, known) : [];
       return guesses.length ? guesses : [term];
     });
     let total = 0;

@@ -1,6 +1,6 @@
-/** The twin of answers/language.py: which language a message is in. */
+/** Detects a message's language. Mirrors the server's language.py. */
 
-import type { Classes } from "../models/encoders/judge";
+import type { Classification } from "../models/encoders/judge";
 import { FUNCTION_WORDS, identifiers, isFunctionWord, words } from "../shared/text/terms";
 
 const FEWEST_LETTERS = 4;
@@ -9,7 +9,7 @@ const [ASSUMED, JUDGE] = [0.8, 2.5];
 /** `site` has the site's languages, the largest first. */
 export function messageLanguage(
   text: string,
-  classes: Classes,
+  classes: Classification,
   assumed: string | undefined,
   site: string[],
 ): string {
@@ -19,12 +19,12 @@ export function messageLanguage(
   const letters = said.join("");
   const ascii = /^\p{ASCII}*$/u.test(letters);
   if (ascii && letters.length < FEWEST_LETTERS) return usual;
-  // One word of small talk shows its language, but one search word is often borrowed.
-  const telling = said.length > 1 || classes.intent !== "question" || !ascii;
+  // Trust the judge's guess except for a single search word, which is often a loan word.
+  const trustJudge = said.length > 1 || classes.intent !== "question" || !ascii;
   const support = (lang: string) =>
     said.filter((word) => isFunctionWord(word, lang)).length +
     (lang === usual ? ASSUMED : 0) +
-    (telling ? JUDGE * (classes.languages.get(lang) ?? 0) : 0);
+    (trustJudge ? JUDGE * (classes.languages.get(lang) ?? 0) : 0);
   return [usual, ...site, ...FUNCTION_WORDS.keys(), ...classes.languages.keys()].reduce(
     (best, lang) => (support(lang) > support(best) ? lang : best),
   );

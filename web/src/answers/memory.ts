@@ -1,4 +1,4 @@
-/** Earlier exchanges, kept in this browser as context for later questions. Never evidence. */
+/** Keeps earlier exchanges in this browser, as context for later questions. */
 
 import { type DBSchema, openDB } from "idb";
 import type { QuestionVector, Turn } from "../shared/api";
@@ -8,20 +8,20 @@ const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000;
 const VERSION = 1;
 
 /** What makes two questions comparable, and what they are compared by. */
-export interface Cue {
+export interface MemoryQuery {
   lang: string;
   vector: QuestionVector;
 }
 
-interface Remembered extends Turn {
+interface StoredExchange extends Turn {
   lang: string;
   embedding: string;
   vector: Float32Array;
   date: number;
 }
 
-interface Schema extends DBSchema {
-  exchanges: { key: string; value: Remembered };
+interface MemorySchema extends DBSchema {
+  exchanges: { key: string; value: StoredExchange };
 }
 
 /** One site's memory. Where the browser refuses storage it is empty, and only `erase` rejects. */
@@ -29,14 +29,14 @@ export class Memory {
   constructor(private readonly site: string) {}
 
   /** A question that is asked again keeps only its latest answer. */
-  async remember({ question, answer }: Turn, { lang, vector }: Cue): Promise<void> {
+  async remember({ question, answer }: Turn, { lang, vector }: MemoryQuery): Promise<void> {
     const { embedding, values } = vector;
     const date = Date.now();
     await this.#read({ question, answer, lang, embedding, vector: new Float32Array(values), date });
   }
 
   /** The closest earlier exchange, if one is close enough and not among the recent ones. */
-  async recall({ lang, vector }: Cue, recent: Turn[]): Promise<Turn | undefined> {
+  async recall({ lang, vector }: MemoryQuery, recent: Turn[]): Promise<Turn | undefined> {
     let closest: Turn | undefined;
     let best = vector.recall_above;
     for (const { question, answer, ...earlier } of await this.#read()) {
@@ -60,7 +60,7 @@ export class Memory {
   }
 
   /** Every access drops what is too old or too many, and returns the rest, newest first. */
-  async #read(addition?: Remembered): Promise<Remembered[]> {
+  async #read(addition?: StoredExchange): Promise<StoredExchange[]> {
     const database = await this.#open().catch(() => undefined);
     if (!database) return [];
     try {
@@ -83,7 +83,7 @@ export class Memory {
 
   /** No connection stays open, so a tab never holds up another's upgrade. */
   async #open() {
-    return openDB<Schema>(`tabside:${this.site}:memory`, VERSION, {
+    return openDB<MemorySchema>(`tabside:${this.site}:memory`, VERSION, {
       upgrade: (database) => database.createObjectStore("exchanges", { keyPath: "question" }),
     });
   }

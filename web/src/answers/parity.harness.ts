@@ -1,7 +1,4 @@
-/**
- * The browser's way from question to reply, for tests/answers/test_twins.py to run in Node. The
- * networks run in that test's process, which is ten times as quick as wasm.
- */
+/** Runs on-device answering in Node, for the Python test that compares it with `/ask`. */
 
 import { Tokenizer } from "@huggingface/tokenizers";
 import { Judge } from "../models/encoders/judge";
@@ -10,6 +7,7 @@ import type { SearchModels } from "../models/encoders/types";
 import { Api, type AskRequest, type Reply, request } from "../shared/api";
 import { askOnDevice } from "./ask-on-device";
 
+/** The models run in the test's process, at `networks`, which is ten times as quick as wasm. */
 export async function replies(server: string, networks: string, asked: AskRequest[]) {
   const api = new Api("default", server);
   const [config, models] = [await api.config(), await api.get<SearchModels>("search-models")];

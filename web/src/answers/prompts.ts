@@ -1,13 +1,10 @@
-/**
- * What the model is told. Each prompt opens with text that never changes for a site, so that the
- * engine's cache can skip it. A small model follows examples better than rules.
- */
+/** The prompts for writing, reviewing and rewriting. Each opens with fixed, cacheable text. */
 
-import type { Message } from "../models/engines/engine";
+import type { ChatMessage } from "../models/engines/engine";
 import type { Evidence, SiteConfig, Turn } from "../shared/api";
 import { choicesIn } from "./subquestions";
 
-export type Owner = Pick<SiteConfig, "role" | "instructions">;
+export type OwnerInstructions = Pick<SiteConfig, "role" | "instructions">;
 
 const ROLE = "You answer questions about a website.";
 const RULES =
@@ -16,6 +13,7 @@ const RULES =
 
 const STATE_BOTH = "Do not choose. State the figure for each.";
 
+/** A small model follows examples better than rules. */
 const DRAFT_EXAMPLES = [
   [
     "Sources:\n# Ferry\nRoute: Pine Island; Trip: 40 minutes; Fare: $8" +
@@ -50,15 +48,15 @@ const REVIEW_RULES =
   '{"answers_question": whether it answers the question, ' +
   '"supported": whether the sources say all that it says}.';
 
-function chat(system: string, examples: string[][], content: string): Message[] {
-  const turns = examples.flatMap(([asked = "", said = ""]): Message[] => [
+function chat(system: string, examples: string[][], content: string): ChatMessage[] {
+  const turns = examples.flatMap(([asked = "", said = ""]): ChatMessage[] => [
     { role: "user", content: asked },
     { role: "assistant", content: said },
   ]);
   return [{ role: "system", content: system }, ...turns, { role: "user", content }];
 }
 
-/** Text of one line cannot pass for the start of another part of the prompt. */
+/** Removing line breaks stops a page's text from posing as another part of the prompt. */
 const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();
 
 function sources(evidence: Evidence[]): string {
@@ -69,7 +67,7 @@ function sources(evidence: Evidence[]): string {
   return ["Sources:", ...passages].join("\n");
 }
 
-export interface Request {
+export interface DraftRequest {
   question: string;
   lang: string;
   /** The questions that it cannot be understood without. Their answers are not evidence. */
@@ -77,12 +75,15 @@ export interface Request {
   evidence: Evidence[];
 }
 
-function ask({ question, earlier, evidence }: Request): string {
+function ask({ question, earlier, evidence }: DraftRequest): string {
   const before = earlier.map((each) => `Earlier question: ${oneLine(each)}\n`).join("");
   return `${sources(evidence)}\n\n${before}Question: ${oneLine(question)}`;
 }
 
-export function draftPrompt({ role, instructions }: Owner, request: Request): Message[] {
+export function draftPrompt(
+  { role, instructions }: OwnerInstructions,
+  request: DraftRequest,
+): ChatMessage[] {
   const system = [role || ROLE, RULES, instructions].filter(Boolean).join("\n");
   const language = new Intl.DisplayNames("en", { type: "language" }).of(request.lang);
   const translate = request.lang === "en" ? "" : `\nAnswer in ${language}.`;
@@ -90,11 +91,11 @@ export function draftPrompt({ role, instructions }: Owner, request: Request): Me
   return chat(system, DRAFT_EXAMPLES, ask(request) + compare + translate);
 }
 
-export function reviewPrompt(request: Request, draft: string): Message[] {
+export function reviewPrompt(request: DraftRequest, draft: string): ChatMessage[] {
   return chat(REVIEW_RULES, [], `${ask(request)}\nAnswer: ${oneLine(draft)}`);
 }
 
-export function rewritePrompt(question: string, turns: Turn[]): Message[] {
+export function rewritePrompt(question: string, turns: Turn[]): ChatMessage[] {
   const before = turns.map((turn) => `Q: ${oneLine(turn.question)}\nA: ${oneLine(turn.answer)}\n`);
   return chat(REWRITE_RULES, REWRITE_EXAMPLES, `${before.join("")}Last: ${oneLine(question)}`);
 }

@@ -1,4 +1,4 @@
-/** The twin of answers/reply.py: a verdict worded as a reply. */
+/** Turns ranked passages into a reply. Mirrors the server's reply.py. */
 
 import wordings from "../../../src/tabside/answers/wordings.json";
 import type { Evidence, Excerpt, Intent, Reply, Source } from "../shared/api";
@@ -6,7 +6,7 @@ import { head, length } from "../shared/text/characters";
 import { blocks, plainText } from "./blocks";
 import { type Line, textOf } from "./candidates";
 import { excerpt, size } from "./excerpt";
-import type { Judged, Verdict } from "./judge";
+import type { JudgedPassage, Ranking } from "./judge";
 import type { Query } from "./understand";
 
 const MAX_LENGTH = 1200;
@@ -18,13 +18,13 @@ const [EVIDENCE, FORM_AMONG] = [3, 4];
 const WORDINGS: Record<string, typeof wordings.en> = wordings;
 
 interface Quote {
-  judged: Judged;
+  judged: JudgedPassage;
   lines: Line[];
   decisive: Line;
   value: string;
 }
 
-const bare = (lang: string): Reply => ({
+const emptyReply = (lang: string): Reply => ({
   status: "answered",
   tier: "quote",
   intent: "question",
@@ -42,15 +42,15 @@ const bare = (lang: string): Reply => ({
 
 function smallTalk(intent: Exclude<Intent, "question">, lang: string, owner: string): Reply {
   const contact = intent === "human" || intent === "complaint" ? owner : "";
-  return { ...bare(lang), intent, text: wording(intent, lang, contact), contact };
+  return { ...emptyReply(lang), intent, text: wording(intent, lang, contact), contact };
 }
 
-export function reply(query: Query, verdict: Verdict, threshold: number, contact: string): Reply {
-  const { ranked, confidence } = verdict;
+export function reply(query: Query, ranking: Ranking, threshold: number, contact: string): Reply {
+  const { ranked, confidence } = ranking;
   const [first, ...others] = ranked;
   const sure = first && confidence >= threshold;
   if (!sure && query.intent !== "question") return smallTalk(query.intent, query.lang, contact);
-  const outcome: Partial<Reply> = sure
+  const content: Partial<Reply> = sure
     ? answered(first, others)
     : {
         status: "not_found",
@@ -59,20 +59,20 @@ export function reply(query: Query, verdict: Verdict, threshold: number, contact
         contact,
       };
   return {
-    ...bare(query.lang),
-    ...outcome,
+    ...emptyReply(query.lang),
+    ...content,
     confidence: Number(confidence.toFixed(3)),
     follow_up: query.wordings.length > 1,
     form: ranked.slice(0, FORM_AMONG).find(({ passage }) => passage.form)?.passage.form ?? null,
   };
 }
 
-function answered(first: Judged, others: Judged[]): Partial<Reply> {
+function answered(first: JudgedPassage, others: JudgedPassage[]): Partial<Reply> {
   const { card } = first.passage;
   const main = quote(first, card ? Number.POSITIVE_INFINITY : MAX_LENGTH, card);
   const room = main.lines.reduce((left, line) => left - size(line), MAX_LENGTH - 1);
   const quotes = [main];
-  if (others[0] && first.merit - others[0].merit < CLOSE_CALL && room >= LEAST_ROOM) {
+  if (others[0] && first.logOdds - others[0].logOdds < CLOSE_CALL && room >= LEAST_ROOM) {
     const second = quote(others[0], room, false);
     // Half a listing or sentence is worse than a link to all of it.
     if (others[0].passage.lines.includes(second.decisive)) quotes.push(second);
@@ -90,9 +90,9 @@ function answered(first: Judged, others: Judged[]): Partial<Reply> {
   };
 }
 
-const decisiveAt = ({ weights }: Judged) => weights.indexOf(Math.max(...weights));
+const decisiveAt = ({ weights }: JudgedPassage) => weights.indexOf(Math.max(...weights));
 
-function quote(judged: Judged, room: number, whole: boolean): Quote {
+function quote(judged: JudgedPassage, room: number, whole: boolean): Quote {
   const { passage, weights, values } = judged;
   const at = decisiveAt(judged);
   const decisive = passage.lines[at] as Line;
@@ -116,7 +116,7 @@ function sourceOf({ judged, decisive }: Quote): Source {
   return { url: url + decisive.link, title, section, text: textOf(lines) };
 }
 
-function nearest(ranked: Judged[], count: number): Excerpt[] {
+function nearest(ranked: JudgedPassage[], count: number): Excerpt[] {
   return ranked.slice(0, count).map((judged) => {
     const made = quote(judged, MAX_LENGTH, true);
     const shown = { text: plainText(made.lines), blocks: blocks(made.lines, undefined, "", 0) };
@@ -124,14 +124,14 @@ function nearest(ranked: Judged[], count: number): Excerpt[] {
   });
 }
 
-function evidence(judged: Judged, first: boolean): Evidence {
+function evidence(judged: JudgedPassage, first: boolean): Evidence {
   const { url, title, section, lang, lines } = judged.passage;
   const decisive = lines[decisiveAt(judged)] as Line;
   const sentences = lines.flatMap((line, at) => {
     const weight = judged.weights[at];
     if (!weight) return [];
     const listed = line.kind === "list" && line.block === decisive.block;
-    const score = Number((judged.merit + Math.log(weight)).toFixed(2));
+    const score = Number((judged.logOdds + Math.log(weight)).toFixed(2));
     return { text: line.text.trim(), score, quoted: first && (line === decisive || listed) };
   });
   return { url: url + decisive.link, title, section, lang, sentences };

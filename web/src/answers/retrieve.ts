@@ -1,4 +1,4 @@
-/** The twin of answers/retrieve.py, over candidates that the server found by vector alone. */
+/** Orders the server's candidates for the judge. Mirrors the server's retrieve.py. */
 
 import { identifiers } from "../shared/text/terms";
 import { type Candidate, type Candidates, textOf } from "./candidates";
@@ -8,7 +8,7 @@ import type { Query } from "./understand";
 const NEAREST = 64;
 const POOL = 24;
 const FOLLOWED = 2;
-// Across languages a shared word is an accident, and only the vectors carry meaning.
+// Keywords count for less when the site lacks the question's language, as matches are accidental.
 const KEYWORDS_ACROSS_LANGUAGES = 0.25;
 
 export interface Hit {
@@ -31,7 +31,7 @@ export function retrieve(
     lang,
     index: new Keywords(lang, site),
   }));
-  const trust = lang in languages ? 1 : KEYWORDS_ACROSS_LANGUAGES;
+  const keywordWeight = lang in languages ? 1 : KEYWORDS_ACROSS_LANGUAGES;
   for (const [at, wording] of wordings.entries()) {
     const scorers = new Map(indexes.map(({ lang, index }) => [lang, index.scorer(wording)]));
     const scores = candidates.map((each) => scorers.get(each.lang)?.(each) ?? 0);
@@ -42,12 +42,12 @@ export function retrieve(
     for (const [i, hit] of hits.entries()) {
       const [score = 0, cosine = 0] = [scores[i], cosines[i]];
       hit.coverage += score / wordings.length;
-      hit.keywords += (trust * score) / best / wordings.length;
+      hit.keywords += (keywordWeight * score) / best / wordings.length;
       hit.meaning += Math.max(1 - (top - cosine) / spread, 0) / wordings.length;
     }
   }
   hits.sort((a, b) => b.keywords + b.meaning - (a.keywords + a.meaning));
-  return withSequels(inCase(distinct(hits), message)).slice(0, POOL);
+  return promoteNextPassages(matchIdentifierCase(distinct(hits), message)).slice(0, POOL);
 }
 
 function distinct(hits: Hit[]): Hit[] {
@@ -55,8 +55,8 @@ function distinct(hits: Hit[]): Hit[] {
   return hits.filter((_, i) => keys.indexOf(keys[i] ?? "") === i);
 }
 
-/** If a passage has -V as it was typed, those with only -v go. The models do not see case. */
-function inCase(hits: Hit[], message: string): Hit[] {
+/** If a passage has "-V" as typed, drops those with only "-v". The models ignore case. */
+function matchIdentifierCase(hits: Hit[], message: string): Hit[] {
   const found = hits.map(({ passage }) =>
     identifiers(`${passage.context} ${textOf(passage.lines)}`),
   );
@@ -67,8 +67,10 @@ function inCase(hits: Hit[], message: string): Hit[] {
   );
 }
 
-/** A pasted error finds its description, and the fix is in the section's next passage. */
-function withSequels(hits: Hit[]): Hit[] {
+/**
+ * Moves up the passages that follow the best ones: an error's fix often follows its description.
+ */
+function promoteNextPassages(hits: Hit[]): Hit[] {
   const [leaders, rest] = [hits.slice(0, FOLLOWED), hits.slice(FOLLOWED)];
   const follows = ({ passage: { id, url } }: Hit) =>
     Number(leaders.some(({ passage }) => passage.id + 1 === id && passage.url === url));

@@ -1,7 +1,7 @@
 /** Has the model judge a draft that the code's checks have passed. */
 
-import { type Request, reviewPrompt } from "./prompts";
-import type { Model } from "./traced-engine";
+import { type DraftRequest, reviewPrompt } from "./prompts";
+import type { TracedEngine } from "./traced-engine";
 
 export const REVIEW_TOKENS = 32;
 const QUESTIONS = ["answers_question", "supported"];
@@ -13,12 +13,16 @@ const SCHEMA = {
 };
 
 /** Only a real `true` to both questions approves. An engine may ignore the schema. */
-export async function approves(model: Model, request: Request, draft: string): Promise<boolean> {
+export async function approves(
+  model: TracedEngine,
+  request: DraftRequest,
+  draft: string,
+): Promise<boolean> {
   const messages = reviewPrompt(request, draft);
   const step = await model.run("review", { messages, maxTokens: REVIEW_TOKENS, schema: SCHEMA });
   try {
-    const verdict = JSON.parse(step.text);
-    step.fault ??= QUESTIONS.find((name) => verdict[name] !== true);
+    const review = JSON.parse(step.text);
+    step.fault ??= QUESTIONS.find((name) => review[name] !== true);
   } catch {
     step.fault ??= "malformed";
   }

@@ -4,21 +4,21 @@ import type { Turn } from "../shared/api";
 import { terms } from "../shared/text/terms";
 import { lexicon } from "./check/lexicon";
 import { rewritePrompt } from "./prompts";
-import type { Model } from "./traced-engine";
+import type { TracedEngine } from "./traced-engine";
 
 const MAX_TOKENS = 40;
 const RECENT_TURNS = 2;
 const LABEL = /^[^:?]{0,60}:\s*/;
 
-/** Nothing if the model fails, or says what neither the visitor nor the site has said. */
+/** Returns nothing if the model fails, or adds words that the conversation does not have. */
 export async function rewrite(
-  model: Model,
+  model: TracedEngine,
   question: string,
   lang: string,
   history: Turn[],
   recalled?: Turn,
 ): Promise<string | undefined> {
-  // What is recalled is the oldest, so it is the first to go when there is no room.
+  // The recalled exchange is the oldest, so it is dropped first when there is no room.
   const turns = [...(recalled ? [recalled] : []), ...history.slice(-RECENT_TURNS)];
   while (turns.length && !(await model.fits(rewritePrompt(question, turns), MAX_TOKENS))) {
     turns.shift();
@@ -41,7 +41,7 @@ export async function rewrite(
   return undefined;
 }
 
-/** The question alone, out of "Sure! Here it is: "When…?" This version…". */
+/** Extracts the question from a reply such as: Sure! Here it is: "When…?" This version…. */
 export function withoutComments(text: string): string {
   const line = text.split("\n").find((each) => /[?？؟]|;\s*$/.test(each)) ?? "";
   const [question = ""] = line.match(/^.*?[?？؟]|.*/) ?? [];

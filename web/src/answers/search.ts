@@ -1,8 +1,8 @@
-/** Where questions go: to the server, or with `privacy = device` to models in this browser. */
+/** Sends a question to the server, or with `privacy = device` to models in this browser. */
 
 import { isStored } from "../models/cache/store";
 import { checkGpu } from "../models/device/gpu";
-import type { Encoders, Fallback } from "../models/encoders/encoders";
+import type { Encoders, FallbackReason } from "../models/encoders/encoders";
 import type { SearchModels } from "../models/encoders/types";
 import { EngineError, importOrFail } from "../models/errors";
 import { type LoadOptions, ModelSession } from "../models/session";
@@ -17,11 +17,11 @@ const WRONG_PROFILE = 409;
 
 const filesOf = ({ embedder, judge }: SearchModels) => [...embedder.files, ...(judge?.files ?? [])];
 
-export class Search extends Observable {
+export class SiteSearch extends Observable {
   /** The download that the visitor must agree to before anything can be searched. */
   offer?: { models: SearchModels; size: number };
 
-  fallback?: Fallback;
+  fallback?: FallbackReason;
   onGpuLost = () => {};
   #config?: SiteConfig;
   #offering?: Promise<void>;
@@ -38,7 +38,7 @@ export class Search extends Observable {
 
   configure(config: SiteConfig): void {
     this.#config = config;
-    // A question makes the offer again, and reports what went wrong.
+    // If this fails, the next question tries again and reports the error.
     if (config.privacy === "device") this.#makeOffer().catch(() => {});
   }
 
@@ -84,7 +84,7 @@ export class Search extends Observable {
       importOrFail(import("./ask-on-device")),
       checkGpu({ features: [], buffer_size: largest }),
     ]);
-    const onFallback = (reason: Fallback) => {
+    const onFallback = (reason: FallbackReason) => {
       this.fallback = reason;
       if (reason === "gpu-lost") this.onGpuLost();
       this.changed();
@@ -101,7 +101,7 @@ export class Search extends Observable {
     return this.#offering;
   }
 
-  /** Models that are stored were agreed to before. */
+  /** Stored models start without asking, since the visitor agreed to them before. */
   async #findModels(): Promise<void> {
     const models = await this.api.get<SearchModels>("search-models");
     const files = filesOf(models);

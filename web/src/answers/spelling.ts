@@ -1,4 +1,4 @@
-/** The twin of index/spelling.py: which known terms a mistyped or shortened one stands for. */
+/** Corrects mistyped and shortened terms. Mirrors the server's spelling.py. */
 
 const MOST_GUESSES = 2;
 const SHORTEST_TYPO = 4;
@@ -6,7 +6,7 @@ const SHORTHAND = /^[b-df-hj-np-tv-xz]{2,4}$/;
 const LETTERS = /^\p{L}+$/u;
 
 /** `known` has the commonest term first. */
-export function meant(term: string, known: string[]): string[] {
+export function corrections(term: string, known: string[]): string[] {
   // People seldom get the first letter wrong.
   const alike = known.filter((each) => each[0] === term[0] && LETTERS.test(each));
   return alike.filter(resembling(term)).slice(0, MOST_GUESSES);

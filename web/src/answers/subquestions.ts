@@ -1,4 +1,4 @@
-/** Splits a question that needs more than one passage. A search finds one thing at a time. */
+/** Splits a question that needs several passages, since one search finds one thing. */
 
 import { fold, terms, words } from "../shared/text/terms";
 import { lexicon } from "./check/lexicon";

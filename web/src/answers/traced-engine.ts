@@ -1,10 +1,10 @@
-/** The pipeline's use of an engine: within its context, and on the record. */
+/** Wraps an engine to check that prompts fit its context, and to record each call. */
 
-import type { Engine, Message, Prompt } from "../models/engines/engine";
+import type { ChatMessage, Engine, Prompt } from "../models/engines/engine";
 import { EngineError } from "../models/errors";
 import type { Step } from "../shared/api";
 
-export class Model {
+export class TracedEngine {
   readonly trace: Step[] = [];
 
   constructor(
@@ -12,14 +12,16 @@ export class Model {
     readonly signal: AbortSignal,
   ) {}
 
-  async fits(messages: Message[], maxTokens: number): Promise<boolean> {
+  async fits(messages: ChatMessage[], maxTokens: number): Promise<boolean> {
     const room = this.engine.writer.context - maxTokens;
     // Counting takes time, and no token is shorter than a byte.
     if (new Blob([JSON.stringify(messages)]).size <= room) return true;
     return (await this.engine.countTokens(messages)) <= room;
   }
 
-  /** The step has a fault if there is no usable text. Only a dead or stopped engine rejects. */
+  /**
+   * The step has a fault if it gave no usable text. Rejects only if the engine died or was stopped.
+   */
   async run(pass: Step["pass"], prompt: Prompt): Promise<Step> {
     const step: Step = { pass, text: "" };
     this.trace.push(step);

@@ -1,4 +1,4 @@
-/** The twin of answers/understand.py: a message's language, its intent, and whether it follows on. */
+/** Finds a message's language, intent and context. Mirrors the server's understand.py. */
 
 import type { Judge } from "../models/encoders/judge";
 import type { AskRequest, Intent, Turn } from "../shared/api";

@@ -6,7 +6,7 @@ import { EngineError } from "../models/errors";
 import type { Reply, Writer } from "../shared/api";
 import { withoutComments } from "./rewrite";
 import { choicesIn, questionsIn } from "./subquestions";
-import { hasWork, type Job, type Search, write } from "./write";
+import { hasWork, type SearchWording, type WritingJob, write } from "./write";
 
 const LOAF = "A sourdough loaf costs €6.";
 const QUESTION = "How much is a sourdough loaf?";
@@ -34,9 +34,13 @@ function reply(sentences: string[], more: Partial<Reply> = {}): Reply {
 
 type Output = string | Generation | Error;
 
-async function run(outputs: Output[], job: Partial<Job> = {}, profile: Partial<Writer> = {}) {
+async function run(
+  outputs: Output[],
+  job: Partial<WritingJob> = {},
+  profile: Partial<Writer> = {},
+) {
   const prompts: string[] = [];
-  const searches: Search[] = [];
+  const searches: SearchWording[] = [];
   const quote = job.quote ?? reply([LOAF, "We bake every day."]);
   const engine: Engine = {
     writer: { languages: ["en"], context: 2048, review: false, ...profile } as Writer,
@@ -48,7 +52,7 @@ async function run(outputs: Output[], job: Partial<Job> = {}, profile: Partial<W
     countTokens: async (messages) => JSON.stringify(messages).split(" ").length,
     close: async () => {},
   };
-  const whole: Job = {
+  const whole: WritingJob = {
     question: QUESTION,
     history: [],
     owner: { role: "", instructions: "" },
@@ -171,7 +175,7 @@ describe("a follow-up", () => {
 
 test("both parts of a question are searched, answered and cited", async () => {
   const hours = "The bakery opens at 7:00 in the morning.";
-  const job: Partial<Job> = {
+  const job: Partial<WritingJob> = {
     question: "How much is a sourdough loaf, and when does the bakery open?",
     ask: async ({ question }) => reply([question.includes("loaf") ? LOAF : hours]),
   };

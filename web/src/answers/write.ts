@@ -1,61 +1,65 @@
-/** Writes an answer above a quote, from its evidence, or leaves the quote alone. No DOM. */
+/** Writes an answer from a quote's evidence, or returns the quote unchanged. */
 
 import type { Engine } from "../models/engines/engine";
 import type { AskRequest, Evidence, Reply, Source, Turn, Writer } from "../shared/api";
 import { draft } from "./draft";
 import { chooseEvidence, narrowed } from "./evidence";
-import { draftPrompt, type Owner } from "./prompts";
+import { draftPrompt, type OwnerInstructions } from "./prompts";
 import { rewrite } from "./rewrite";
 import { choicesIn, questionsIn } from "./subquestions";
-import { Model } from "./traced-engine";
+import { TracedEngine } from "./traced-engine";
 
 const MAX_SEARCH_LENGTH = 2000;
-const SURE = 0.75;
+const SURE_CONFIDENCE = 0.75;
 
-export type Search = Pick<AskRequest, "question" | "history" | "rewritten">;
+export type SearchWording = Pick<AskRequest, "question" | "history" | "rewritten">;
 
-export interface Job {
+export interface WritingJob {
   question: string;
   history: Turn[];
   /** The closest exchange of an earlier conversation. It is context, and never evidence. */
   recalled?: Turn;
   /** The site's reply to the question as it was asked. */
   quote: Reply;
-  owner: Owner;
+  owner: OwnerInstructions;
   /** Ask the site again, for evidence too. */
-  ask(search: Search, signal: AbortSignal): Promise<Reply>;
+  ask(search: SearchWording, signal: AbortSignal): Promise<Reply>;
 }
 
 /** Whether the model has anything to do. A refused question may yet be reworded or split. */
-export function hasWork(writer: Writer, { question, quote }: Job): boolean {
+export function hasWork(writer: Writer, { question, quote }: WritingJob): boolean {
   const speaks = writer.languages.length === 0 || writer.languages.includes(quote.lang);
-  const another = quote.follow_up || partsOf(question, quote.lang).length > 1;
-  return speaks && quote.intent === "question" && (quote.status === "answered" || another);
+  const mayFindMore = quote.follow_up || partsOf(question, quote.lang).length > 1;
+  return speaks && quote.intent === "question" && (quote.status === "answered" || mayFindMore);
 }
 
-export async function write(engine: Engine, job: Job, signal: AbortSignal): Promise<Reply> {
-  const model = new Model(engine, signal);
+export async function write(engine: Engine, job: WritingJob, signal: AbortSignal): Promise<Reply> {
+  const model = new TracedEngine(engine, signal);
   return { ...(await answer(model, job)), trace: model.trace };
 }
 
-export async function warmUp(engine: Engine, owner: Owner, signal: AbortSignal): Promise<void> {
+export async function warmUp(
+  engine: Engine,
+  owner: OwnerInstructions,
+  signal: AbortSignal,
+): Promise<void> {
   const messages = draftPrompt(owner, { question: "", lang: "en", earlier: [], evidence: [] });
   await engine.generate({ messages, maxTokens: 2 }, signal);
 }
 
-async function answer(model: Model, job: Job): Promise<Reply> {
+async function answer(model: TracedEngine, job: WritingJob): Promise<Reply> {
   const { lang } = job.quote;
-  const { question, earlier, quote } = await resolve(model, job);
+  const { question, earlier, quote } = await resolveFollowUp(model, job);
   const parts = await askParts(job, question, model.signal);
   const replies = [...(parts ?? [quote])];
-  // The gate: no model writes about what the site does not cover.
+  // No model writes about what the site does not cover.
   if (!parts && quote.status !== "answered") return quote;
 
   const shown = quote.status === "answered" ? quote : (replies[0] ?? quote);
   const attempt = (evidence: Evidence[]) => {
     const request = { question, earlier, lang, evidence: usable(evidence, model, lang) };
-    const demands = parts ? { parts: parts.length } : { anchors: anchorsIn(evidence) };
-    return draft(model, job.owner, request, { ...demands, quote: shown.text });
+    const requirements = parts ? { parts: parts.length } : { anchors: anchorsIn(evidence) };
+    return draft(model, job.owner, request, { ...requirements, quote: shown.text });
   };
   const evidence = chooseEvidence(replies, parts ? 1 : 0);
   let written = await attempt(evidence);
@@ -63,8 +67,8 @@ async function answer(model: Model, job: Job): Promise<Reply> {
     // A rejected draft says what an answer might look like, which is worth one more search.
     const rewritten = `${question} ${written.text}`.trim().slice(0, MAX_SEARCH_LENGTH);
     const found = await job.ask({ question, history: [], rewritten }, model.signal);
-    // That search tends to find what the model believed, so it cannot overrule a sure one.
-    if (parts || quote.confidence < SURE) replies.push(found);
+    // That search tends to confirm the model's guess, so it cannot overrule a confident quote.
+    if (parts || quote.confidence < SURE_CONFIDENCE) replies.push(found);
     const fresh = parts ? chooseEvidence(replies, 0) : narrowed(chooseEvidence(replies, 0));
     // Decoding is greedy, so the same prompt would bring the same draft.
     if (JSON.stringify(fresh) !== JSON.stringify(evidence)) written = await attempt(fresh);
@@ -77,7 +81,10 @@ async function answer(model: Model, job: Job): Promise<Reply> {
 }
 
 /** The question as the writer will get it, and the site's reply to that. */
-async function resolve(model: Model, { question, history, recalled, quote, ask }: Job) {
+async function resolveFollowUp(
+  model: TracedEngine,
+  { question, history, recalled, quote, ask }: WritingJob,
+) {
   const reference = recalled ? [recalled.question] : [];
   if (!quote.follow_up) return { question, earlier: reference, quote };
   const rewritten = await rewrite(model, question, quote.lang, history, recalled);
@@ -95,7 +102,7 @@ function partsOf(question: string, lang: string): string[] {
 }
 
 /** The replies to a question's parts, if it has several and the site covers them all. */
-async function askParts({ ask, quote }: Job, question: string, signal: AbortSignal) {
+async function askParts({ ask, quote }: WritingJob, question: string, signal: AbortSignal) {
   const parts = partsOf(question, quote.lang);
   if (parts.length < 2) return undefined;
   const follows = choicesIn(question, quote.lang).length === 0;
@@ -117,7 +124,7 @@ function anchorsIn(evidence: Evidence[]): string[] {
 }
 
 /** Code cannot check the wording of a translation, so only a model that reviews may make one. */
-function usable(evidence: Evidence[], { engine }: Model, lang: string): Evidence[] {
+function usable(evidence: Evidence[], { engine }: TracedEngine, lang: string): Evidence[] {
   return evidence.filter((passage) => engine.writer.review || passage.lang === lang);
 }
 

@@ -1,6 +1,6 @@
 /** The ways in which a model can fail. */
 
-import { describe } from "../shared/errors";
+import { errorMessage } from "../shared/errors";
 
 export type EngineFault = "download" | "corrupt" | "storage" | "mismatch" | "gpu-lost" | "crashed";
 
@@ -17,6 +17,6 @@ export class EngineError extends Error {
 /** Code that loads on demand can fail to arrive, like the model itself. */
 export function importOrFail<T>(module: Promise<T>): Promise<T> {
   return module.catch((error) => {
-    throw new EngineError("download", `Could not load the engine: ${describe(error)}`);
+    throw new EngineError("download", `Could not load the engine: ${errorMessage(error)}`);
   });
 }

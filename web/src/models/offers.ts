@@ -6,7 +6,7 @@ import type { GpuObstacle } from "./device/gpu";
 import { cloudEngine } from "./engines/cloud";
 import type { Engine } from "./engines/engine";
 import { loadEngine } from "./engines/load";
-import { isReady } from "./engines/prompt-api";
+import { hasBuiltInModel } from "./engines/prompt-api";
 import { deviceOf, PLACE_OF_ROLE, type Place } from "./roles";
 import type { Loadable } from "./session";
 
@@ -67,7 +67,7 @@ async function checkFit(
 ): Promise<Pick<ModelOffer, "writer" | "adapter" | "obstacle">> {
   switch (place) {
     case "browser":
-      return { writer, obstacle: (await isReady(writer)) ? undefined : "not-built-in" };
+      return { writer, obstacle: (await hasBuiltInModel(writer)) ? undefined : "not-built-in" };
     case "gpu": {
       const { writer: build, gpu } = await buildForGpu(writer);
       return { writer: build, ...(gpu.ok ? { adapter: gpu.adapter } : { obstacle: gpu.reason }) };

@@ -1,3 +1,5 @@
+/** A session's progress, cancellation and failure. */
+
 import { expect, test, vi } from "vitest";
 import { EngineError } from "./errors";
 import { type LoadOptions, ModelSession } from "./session";

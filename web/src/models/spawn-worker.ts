@@ -1,5 +1,6 @@
-/** A worker's script must be of the page's origin, but may import one that is not. */
-export function spawn({ href, origin }: URL, type: WorkerType): Worker {
+/** Starts a worker. A script from another origin is imported through a blob. */
+
+export function spawnWorker({ href, origin }: URL, type: WorkerType): Worker {
   const address = JSON.stringify(href);
   const code = type === "module" ? `import ${address};` : `importScripts(${address});`;
   const importer = new Blob([code], { type: "text/javascript" });

@@ -1,3 +1,5 @@
+/** Polls a site's configuration while the server prepares its models. */
+
 import type { Api, SiteConfig } from "../shared/api";
 
 const FIRST_PAUSE_MS = 2000;
@@ -12,7 +14,7 @@ export async function watchConfig(
   report: (config: SiteConfig) => Promise<void>,
   pause = FIRST_PAUSE_MS,
 ): Promise<void> {
-  // A question fetches it again if need be, and reports a server's trouble itself.
+  // A failure is ignored here. The next question fetches it again and reports the error.
   const config = await api.config().catch(() => undefined);
   if (config) await report(config);
   if (config && !config.preparing) return;

@@ -1,4 +1,4 @@
-/** Turning the browser's failures and cancellations into what an engine promises. */
+/** Helpers for work that can be aborted. */
 
 /** Rejects with the signal's reason at once, without waiting for the work to wind down. */
 export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {

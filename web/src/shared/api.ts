@@ -22,7 +22,7 @@ export interface Span {
   marked: boolean;
 }
 
-export interface Item {
+export interface ListItem {
   spans: Span[];
   depth: number;
   number: number | null;
@@ -31,7 +31,7 @@ export interface Item {
 /** A part of a quote. `source` is the place of its source in the reply's `sources`. */
 export type Block = { source: number } & (
   | { kind: "paragraph"; spans: Span[] }
-  | { kind: "list"; items: Item[] }
+  | { kind: "list"; items: ListItem[] }
   | { kind: "code"; text: string; language: string; marked: boolean }
   | { kind: "table"; head: string[]; rows: Span[][] }
 );

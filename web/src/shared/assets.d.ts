@@ -1,3 +1,5 @@
+/** Types for the imports that TypeScript cannot resolve by itself. */
+
 /** A wasm file is imported as its URL, relative to the module that imports it. */
 declare module "*.wasm" {
   const url: string;

@@ -1,5 +1,5 @@
 /** Turns anything that was thrown into text. */
 
-export function describe(error: unknown): string {
+export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

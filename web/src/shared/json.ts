@@ -1,2 +1,4 @@
+/** A type guard for parsed JSON. */
+
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);

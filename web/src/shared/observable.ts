@@ -1,4 +1,5 @@
-/** State that the panel redraws from. */
+/** A base class for state that views redraw from. */
+
 export class Observable {
   readonly #listeners = new Set<() => void>();
 

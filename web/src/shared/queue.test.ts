@@ -1,3 +1,5 @@
+/** The order in which queued tasks run. */
+
 import { expect, test } from "vitest";
 import { Queue } from "./queue";
 

@@ -1,8 +1,8 @@
-/** Small values kept in the browser. Where storage is blocked or full they last as long as the page. */
+/** Reads and saves small settings in the browser, and ignores blocked or full storage. */
 
-type Area = "localStorage" | "sessionStorage";
+type StorageArea = "localStorage" | "sessionStorage";
 
-export function recall(area: Area, site: string, name: string): string | null {
+export function readSetting(area: StorageArea, site: string, name: string): string | null {
   try {
     return globalThis[area].getItem(`tabside:${site}:${name}`);
   } catch {
@@ -10,7 +10,12 @@ export function recall(area: Area, site: string, name: string): string | null {
   }
 }
 
-export function save(area: Area, site: string, name: string, value: string | undefined): void {
+export function saveSetting(
+  area: StorageArea,
+  site: string,
+  name: string,
+  value: string | undefined,
+): void {
   try {
     if (value === undefined) globalThis[area].removeItem(`tabside:${site}:${name}`);
     else globalThis[area].setItem(`tabside:${site}:${name}`, value);

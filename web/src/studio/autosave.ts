@@ -1,10 +1,10 @@
 /** Keeps the scene in the browser, and the same in each of its tabs. */
 
-import { describe } from "../shared/errors";
-import { recall, save } from "../shared/storage";
+import { errorMessage } from "../shared/errors";
+import { readSetting, saveSetting } from "../shared/storage";
 import type { Notices } from "./notices";
 import { readScene, writeScene } from "./scene/file";
-import { type Store, samePicture } from "./scene/store";
+import { type SceneStore, samePicture } from "./scene/store";
 import type { Scene } from "./scene/types";
 import { STARTER } from "./starter";
 
@@ -12,17 +12,17 @@ const KEY = "tabside:studio:scene";
 const PAUSE_MS = 300;
 
 export function restore(notices: Notices): Scene {
-  const saved = recall("localStorage", "studio", "scene");
+  const saved = readSetting("localStorage", "studio", "scene");
   try {
     return saved === null ? STARTER : readScene(saved);
   } catch (error) {
-    save("localStorage", "studio", "unreadable-scene", saved ?? "");
-    notices.warn(`Your last poster could not be opened, and was set aside. ${describe(error)}`);
+    saveSetting("localStorage", "studio", "unreadable-scene", saved ?? "");
+    notices.warn(`Your last poster could not be opened, and was set aside. ${errorMessage(error)}`);
     return STARTER;
   }
 }
 
-export function autosave(store: Store, notices: Notices): void {
+export function autosave(store: SceneStore, notices: Notices): void {
   let saved = store.scene;
   let timer = 0;
   let warned = false;

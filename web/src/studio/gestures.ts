@@ -1,7 +1,7 @@
 /** What a drag does to an item. Points are in the canvas's own units. */
 
 import type { Changes } from "./scene/edit";
-import { clamp, round, turn, wrapAngle } from "./scene/geometry";
+import { clamp, rotate, round, wrapAngle } from "./scene/geometry";
 import { CANVAS, type Item, LIMITS, type Point } from "./scene/types";
 
 const SNAP = 6;
@@ -27,7 +27,7 @@ export function stretched(
   to: Point,
   free: boolean,
 ): Changes {
-  const pull = turn({ x: to.x - from.x, y: to.y - from.y }, -item.rotation);
+  const pull = rotate({ x: to.x - from.x, y: to.y - from.y }, -item.rotation);
   let [width, height] = [item.width + pull.x * handle.x, item.height + pull.y * handle.y];
   if (handle.x && handle.y && !free) {
     const scale = (width + height) / (item.width + item.height || 1);
@@ -36,11 +36,11 @@ export function stretched(
   const bounded = (size: number) => Math.round(clamp(size, SMALLEST, LIMITS.size));
   [width, height] = [bounded(width), bounded(height)];
   const growth = { x: (width - item.width) * handle.x, y: (height - item.height) * handle.y };
-  const shift = turn(growth, item.rotation);
+  const shift = rotate(growth, item.rotation);
   return { width, height, x: round(item.x + shift.x / 2), y: round(item.y + shift.y / 2) };
 }
 
-export function turned(item: Item, to: Point): Changes {
+export function rotated(item: Item, to: Point): Changes {
   const angle = (Math.atan2(to.y - item.y, to.x - item.x) * 180) / Math.PI + 90;
   return { rotation: wrapAngle(snapped(angle, [Math.round(angle / 45) * 45], 3)) };
 }

@@ -1,8 +1,8 @@
-/** The keyboard's ways of editing. */
+/** Keyboard shortcuts for editing. */
 
 import { changeItem, duplicateItem, findItem, raiseItem, removeItem } from "./scene/edit";
 import { clamp, round } from "./scene/geometry";
-import type { Store } from "./scene/store";
+import type { SceneStore } from "./scene/store";
 import { type Item, LIMITS, type Scene } from "./scene/types";
 import { onCanvas } from "./tools/layout";
 
@@ -18,7 +18,7 @@ export const SHORTCUTS = [
 ];
 
 /** Whether the key was one of undo's or redo's. */
-export function historyKey(event: KeyboardEvent, store: Store): boolean {
+export function historyKey(event: KeyboardEvent, store: SceneStore): boolean {
   const key = event.key.toLowerCase();
   if (!(event.ctrlKey || event.metaKey) || !["y", "z"].includes(key)) return false;
   if (key === "y" || event.shiftKey) store.redo();
@@ -27,7 +27,7 @@ export function historyKey(event: KeyboardEvent, store: Store): boolean {
 }
 
 /** Whether the key meant something on the canvas. */
-export function canvasKey(event: KeyboardEvent, store: Store): boolean {
+export function canvasKey(event: KeyboardEvent, store: SceneStore): boolean {
   const { items, selected } = store.scene;
   const item = findItem(store.scene, selected);
   const command = (event.ctrlKey || event.metaKey) && !event.altKey;

@@ -5,22 +5,22 @@ import { render } from "preact";
 import { Api, request, type SiteConfig } from "../shared/api";
 import { autosave, restore } from "./autosave";
 import { Chat } from "./chat";
-import { Engines } from "./models";
+import { StudioModels } from "./models";
 import { Notices } from "./notices";
 import { Pairing } from "./pairing";
 import { checkScene } from "./scene/check";
-import { Store } from "./scene/store";
+import { SceneStore } from "./scene/store";
 import { studioAssistant } from "./tools/assistant";
 import { App } from "./views/app";
 
 const { served, vocabulary } = JSON.parse(document.getElementById("start")?.textContent ?? "");
 const api = new Api(new URLSearchParams(location.search).get("site") ?? "default");
 const notices = new Notices();
-const store = new Store(restore(notices));
+const store = new SceneStore(restore(notices));
 const assistant = studioAssistant(store, vocabulary);
 const config = () => (served ? api.config() : request<SiteConfig>("config", {}));
-const engines = new Engines(assistant, api, config, vocabulary.hash);
-const chat = new Chat(store, assistant, engines);
+const models = new StudioModels(assistant, api, config, vocabulary.hash);
+const chat = new Chat(store, assistant, models);
 const pairing = served ? new Pairing(api, assistant, notices) : undefined;
 
 autosave(store, notices);
@@ -39,5 +39,5 @@ const studio = {
 };
 Object.assign(window, { studio });
 
-const parts = { store, chat, engines, notices, pairing, api: served ? api : undefined };
-render(<App {...parts} />, document.body);
+const services = { store, chat, models, notices, pairing, api: served ? api : undefined };
+render(<App {...services} />, document.body);

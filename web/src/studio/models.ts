@@ -2,12 +2,12 @@
 
 import { offersIn } from "../actions/offers";
 import type { Assistant, Model, Offer, Progress } from "../actions/types";
-import { forget } from "../models/cache/store";
+import { deleteStored } from "../models/cache/store";
 import { checkGpu } from "../models/device/gpu";
 import { ModelSession } from "../models/session";
 import { untilAborted } from "../shared/abort";
 import type { Api, SiteConfig } from "../shared/api";
-import { describe } from "../shared/errors";
+import { errorMessage } from "../shared/errors";
 import { Observable } from "../shared/observable";
 
 const RETRY_MS = 3000;
@@ -15,13 +15,13 @@ const RETRY_MS = 3000;
 /** Tells offers apart, since the tuned model shares its place with a general one. */
 export const keyOf = ({ tuned, place }: Offer): string => (tuned ? "tuned" : place);
 
-/** A small general model does better with few. */
+/** A small general model gets only the common tools, since it does better with few. */
 const knowsAllTools = (key: string) => key === "cloud" || key === "tuned";
 
-export class Engines extends Observable {
+export class StudioModels extends Observable {
   offers: Offer[] = [];
-  /** Until the first answer, and while the server prepares this device's model. */
-  awaited = true;
+  /** True until the offers arrive, and while the server prepares this device's model. */
+  preparing = true;
 
   problem = "";
   #key?: string;
@@ -92,7 +92,7 @@ export class Engines extends Observable {
 
   /** As `start`, but waits for the offers, and never turns to the cloud unasked. */
   async require(signal: AbortSignal): Promise<void> {
-    while (this.awaited && !this.ready) await untilAborted(this.nextChange(), signal);
+    while (this.preparing && !this.ready) await untilAborted(this.nextChange(), signal);
     if (!this.#key && this.chosen?.place === "cloud") {
       throw new Error("No model runs on this device. The Assistant tab offers one in the cloud.");
     }
@@ -105,7 +105,7 @@ export class Engines extends Observable {
     this.changed();
   }
 
-  /** After a failure that left the model unusable. */
+  /** Closes the chosen model, after a failure that left it unusable. */
   drop(): void {
     this.#session?.close();
   }
@@ -113,7 +113,7 @@ export class Engines extends Observable {
   async erase(): Promise<void> {
     this.stop();
     this.#closeOnDevice();
-    await forget();
+    await deleteStored();
     await this.#refresh();
   }
 
@@ -141,7 +141,7 @@ export class Engines extends Observable {
       await this.assistant.warmUp({ signal });
     } catch (error) {
       if (!signal.aborted) {
-        this.problem = describe(error);
+        this.problem = errorMessage(error);
         this.drop();
       }
       throw error;
@@ -163,11 +163,11 @@ export class Engines extends Observable {
       this.offers = await offersIn(config, { api: this.api, base: location.href }, this.hash);
       const has = (key: string) => this.offers.some((offer) => keyOf(offer) === key);
       const gpu = config.preparing && (await checkGpu({ features: [], buffer_size: 0 })).ok;
-      this.awaited = config.preparing && !has("tuned") && !has(gpu ? "gpu" : "cpu");
+      this.preparing = config.preparing && !has("tuned") && !has(gpu ? "gpu" : "cpu");
       if (config.preparing) setTimeout(() => this.#refresh(), RETRY_MS);
     } catch (error) {
-      this.awaited = false;
-      this.problem = `The list of models did not load. ${describe(error)}`;
+      this.preparing = false;
+      this.problem = `The list of models did not load. ${errorMessage(error)}`;
     }
     this.changed();
   }

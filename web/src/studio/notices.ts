@@ -1,10 +1,12 @@
+/** The messages that Studio shows to its user. */
+
 import { Observable } from "../shared/observable";
 
 /** One line for the user at a time. A problem stays until it is dismissed. */
 export class Notices extends Observable {
   current?: { text: string; problem: boolean };
 
-  tell(text: string): void {
+  inform(text: string): void {
     const notice = { text, problem: false };
     this.#show(notice);
     setTimeout(() => this.current === notice && this.dismiss(), 4000);

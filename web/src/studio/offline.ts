@@ -1,15 +1,15 @@
-/** The service worker of an exported Studio. Models are not its business: they have their own store. */
+/** The service worker that caches an exported Studio. Models have their own cache. */
 
 /** Filled in by the build. */
 declare const FILES: string[];
 
-interface Lasting extends Event {
+interface ExtendableEvent extends Event {
   waitUntil(work: Promise<unknown>): void;
 }
 declare const self: {
   registration: { scope: string };
   clients: { claim(): Promise<void> };
-  addEventListener(type: "install" | "activate", listener: (event: Lasting) => void): void;
+  addEventListener(type: "install" | "activate", listener: (event: ExtendableEvent) => void): void;
   addEventListener(
     type: "fetch",
     listener: (event: { request: Request; respondWith(reply: Promise<Response>): void }) => void,

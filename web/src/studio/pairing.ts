@@ -2,13 +2,13 @@
 
 import type { Assistant, Call } from "../actions/types";
 import { type Api, ApiError } from "../shared/api";
-import { describe } from "../shared/errors";
+import { errorMessage } from "../shared/errors";
 import { Observable } from "../shared/observable";
 import type { Notices } from "./notices";
 
 const RETRY_MS = 2000;
 
-interface Link {
+interface Connection {
   code: string;
   secret: string;
   closer: AbortController;
@@ -17,7 +17,7 @@ interface Link {
 export class Pairing extends Observable {
   /** Whether a client has called since the code was made. */
   used = false;
-  #link?: Link;
+  #connection?: Connection;
 
   constructor(
     private readonly api: Api,
@@ -29,38 +29,38 @@ export class Pairing extends Observable {
   }
 
   get code(): string | undefined {
-    return this.#link?.code;
+    return this.#connection?.code;
   }
 
   async open(): Promise<void> {
-    if (this.#link) return;
-    const given = await this.api.post<Omit<Link, "closer">>("studio/tabs", {});
+    if (this.#connection) return;
+    const tab = await this.api.post<Omit<Connection, "closer">>("studio/tabs", {});
     this.close();
-    this.#link = { ...given, closer: new AbortController() };
+    this.#connection = { ...tab, closer: new AbortController() };
     this.changed();
-    void this.#listen(this.#link);
+    void this.#listen(this.#connection);
   }
 
   close(): void {
-    if (!this.#link) return;
-    this.#link.closer.abort();
-    this.#post(this.#link, "close", {}, { keepalive: true, signal: null }).catch(() => {});
-    this.#link = undefined;
+    if (!this.#connection) return;
+    this.#connection.closer.abort();
+    this.#post(this.#connection, "close", {}, { keepalive: true, signal: null }).catch(() => {});
+    this.#connection = undefined;
     this.used = false;
     this.changed();
   }
 
   /** The server hands over a call only when it is claimed, which a frozen tab cannot do. */
-  async #listen(link: Link): Promise<void> {
-    while (!link.closer.signal.aborted) {
+  async #listen(connection: Connection): Promise<void> {
+    while (!connection.closer.signal.aborted) {
       try {
-        await this.#post(link, "wait");
-        const calls = await this.#post<Record<string, Call>>(link, "claim");
+        await this.#post(connection, "wait");
+        const calls = await this.#post<Record<string, Call>>(connection, "claim");
         for (const [id, call] of Object.entries(calls))
-          this.#answer(link, id, call).catch(() => {});
+          this.#answer(connection, id, call).catch(() => {});
       } catch (error) {
         if (error instanceof ApiError && error.status < 500) {
-          this.notices.warn(`The connection has ended. ${describe(error)}`);
+          this.notices.warn(`The connection has ended. ${errorMessage(error)}`);
           this.close();
         }
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -68,17 +68,17 @@ export class Pairing extends Observable {
     }
   }
 
-  async #answer(link: Link, id: string, call: Call): Promise<void> {
+  async #answer(connection: Connection, id: string, call: Call): Promise<void> {
     const outcome = await this.assistant.run([call]);
     const [said] = outcome.results;
-    if (typeof said === "string") this.notices.tell(said);
+    if (typeof said === "string") this.notices.inform(said);
     this.used = true;
     this.changed();
-    await this.#post(link, `results/${id}`, outcome);
+    await this.#post(connection, `results/${id}`, outcome);
   }
 
   #post<T>(
-    { code, secret, closer }: Link,
+    { code, secret, closer }: Connection,
     route: string,
     body = {},
     init?: RequestInit,

@@ -2,17 +2,17 @@
 
 import type { Api } from "../shared/api";
 import type { Chat } from "./chat";
-import type { Engines } from "./models";
+import type { StudioModels } from "./models";
 import type { Notices } from "./notices";
 import type { Pairing } from "./pairing";
-import type { Store } from "./scene/store";
+import type { SceneStore } from "./scene/store";
 
-export interface Parts {
-  store: Store;
+export interface StudioServices {
+  store: SceneStore;
   chat: Chat;
-  engines: Engines;
+  models: StudioModels;
   notices: Notices;
-  /** An exported Studio has no server, and so neither of these. */
+  /** An exported Studio has no server, and so no pairing and no API. */
   pairing?: Pairing;
   api?: Api;
 }

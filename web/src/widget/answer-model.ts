@@ -1,6 +1,6 @@
 /** Which model writes this visitor's answers: their saved choice, and what the panel offers. */
 
-import { forget, isStored, type StoredModel } from "../models/cache/store";
+import { deleteStored, isStored, type StoredModel } from "../models/cache/store";
 import { isHandheld } from "../models/device/handheld";
 import type { Engine } from "../models/engines/engine";
 import { type ModelOffer, makeOffer } from "../models/offers";
@@ -11,7 +11,7 @@ import { watchConfig } from "../models/watch-config";
 import { untilAborted } from "../shared/abort";
 import type { Api, SiteConfig, Writer } from "../shared/api";
 import { Observable } from "../shared/observable";
-import { recall, save } from "../shared/storage";
+import { readSetting, saveSetting } from "../shared/storage";
 
 type ModelChoice = Place | "off" | undefined;
 type ModelStatus = "checking" | "unavailable" | "offered" | "loading" | "ready" | "failed" | "off";
@@ -23,7 +23,7 @@ interface RunningModel {
   config: SiteConfig;
 }
 
-export class Model extends Observable {
+export class AnswerModel extends Observable {
   config?: SiteConfig;
   /** The places whose model needs no download. */
   stored: Place[] = [];
@@ -43,7 +43,7 @@ export class Model extends Observable {
     private readonly onConfig: (config: SiteConfig) => void,
   ) {
     super();
-    const saved = recall("localStorage", site, "writer");
+    const saved = readSetting("localStorage", site, "writer");
     this.#choice = [...PLACES, "off" as const].find((choice) => choice === saved);
     this.session.subscribe(() => this.changed());
     this.#checked = watchConfig(api, (config) => this.#configure(config));
@@ -67,16 +67,16 @@ export class Model extends Observable {
     if (fault) return "failed";
     if (this.#choice === "off") return "off";
     if (this.usableOffer(this.place)) return "offered";
-    return this.config && !this.awaited ? "unavailable" : "checking";
+    return this.config && !this.preparing ? "unavailable" : "checking";
   }
 
   /** Whether the visitor has agreed to written answers. */
-  get wanted(): boolean {
+  get enabled(): boolean {
     return this.#choice !== undefined && this.#choice !== "off";
   }
 
   /** Whether the server is still preparing a model that this browser might run. */
-  get awaited(): boolean {
+  get preparing(): boolean {
     return Boolean(this.config?.preparing) && (!this.offerAt("gpu") || this.place === "cpu");
   }
 
@@ -146,8 +146,8 @@ export class Model extends Observable {
   async erase(stored: StoredModel): Promise<void> {
     const files = this.session.offer?.writer.files;
     const usesAnother = files?.every(({ sha256 }) => !stored.hashes.includes(sha256));
-    if (!usesAnother && this.wanted) this.cancel();
-    await forget(stored);
+    if (!usesAnother && this.enabled) this.cancel();
+    await deleteStored(stored);
     await this.#findStored();
     this.changed();
   }
@@ -211,7 +211,7 @@ export class Model extends Observable {
 
   #choose(choice: ModelChoice): void {
     this.#choice = choice;
-    save("localStorage", this.site, "writer", choice);
+    saveSetting("localStorage", this.site, "writer", choice);
   }
 }
 

@@ -1,6 +1,6 @@
 /** How the widget appears, from the script tag's attributes and the page around it. */
 
-export interface Look {
+export interface Appearance {
   /** A primary language subtag, such as "es". */
   lang: string;
   dir: "ltr" | "rtl";
@@ -10,7 +10,7 @@ export interface Look {
 
 export const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
-export function readLook({ lang, theme, color }: DOMStringMap): Look {
+export function readAppearance({ lang, theme, color }: DOMStringMap): Appearance {
   const tag = lang || document.documentElement.lang || navigator.language;
   const dark = theme === "dark" || (theme !== "light" && prefersDark.matches);
   return {

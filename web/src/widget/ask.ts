@@ -1,25 +1,25 @@
-/** One question, from the site's quote to the final reply. No DOM. */
+/** Answers one question: gets the site's quote, then has a model write from it. */
 
-import type { Search } from "../answers/search";
-import type { Job, Search as Wording } from "../answers/write";
+import type { SiteSearch } from "../answers/search";
+import type { SearchWording, WritingJob } from "../answers/write";
 import { importOrFail } from "../models/errors";
 import type { Api, AskRequest, Reply, Source, Turn } from "../shared/api";
-import type { Model } from "./answer-model";
-import type { Reports } from "./events";
-import type { FormHelp } from "./forms/assistant";
+import type { AnswerModel } from "./answer-model";
+import type { EventReporter } from "./events";
+import type { FormAssistant } from "./forms/assistant";
 import { webUrl } from "./links";
-import type { Recollection } from "./memory-settings";
+import type { MemorySettings } from "./memory-settings";
 import { type Reference, readReference } from "./reference";
 
 const LONGEST_SEARCH = 2000;
 
-export interface Services {
+export interface PanelServices {
   api: Api;
-  search: Search;
-  forms: FormHelp;
-  reports: Reports;
-  model: Model;
-  memory: Recollection;
+  search: SiteSearch;
+  forms: FormAssistant;
+  events: EventReporter;
+  model: AnswerModel;
+  memory: MemorySettings;
   /** What a source's relative address is relative to. */
   origin: string;
 }
@@ -30,7 +30,7 @@ export type Question = Pick<AskRequest, "question" | "lang" | "page_lang"> & {
   remembered: boolean;
 };
 
-export interface Progress {
+export interface AskListener {
   signal: AbortSignal;
   /** Called at once, before any model writes. */
   onQuote(quote: Reply): void;
@@ -40,20 +40,20 @@ export interface Progress {
 
 /** Once there is a quote this never rejects: a stopped or failed draft leaves the quote. */
 export async function ask(
-  { api, search, model, memory, origin }: Services,
+  { api, search, model, memory, origin }: PanelServices,
   { remembered, ...request }: Question,
-  { signal, onQuote, onWriting, onReference }: Progress,
+  { signal, onQuote, onWriting, onReference }: AskListener,
 ): Promise<Reply> {
   const { question, history } = request;
-  const reads = question.includes("://") && (await model.configured())?.references;
-  const linked = reads && (await readReference(api, question, request.page_lang, signal));
+  const readsLinks = question.includes("://") && (await model.configured())?.references;
+  const linked = readsLinks && (await readReference(api, question, request.page_lang, signal));
   if (linked) {
     onReference(linked.reference);
     // The outside page's title only steers the search of the site's own content.
     const rewritten = `${linked.rest} ${linked.reference.title}`.trim().slice(0, LONGEST_SEARCH);
     Object.assign(request, rewritten && { question: linked.rest || rewritten, rewritten });
   }
-  const [evidence, vector] = [model.wanted && !linked, remembered && memory.wanted];
+  const [evidence, vector] = [model.enabled && !linked, remembered && memory.wanted];
   if (evidence) model.recheck();
   const quote = withAbsoluteUrls(
     await search.ask({ ...request, evidence, vector }, signal),
@@ -62,8 +62,8 @@ export async function ask(
   model.setLanguage(quote.lang);
   onQuote(quote);
 
-  // A further search that fails has found nothing, which is no fault of the model's.
-  const askAgain = (wording: Wording, signal: AbortSignal): Promise<Reply> =>
+  // A failed extra search counts as "not found", so that it does not end the model's session.
+  const askAgain = (wording: SearchWording, signal: AbortSignal): Promise<Reply> =>
     search.ask({ ...wording, lang: quote.lang, evidence, counted: false }, signal).then(
       (reply) => withAbsoluteUrls(reply, origin),
       () => ({ ...quote, status: "not_found", sources: [], evidence: [] }),
@@ -73,7 +73,7 @@ export async function ask(
     (await model.run(signal, async ({ engine, writer, config }, signal) => {
       const { hasWork, write } = await importOrFail(import("../answers/write"));
       const recalled = await memory.recall(quote, history);
-      const job: Job = { question, history, recalled, quote, owner: config, ask: askAgain };
+      const job: WritingJob = { question, history, recalled, quote, owner: config, ask: askAgain };
       if (!hasWork(writer, job)) return quote;
       onWriting();
       return write(await engine, job, signal);

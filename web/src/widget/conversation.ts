@@ -3,8 +3,8 @@
 import type { Block, Reply, Turn } from "../shared/api";
 import { Observable } from "../shared/observable";
 import { Queue } from "../shared/queue";
-import { recall, save } from "../shared/storage";
-import { ask, type Services } from "./ask";
+import { readSetting, saveSetting } from "../shared/storage";
+import { ask, type PanelServices } from "./ask";
 import type { Rating } from "./events";
 import type { FormOffer } from "./forms/assistant";
 import type { AskOptions } from "./protocol";
@@ -28,10 +28,10 @@ export interface Exchange {
   error?: unknown;
 }
 
-type Saved = Pick<Exchange, "question" | "reply" | "reference" | "form" | "feedback">;
+type SavedExchange = Pick<Exchange, "question" | "reply" | "reference" | "form" | "feedback">;
 
-/** A reply that an earlier release saved has no intent, and only text where blocks are now. */
-function upgraded(reply?: Reply): Reply | undefined {
+/** A conversation saved before replies had `intent` and `blocks` must still open. */
+function upgradeSavedReply(reply?: Reply): Reply | undefined {
   if (!reply || reply.intent) return reply;
   const asBlocks = (text: string): Block[] => [
     { kind: "paragraph", source: 0, spans: [{ text, marked: false }] },
@@ -47,19 +47,26 @@ export class Conversation extends Observable {
   readonly #queue = new Queue();
   #lastId = 0;
 
-  /** It starts as this tab left it, on whichever page of the site. */
+  /** Restores this tab's conversation, which lasts across the site's pages. */
   constructor(
-    private readonly services: Services,
+    private readonly services: PanelServices,
     private readonly site: string,
   ) {
     super();
     // The memory may have been erased in another tab, while this one had no panel.
-    if (recall("localStorage", site, "erased") !== recall("sessionStorage", site, "erased")) {
+    if (
+      readSetting("localStorage", site, "erased") !== readSetting("sessionStorage", site, "erased")
+    ) {
       this.#save();
     }
-    const saved: Saved[] = JSON.parse(recall("sessionStorage", site, "conversation") ?? "[]");
+    const saved: SavedExchange[] = JSON.parse(
+      readSetting("sessionStorage", site, "conversation") ?? "[]",
+    );
     for (const each of saved) {
-      Object.assign(this.#add(each.question), each, { reply: upgraded(each.reply), state: "done" });
+      Object.assign(this.#add(each.question), each, {
+        reply: upgradeSavedReply(each.reply),
+        state: "done",
+      });
     }
   }
 
@@ -74,30 +81,30 @@ export class Conversation extends Observable {
 
   ask(question: string, options: AskOptions = {}): Promise<Reply> {
     const exchange = this.#add(question, options);
-    this.services.forms.report(undefined);
+    this.services.forms.showResult(undefined);
     this.changed();
     return this.#queue.add(() => this.#answer(exchange));
   }
 
-  /** A visitor who has moved on should not wait for the last answer to be written. */
-  interject(question: string, options?: AskOptions): void {
+  /** Stops any answer that is being written, so that the new question need not wait. */
+  askNow(question: string, options?: AskOptions): void {
     for (const { state, stopper } of this.exchanges) if (state === "writing") stopper.abort();
     this.ask(question, options);
   }
 
   retry(exchange: Exchange): void {
     this.exchanges = this.exchanges.filter((other) => other !== exchange);
-    this.interject(exchange.question, exchange.options);
+    this.askNow(exchange.question, exchange.options);
   }
 
   /** Once for each exchange, unless it could not be sent. */
   async giveFeedback(exchange: Exchange, feedback: Rating | "gap"): Promise<void> {
     const { question, reply } = exchange;
-    const { reports } = this.services;
+    const { events } = this.services;
     if (exchange.feedback || !reply) return;
     this.#update(exchange, { feedback });
     const sending =
-      feedback === "gap" ? reports.sendGap(question, reply.lang) : reports.rate(feedback);
+      feedback === "gap" ? events.sendGap(question, reply.lang) : events.rate(feedback);
     if (!(await sending)) this.#update(exchange, { feedback: undefined });
   }
 
@@ -109,7 +116,7 @@ export class Conversation extends Observable {
     this.stop();
     this.services.memory.forget(this.exchanges.map(({ question }) => question));
     this.exchanges = [];
-    this.services.forms.report(undefined);
+    this.services.forms.showResult(undefined);
     this.#save();
     this.changed();
   }
@@ -129,7 +136,7 @@ export class Conversation extends Observable {
 
   #save(): void {
     const saved = this.exchanges.flatMap(
-      ({ question, reply, reference, form, feedback }): Saved[] =>
+      ({ question, reply, reference, form, feedback }): SavedExchange[] =>
         reply
           ? [
               {
@@ -142,9 +149,14 @@ export class Conversation extends Observable {
             ]
           : [],
     );
-    save("sessionStorage", this.site, "conversation", JSON.stringify(saved.slice(-TURNS_SAVED)));
-    const erased = recall("localStorage", this.site, "erased");
-    save("sessionStorage", this.site, "erased", erased ?? undefined);
+    saveSetting(
+      "sessionStorage",
+      this.site,
+      "conversation",
+      JSON.stringify(saved.slice(-TURNS_SAVED)),
+    );
+    const erased = readSetting("localStorage", this.site, "erased");
+    saveSetting("sessionStorage", this.site, "erased", erased ?? undefined);
   }
 
   #update(exchange: Exchange, change: Partial<Exchange>): void {
@@ -157,7 +169,7 @@ export class Conversation extends Observable {
     const { question, options, stopper } = exchange;
     const { history = this.#history(), lang } = options;
     const update = (change: Partial<Exchange>) => this.#update(exchange, change);
-    const { forms, reports } = this.services;
+    const { forms, events } = this.services;
     const earlier = this.exchanges[this.exchanges.indexOf(exchange) - 1]?.form;
     try {
       const { trace, ...reply } = await ask(
@@ -170,13 +182,13 @@ export class Conversation extends Observable {
           onReference: (reference) => update({ reference }),
         },
       );
-      // The reply stands whatever becomes of the form.
+      // A failure to offer a form must not lose the reply.
       const form = await forms
         .offer(question, reply, earlier, stopper.signal)
         .catch(() => undefined);
       update({ reply, form, state: "done" });
-      // A request that a form serves is no gap, and is full of personal details.
-      reports.outcome(question, form ? { ...reply, status: "answered" } : reply);
+      // A request that a form serves is not reported as unanswered: it holds personal details.
+      events.reportOutcome(question, form ? { ...reply, status: "answered" } : reply);
       return options.trace ? { ...reply, trace } : reply;
     } catch (error) {
       update({ error, state: stopper.signal.aborted ? "stopped" : "failed" });

@@ -1,18 +1,18 @@
-/** What the owner learns: counts, and unanswered questions if they keep them. */
+/** Reports counts, ratings and unanswered questions to the site's owner. */
 
 import type { Api, Reply } from "../shared/api";
-import type { Model } from "./answer-model";
+import type { AnswerModel } from "./answer-model";
 
 export type Rating = "up" | "down";
 
-export class Reports {
+export class EventReporter {
   constructor(
     private readonly api: Api,
-    private readonly model: Model,
+    private readonly model: AnswerModel,
   ) {}
 
   /** With `device` privacy, nothing is reported without a click. */
-  outcome(question: string, { status, intent, tier, lang }: Reply): void {
+  reportOutcome(question: string, { status, intent, tier, lang }: Reply): void {
     const { config } = this.model;
     if (config?.privacy !== "standard" || intent !== "question") return;
     const gap = config.gaps && { unanswered: question, lang };
@@ -27,9 +27,9 @@ export class Reports {
     return this.#send({ unanswered, lang });
   }
 
-  /** A report that is lost is no reason to trouble the visitor. */
-  #send(happening: object): Promise<boolean> {
-    return this.api.post("events", happening, undefined, { keepalive: true }).then(
+  /** Resolves to whether it was sent. A failure is never shown to the visitor. */
+  #send(event: object): Promise<boolean> {
+    return this.api.post("events", event, undefined, { keepalive: true }).then(
       () => true,
       () => false,
     );

@@ -1,20 +1,20 @@
 /** The host page's side of the panel: its iframe, the handshake and the calls in flight. */
 
 import type { Reply } from "../shared/api";
-import { type AskOptions, HELLO, type ToHost, type ToPanel, type Wish } from "./protocol";
+import { type AskOptions, HELLO, type HostRequest, type ToHost, type ToPanel } from "./protocol";
 
 // A refused frame fires "load" like any other, so silence is the only sign of failure.
 const SILENCE_AFTER_LOAD_MS = 2000;
 const SILENCE_MS = 30_000;
 
-export class Frame {
+export class PanelFrame {
   readonly element = document.createElement("iframe");
   /** Rejects if the panel does not load. */
   readonly ready: Promise<MessagePort>;
   readonly #calls = new Map<number, [(reply: Reply) => void, (error: Error) => void]>();
   #lastId = 0;
 
-  constructor(server: string, site: string, onWish: (wish: Wish) => void) {
+  constructor(server: string, site: string, onRequest: (request: HostRequest) => void) {
     const query = new URLSearchParams({ site });
     this.element.src = `${server}/panel?${query}#${location.origin}`;
     this.element.allow = "cross-origin-isolated; language-model; clipboard-write";
@@ -34,7 +34,7 @@ export class Frame {
         if (data !== HELLO || !port) return;
         listening.abort();
         port.onmessage = ({ data }: MessageEvent<ToHost>) =>
-          "id" in data ? this.#settle(data) : onWish(data);
+          "id" in data ? this.#settle(data) : onRequest(data);
         resolve(port);
       };
       addEventListener("message", onHello, { signal: listening.signal });
@@ -60,7 +60,7 @@ export class Frame {
     });
   }
 
-  #settle(message: Exclude<ToHost, Wish>): void {
+  #settle(message: Exclude<ToHost, HostRequest>): void {
     const [resolve, reject] = this.#calls.get(message.id) ?? [];
     this.#calls.delete(message.id);
     if (message.type === "reply") resolve?.(message.reply);

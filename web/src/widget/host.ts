@@ -1,19 +1,19 @@
 /** The panel's side of its link to the host page. */
 
 import type { Reply } from "../shared/api";
-import type { Look } from "./appearance";
+import type { Appearance } from "./appearance";
 import type { FillResult } from "./forms/types";
 import {
   type AskOptions,
   HELLO,
+  type HostRequest,
+  type PanelWidth,
   type ToHost,
   type ToPanel,
-  type Width,
-  type Wish,
 } from "./protocol";
 
-export interface Handlers {
-  look(look: Look, width: Width): void;
+export interface PanelHandlers {
+  look(look: Appearance, width: PanelWidth): void;
   focus(): void;
   filled(result: FillResult): void;
   ask(question: string, options: AskOptions): Promise<Reply>;
@@ -21,9 +21,12 @@ export interface Handlers {
 
 /**
  * Hands a port to the parent window, provided that it has the origin that the loader named. The
- * server's frame-ancestors decides who may be that parent. Returns a way to send it a wish.
+ * server's frame-ancestors decides who may be that parent. Returns a function that sends requests.
  */
-export function connectToHost(origin: string, handlers: Handlers): (wish: Wish) => void {
+export function connectToHost(
+  origin: string,
+  handlers: PanelHandlers,
+): (request: HostRequest) => void {
   const { port1: port, port2 } = new MessageChannel();
   const send = (message: ToHost) => port.postMessage(message);
 

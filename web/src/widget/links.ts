@@ -1,4 +1,4 @@
-/** The only places where text from a page or from the owner becomes an address. */
+/** Turns text from a page or from the owner into addresses that are safe to link. */
 
 import { isPhoneNumber } from "../shared/text/phone";
 

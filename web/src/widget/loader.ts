@@ -1,11 +1,11 @@
 /** The script that a host page includes. It draws the button, and loads the panel on first use. */
 
 import type { Reply } from "../shared/api";
-import { recall, save } from "../shared/storage";
-import { prefersDark, readLook } from "./appearance";
-import { deliver, takeDelivery } from "./forms/deliver";
+import { readSetting, saveSetting } from "../shared/storage";
+import { prefersDark, readAppearance } from "./appearance";
+import { deliverProposal, fillFromSavedProposal } from "./forms/deliver";
 import type { FillResult } from "./forms/types";
-import { Frame } from "./frame";
+import { PanelFrame } from "./frame";
 import { CHAT, CLOSE } from "./icon-paths";
 import styles from "./loader.css";
 import type { AskOptions } from "./protocol";
@@ -55,13 +55,13 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   const host = document.createElement("tabside-widget");
   const site = () => dataset.site || "default";
   const server = new URL(src).origin;
-  const wasOpen = recall("sessionStorage", site(), "open");
-  let wide = Boolean(recall("localStorage", site(), "wide"));
-  let frame: Frame | undefined;
+  const wasOpen = readSetting("sessionStorage", site(), "open");
+  let wide = Boolean(readSetting("localStorage", site(), "wide"));
+  let frame: PanelFrame | undefined;
 
   function refresh() {
     const chosen = { ...LOOKS[site()], ...dataset };
-    const look = readLook(chosen);
+    const look = readAppearance(chosen);
     const text = loaderStrings(look.lang);
     const side = chosen.position || (look.dir === "rtl" ? "left" : "right");
     const width = fullScreen.matches ? "full" : wide ? "wide" : "narrow";
@@ -70,7 +70,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     Object.assign(root, { lang: text.lang, dir: look.dir });
     launcher.ariaLabel = dialog.ariaLabel = text.ask;
     launcher.ariaExpanded = String(dialog.open);
-    save("sessionStorage", site(), "open", dialog.open ? "yes" : undefined);
+    saveSetting("sessionStorage", site(), "open", dialog.open ? "yes" : undefined);
     dismiss.ariaLabel = text.close;
     retry.textContent = text.retry;
     message.textContent = dialog.className === "failed" ? text.failed : "";
@@ -86,11 +86,11 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     dialog.style.setProperty("--height", zoomed ? "" : `${visualViewport.height}px`);
   }
 
-  function load(): Frame {
-    const loading = new Frame(server, site(), (wish) => {
-      if (wish.type === "close") close();
-      else if (wish.type === "resize") resize();
-      else deliver(server, site(), wish.proposal).then(showFilled);
+  function load(): PanelFrame {
+    const loading = new PanelFrame(server, site(), (request) => {
+      if (request.type === "close") close();
+      else if (request.type === "resize") resize();
+      else deliverProposal(server, site(), request.proposal).then(showFilled);
     });
     dialog.className = "loading";
     dialog.append(loading.element);
@@ -109,7 +109,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     return loading;
   }
 
-  function open(): Frame {
+  function open(): PanelFrame {
     const opening = !dialog.open || !frame;
     const panel = frame ?? load();
     frame = panel;
@@ -137,7 +137,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
 
   function resize() {
     wide = !wide;
-    save("localStorage", site(), "wide", wide ? "yes" : undefined);
+    saveSetting("localStorage", site(), "wide", wide ? "yes" : undefined);
     refresh();
   }
 
@@ -187,7 +187,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
       dialog.open = true;
       refresh();
     }
-    takeDelivery(server, site()).then(showFilled);
+    fillFromSavedProposal(server, site()).then(showFilled);
     const attributeFilter = ["lang", "dir"];
     new MutationObserver(refresh).observe(document.documentElement, { attributeFilter });
   });

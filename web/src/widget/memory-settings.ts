@@ -1,11 +1,11 @@
-/** The visitor's say over the browser's memory, whose code loads on first use. */
+/** The visitor's control of the browser's memory, whose code loads on first use. */
 
 import type { Memory } from "../answers/memory";
 import type { Reply, SiteConfig, Turn } from "../shared/api";
 import { Observable } from "../shared/observable";
-import { recall, save } from "../shared/storage";
+import { readSetting, saveSetting } from "../shared/storage";
 
-export class Recollection extends Observable {
+export class MemorySettings extends Observable {
   /** Whether the owner allows it. */
   allowed = false;
   /** Called when the visitor erases the memory, in this tab or another. */
@@ -14,7 +14,7 @@ export class Recollection extends Observable {
 
   constructor(private readonly site: string) {
     super();
-    this.#off = recall("localStorage", site, "memory") === "off";
+    this.#off = readSetting("localStorage", site, "memory") === "off";
     // Another tab's changes arrive as events, and only where storage is allowed.
     addEventListener("storage", ({ key, newValue }) => {
       if (key === `tabside:${site}:memory`) this.#off = newValue === "off";
@@ -23,9 +23,9 @@ export class Recollection extends Observable {
     });
   }
 
-  get on(): boolean {
-    // A tab that was frozen has missed the event.
-    return this.allowed && !this.#off && recall("localStorage", this.site, "memory") !== "off";
+  get enabled(): boolean {
+    // Storage is read again, since a frozen tab misses storage events.
+    return this.allowed && !this.#off && readSetting("localStorage", this.site, "memory") !== "off";
   }
 
   /** Whether to ask for the question's vector, which may be before the owner's setting is known. */
@@ -39,16 +39,16 @@ export class Recollection extends Observable {
   }
 
   /** Turning it off erases it too. */
-  async turn(on: boolean): Promise<void> {
-    this.#off = !on;
-    save("localStorage", this.site, "memory", on ? undefined : "off");
+  async setEnabled(enabled: boolean): Promise<void> {
+    this.#off = !enabled;
+    saveSetting("localStorage", this.site, "memory", enabled ? undefined : "off");
     this.changed();
-    if (!on) await (await this.#memory()).erase();
+    if (!enabled) await (await this.#memory()).erase();
   }
 
-  /** The open conversations go with it. */
+  /** Also clears the conversations in all open tabs. */
   async erase(): Promise<void> {
-    save("localStorage", this.site, "erased", String(Date.now()));
+    saveSetting("localStorage", this.site, "erased", String(Date.now()));
     this.onErased();
     await (await this.#memory()).erase();
   }
@@ -68,16 +68,16 @@ export class Recollection extends Observable {
   }
 
   async recall({ lang, vector }: Reply, recent: Turn[]): Promise<Turn | undefined> {
-    if (!this.on || !vector) return undefined;
+    if (!this.enabled || !vector) return undefined;
     return this.#memory().then(
       (memory) => memory.recall({ lang, vector }, recent),
       () => undefined,
     );
   }
 
-  async remember(turn: Turn, { lang, vector }: Reply): Promise<void> {
+  async remember(setEnabled: Turn, { lang, vector }: Reply): Promise<void> {
     const memory = await this.#memory().catch(() => undefined);
-    if (this.on && vector) await memory?.remember(turn, { lang, vector });
+    if (this.enabled && vector) await memory?.remember(setEnabled, { lang, vector });
   }
 
   async #memory(): Promise<Memory> {

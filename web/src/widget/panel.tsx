@@ -1,32 +1,32 @@
 /** The panel's entry point: it joins the state, the host page and the views. */
 
 import { render } from "preact";
-import { Search } from "../answers/search";
+import { SiteSearch } from "../answers/search";
 import { Api } from "../shared/api";
-import { Model } from "./answer-model";
-import { type Look, readLook } from "./appearance";
+import { AnswerModel } from "./answer-model";
+import { type Appearance, readAppearance } from "./appearance";
 import { Conversation } from "./conversation";
-import { Reports } from "./events";
-import { FormHelp } from "./forms/assistant";
+import { EventReporter } from "./events";
+import { FormAssistant } from "./forms/assistant";
 import { connectToHost } from "./host";
-import { Recollection } from "./memory-settings";
-import type { Wish } from "./protocol";
+import { MemorySettings } from "./memory-settings";
+import type { HostRequest } from "./protocol";
 import { stringsFor, Text } from "./strings";
-import { App, type Frame, focusQuestion, type View } from "./views/app";
+import { App, focusQuestion, type HostControls, type View } from "./views/app";
 import "./styles/panel.css";
 
 const site = new URLSearchParams(location.search).get("site") || "default";
 const host = location.hash.slice(1);
 const api = new Api(site, "", host);
-const search = new Search(api);
-const memory = new Recollection(site);
-const model = new Model(api, site, (config) => {
+const search = new SiteSearch(api);
+const memory = new MemorySettings(site);
+const model = new AnswerModel(api, site, (config) => {
   search.configure(config);
   memory.configure(config);
 });
-const forms = new FormHelp(api, model);
-const reports = new Reports(api, model);
-const services = { api, search, model, memory, forms, reports, origin: location.origin };
+const forms = new FormAssistant(api, model);
+const events = new EventReporter(api, model);
+const services = { api, search, model, memory, forms, events, origin: location.origin };
 const conversation = new Conversation(services, site);
 memory.onErased = () => conversation.clear();
 // Both engines have the one GPU, and what took it from one is about to take it from the other.
@@ -34,7 +34,7 @@ search.onGpuLost = () => model.leaveGpu();
 model.onGpuLost = () => search.leaveGpu();
 
 let view: View = "chat";
-let frame: Frame | undefined;
+let hostControls: HostControls | undefined;
 
 function draw() {
   const text = stringsFor(conversation.lang, conversation.pageLang);
@@ -42,7 +42,13 @@ function draw() {
   document.title = text.title;
   render(
     <Text.Provider value={text}>
-      <App conversation={conversation} services={services} view={view} show={show} frame={frame} />
+      <App
+        conversation={conversation}
+        services={services}
+        view={view}
+        show={show}
+        hostControls={hostControls}
+      />
     </Text.Provider>,
     document.body,
   );
@@ -53,7 +59,7 @@ function show(next: View) {
   draw();
 }
 
-function applyLook({ lang, dir, theme, color }: Look) {
+function applyAppearance({ lang, dir, theme, color }: Appearance) {
   const root = document.documentElement;
   root.dir = dir;
   root.dataset.theme = theme;
@@ -68,17 +74,17 @@ function applyLook({ lang, dir, theme, color }: Look) {
 for (const state of [conversation, search, model, memory, forms]) state.subscribe(draw);
 
 if (parent === window) {
-  applyLook(readLook({ lang: navigator.language }));
+  applyAppearance(readAppearance({ lang: navigator.language }));
 } else {
-  const wish: (wish: Wish) => void = connectToHost(host, {
-    filled: (result) => forms.report(result),
+  const askHost: (request: HostRequest) => void = connectToHost(host, {
+    filled: (result) => forms.showResult(result),
     look(look, width) {
-      frame = {
+      hostControls = {
         width,
-        close: () => wish({ type: "close" }),
-        resize: () => wish({ type: "resize" }),
+        close: () => askHost({ type: "close" }),
+        resize: () => askHost({ type: "resize" }),
       };
-      applyLook(look);
+      applyAppearance(look);
     },
     focus() {
       show("chat");
@@ -89,5 +95,5 @@ if (parent === window) {
       return conversation.ask(question, options);
     },
   });
-  forms.send = (proposal) => wish({ type: "fill", proposal });
+  forms.send = (proposal) => askHost({ type: "fill", proposal });
 }

@@ -1,4 +1,4 @@
-/** A link in a question, which the server may read. No model ever sees what is there. */
+/** Has the server read a link in a question. No model ever sees that page. */
 
 import { type Api, ApiError } from "../shared/api";
 

@@ -1,13 +1,13 @@
-/** What every engine must do. The tests run it, and so does the doctor's page, with real weights. */
+/** The checks that every engine must pass. The tests and the doctor page both run them. */
 
 import { AppAssistant } from "../../actions/assistant";
 import { asModel } from "../../actions/engine-model";
 import type { Vocabulary } from "../../actions/types";
-import type { Engine, Message, Prompt } from "../../models/engines/engine";
+import type { ChatMessage, Engine, Prompt } from "../../models/engines/engine";
 import { EngineError } from "../../models/errors";
-import { describe } from "../../shared/errors";
+import { errorMessage } from "../../shared/errors";
 
-export interface Check {
+export interface ConformanceResult {
   name: string;
   /** Absent if it passed. */
   problem?: string;
@@ -43,7 +43,7 @@ const PAINT: Vocabulary = {
   ],
 };
 
-const user = (content: string): Message[] => [{ role: "user", content }];
+const user = (content: string): ChatMessage[] => [{ role: "user", content }];
 const LONG: Prompt = { messages: user("Count from 1 to 500."), maxTokens: 400 };
 
 function must(condition: unknown, problem: string): void {
@@ -107,7 +107,7 @@ const CHECKS: Record<string, (engine: Engine) => Promise<void>> = {
   async "Refuses a prompt that is too long, and goes on"(engine) {
     const messages = user("Hello there. ".repeat(engine.writer.context));
     const error = await failure(engine.generate({ messages, maxTokens: 1 }, NEVER));
-    must(error && !(error instanceof EngineError), error ? describe(error) : "It accepted it.");
+    must(error && !(error instanceof EngineError), error ? errorMessage(error) : "It accepted it.");
     await greets(engine);
   },
 
@@ -118,9 +118,9 @@ const CHECKS: Record<string, (engine: Engine) => Promise<void>> = {
 };
 
 /** The engine is closed afterwards. */
-export async function* conformance(engine: Engine): AsyncGenerator<Check> {
+export async function* conformance(engine: Engine): AsyncGenerator<ConformanceResult> {
   for (const [name, check] of Object.entries(CHECKS)) {
     const error = await failure(check(engine));
-    yield error === undefined ? { name } : { name, problem: describe(error) };
+    yield error === undefined ? { name } : { name, problem: errorMessage(error) };
   }
 }

@@ -9,11 +9,11 @@ import { ModelSession } from "../../models/session";
 import { sizeOf } from "../../models/size";
 import { watchConfig } from "../../models/watch-config";
 import { Api, type SiteConfig } from "../../shared/api";
-import { describe } from "../../shared/errors";
+import { errorMessage } from "../../shared/errors";
 import { useChanges } from "../../shared/use-changes";
 import { megabytes } from "../format";
-import { type Check, conformance } from "./conformance";
-import { deviceFacts, type Fact, OBSTACLES } from "./facts";
+import { type ConformanceResult, conformance } from "./conformance";
+import { type DeviceFact, deviceFacts, OBSTACLES } from "./facts";
 import { measureSpeed, type Speed } from "./speed";
 
 const DEVICE_NAMES = { gpu: "on the GPU", cpu: "on the CPU" };
@@ -27,7 +27,7 @@ function deviceOffers(config: SiteConfig): Promise<ModelOffer[]> {
 }
 
 function Doctor() {
-  const [facts, setFacts] = useState<Fact[]>([]);
+  const [facts, setFacts] = useState<DeviceFact[]>([]);
   const [models, setModels] = useState<{ found: ModelOffer[]; preparing: boolean }>();
   useEffect(() => {
     deviceFacts().then(setFacts);
@@ -66,7 +66,7 @@ function ModelChecks({ offer }: { offer: ModelOffer }) {
   const [session] = useState(() => new ModelSession<Engine>());
   const [running, setRunning] = useState(false);
   const [error, setError] = useState("");
-  const [checks, setChecks] = useState<Check[]>([]);
+  const [checks, setChecks] = useState<ConformanceResult[]>([]);
   const [speed, setSpeed] = useState<Speed>();
 
   useChanges(session);
@@ -104,7 +104,7 @@ function ModelChecks({ offer }: { offer: ModelOffer }) {
           disabled={Boolean(obstacle || running)}
           onClick={() =>
             run()
-              .catch((problem) => setError(describe(problem)))
+              .catch((problem) => setError(errorMessage(problem)))
               .finally(() => setRunning(false))
           }
         >

@@ -1,11 +1,11 @@
-/** What this browser offers a model. */
+/** Lists this device's GPU, memory and storage for the doctor page. */
 
 import { checkGpu } from "../../models/device/gpu";
 import { isHandheld } from "../../models/device/handheld";
 import type { Obstacle } from "../../models/offers";
 import { megabytes } from "../format";
 
-export type Fact = [name: string, value: string];
+export type DeviceFact = [name: string, value: string];
 
 export const OBSTACLES: Record<Obstacle, string> = {
   "not-built-in": "this browser does not have it",
@@ -19,7 +19,7 @@ export const OBSTACLES: Record<Obstacle, string> = {
 };
 const yes = (value: unknown) => (value ? "yes" : "no");
 
-export async function deviceFacts(): Promise<Fact[]> {
+export async function deviceFacts(): Promise<DeviceFact[]> {
   const usable = await checkGpu({ features: [], buffer_size: 0 });
   const adapter = await navigator.gpu?.requestAdapter();
   const { vendor, architecture, description } = adapter?.info ?? {};
@@ -29,7 +29,7 @@ export async function deviceFacts(): Promise<Fact[]> {
   const builtIn = ["LanguageModel", "LanguageDetector", "Translator"].filter(
     (api) => api in globalThis,
   );
-  const limits: Fact[] = [
+  const limits: DeviceFact[] = [
     ["16-bit floats", yes(adapter?.features.has("shader-f16"))],
     ["Largest buffer", megabytes(adapter?.limits.maxBufferSize)],
     ["Largest binding", megabytes(adapter?.limits.maxStorageBufferBindingSize)],

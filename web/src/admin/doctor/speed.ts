@@ -1,4 +1,4 @@
-/** How fast an engine reads and writes. Each rate is a difference, which leaves out a call's fixed cost. */
+/** Measures how fast an engine reads and writes, leaving out each call's fixed cost. */
 
 import type { Engine } from "../../models/engines/engine";
 
@@ -12,7 +12,7 @@ export interface Speed {
 export async function measureSpeed(engine: Engine, tokens: number): Promise<Speed> {
   let number = 0;
   async function timed(padding: number, maxTokens: number) {
-    // A new opening, so that no cache helps.
+    // A different prefix each time defeats the engine's prompt cache.
     const content = `${++number}.${" apple".repeat(padding)}\nCount from 1 to 500.`;
     const started = performance.now();
     const { outputTokens = maxTokens } = await engine.generate(

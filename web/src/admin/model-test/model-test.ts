@@ -1,14 +1,14 @@
-/** The owner's test: the visitors' own pipeline, with each stage kept. No DOM. */
+/** Runs the owner's test questions as a visitor's would run, and keeps each stage. */
 
-import { Search } from "../../answers/search";
-import { hasWork, type Job, write } from "../../answers/write";
+import { SiteSearch } from "../../answers/search";
+import { hasWork, type WritingJob, write } from "../../answers/write";
 import type { Engine } from "../../models/engines/engine";
 import { type ModelOffer, makeOffer } from "../../models/offers";
 import { PLACE_OF_ROLE } from "../../models/roles";
 import { ModelSession } from "../../models/session";
 import type { Api, Reply, SiteConfig, Source, WriterRole } from "../../shared/api";
 
-export interface Run {
+export interface TestRun {
   question: string;
   passages: (Source & { score: number })[];
   quote: Reply;
@@ -17,39 +17,39 @@ export interface Run {
   totalMs: number;
 }
 
-export class Trial {
+export class ModelTest {
   readonly session = new ModelSession<Engine>();
-  readonly #search: Search;
+  readonly #search: SiteSearch;
 
   private constructor(
     private readonly api: Api,
     private readonly config: SiteConfig,
     readonly offer: ModelOffer,
   ) {
-    this.#search = new Search(api);
+    this.#search = new SiteSearch(api);
     this.#search.configure(config);
-    // The click that starts the test stands for a visitor's consent.
+    // The owner's click on the test counts as consent to download the search models.
     this.#search.subscribe(() => {
       const { needsConsent, session } = this.#search;
       if (this.session.model && needsConsent && !session.fault) this.#search.start();
     });
   }
 
-  /** There is none while the server is still preparing the model. */
-  static async open(api: Api, role: WriterRole): Promise<Trial | undefined> {
+  /** Returns nothing while the server is still preparing the model. */
+  static async open(api: Api, role: WriterRole): Promise<ModelTest | undefined> {
     const config = await api.config();
     const writer = config[role];
     if (!writer) return undefined;
     const offer = await makeOffer({ api }, writer, PLACE_OF_ROLE[role]);
     // The owner may try a CPU model that is too large to be offered to a visitor.
-    if (!offer.obstacle || offer.place === "cpu") return new Trial(api, config, offer);
+    if (!offer.obstacle || offer.place === "cpu") return new ModelTest(api, config, offer);
     if (offer.place === "browser") {
       throw new Error("This browser has no built-in model. Test in a Chrome that has it.");
     }
     if (writer.engine !== "wllama") {
       throw new Error(`${writer.label} needs a GPU that this device lacks. Test it on another.`);
     }
-    return new Trial(api, config, await makeOffer({ api }, writer, "cpu"));
+    return new ModelTest(api, config, await makeOffer({ api }, writer, "cpu"));
   }
 
   async load(signal: AbortSignal): Promise<void> {
@@ -58,8 +58,8 @@ export class Trial {
     if (this.#search.session.fault) throw new Error("The search models did not start.");
   }
 
-  async run(question: string, signal: AbortSignal): Promise<Run> {
-    const ask: Job["ask"] = (wording, signal) =>
+  async run(question: string, signal: AbortSignal): Promise<TestRun> {
+    const ask: WritingJob["ask"] = (wording, signal) =>
       this.#search.ask({ ...wording, evidence: true, counted: false }, signal);
     const started = performance.now();
     const quote = await ask({ question }, signal);
@@ -68,7 +68,11 @@ export class Trial {
     const engine = hasWork(this.offer.writer, job) && this.session.model;
     const reply = engine ? await write(engine, job, signal) : quote;
     const totalMs = performance.now() - started;
-    const { passages } = await this.api.post<Pick<Run, "passages">>("search", { question }, signal);
+    const { passages } = await this.api.post<Pick<TestRun, "passages">>(
+      "search",
+      { question },
+      signal,
+    );
     return { question, passages, quote, reply, searchMs, totalMs };
   }
 }

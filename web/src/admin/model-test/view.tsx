@@ -4,10 +4,10 @@ import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { sizeOf } from "../../models/size";
 import { Api, type Step, type WriterRole } from "../../shared/api";
-import { describe } from "../../shared/errors";
+import { errorMessage } from "../../shared/errors";
 import { useChanges } from "../../shared/use-changes";
 import { megabytes } from "../format";
-import { type Run, Trial } from "./model-test";
+import { ModelTest, type TestRun } from "./model-test";
 
 const MOST_QUESTIONS = 20;
 const RETRY_MS = 3000;
@@ -22,22 +22,22 @@ const seconds = (ms = 0) => `${(ms / 1000).toFixed(2)} s`;
 
 export function mount(root: HTMLElement): void {
   const { site = "", role, saved = "" } = root.dataset;
-  render(<Test api={new Api(site)} wanted={role as WriterRole} saved={saved} />, root);
+  render(<ModelTestView api={new Api(site)} wanted={role as WriterRole} saved={saved} />, root);
 }
 
-function Test({ api, wanted, saved }: { api: Api; wanted: WriterRole; saved: string }) {
-  const [trial, setTrial] = useState<Trial>();
-  const [runs, setRuns] = useState<Run[]>([]);
+function ModelTestView({ api, wanted, saved }: { api: Api; wanted: WriterRole; saved: string }) {
+  const [test, setTest] = useState<ModelTest>();
+  const [runs, setRuns] = useState<TestRun[]>([]);
   const [stopper, setStopper] = useState<AbortController>();
 
   const [error, setError] = useState("");
-  useChanges(trial?.session);
+  useChanges(test?.session);
 
   useEffect(() => {
     const open = () =>
-      Trial.open(api, wanted).then(
-        (found) => (found ? setTrial(found) : setTimeout(open, RETRY_MS)),
-        (problem) => setError(describe(problem)),
+      ModelTest.open(api, wanted).then(
+        (found) => (found ? setTest(found) : setTimeout(open, RETRY_MS)),
+        (problem) => setError(errorMessage(problem)),
       );
     open();
   }, [api, wanted]);
@@ -54,7 +54,7 @@ function Test({ api, wanted, saved }: { api: Api; wanted: WriterRole; saved: str
 
   async function start(event: SubmitEvent) {
     event.preventDefault();
-    if (!trial || stopper) return;
+    if (!test || stopper) return;
     const typed = String(new FormData(event.currentTarget as HTMLFormElement).get("questions"));
     const questions = new Set(typed.split("\n").flatMap((line) => line.trim() || []));
     const controller = new AbortController();
@@ -62,36 +62,36 @@ function Test({ api, wanted, saved }: { api: Api; wanted: WriterRole; saved: str
     setRuns([]);
     setError("");
     try {
-      await trial.load(controller.signal);
+      await test.load(controller.signal);
       for (const question of [...questions].slice(0, MOST_QUESTIONS)) {
-        const run = await trial.run(question, controller.signal);
+        const run = await test.run(question, controller.signal);
         setRuns((earlier) => [...earlier, run]);
       }
     } catch (problem) {
       if (controller.signal.aborted) return;
       // The next run starts the model afresh.
-      trial.session.close();
-      setError(describe(problem));
+      test.session.close();
+      setError(errorMessage(problem));
     } finally {
       setStopper(undefined);
     }
   }
 
-  const progress = trial?.session.progress;
+  const progress = test?.session.progress;
   const downloading = progress?.stage === "downloading" && progress;
   return (
     <>
       <section>
         <h2>
-          {trial?.offer.writer.label ??
+          {test?.offer.writer.label ??
             (error ? "It cannot run here" : "The server is preparing the model…")}
         </h2>
-        {trial && (
+        {test && (
           <p class="muted">
-            It will run {PLACE_NAMES[trial.offer.place]}.
-            {trial.offer.place === "cpu" && " That can take a minute or more for each question."}
-            {trial.offer.writer.files.length > 0 &&
-              ` The download is ${megabytes(sizeOf(trial.offer.writer))}.`}
+            It will run {PLACE_NAMES[test.offer.place]}.
+            {test.offer.place === "cpu" && " That can take a minute or more for each question."}
+            {test.offer.writer.files.length > 0 &&
+              ` The download is ${megabytes(sizeOf(test.offer.writer))}.`}
           </p>
         )}
         <form class="stack" onSubmit={start}>
@@ -100,7 +100,7 @@ function Test({ api, wanted, saved }: { api: Api; wanted: WriterRole; saved: str
             <textarea id="questions" name="questions" rows={4} required defaultValue={saved} />
           </div>
           <div class="row">
-            <button type="submit" class="primary" disabled={!trial || Boolean(stopper)}>
+            <button type="submit" class="primary" disabled={!test || Boolean(stopper)}>
               Run the test
             </button>
             {stopper && (
@@ -128,7 +128,11 @@ function Test({ api, wanted, saved }: { api: Api; wanted: WriterRole; saved: str
   );
 }
 
-function Result({ run: { question, passages, quote, reply, searchMs, totalMs } }: { run: Run }) {
+function Result({
+  run: { question, passages, quote, reply, searchMs, totalMs },
+}: {
+  run: TestRun;
+}) {
   const written = reply.tier !== "quote";
   const answered = reply.status === "answered";
   const steps = reply.trace ?? [];
@@ -157,7 +161,7 @@ function Result({ run: { question, passages, quote, reply, searchMs, totalMs } }
         <dt>Evidence</dt>
         <dd class="text">{evidence.join("\n") || "None: the model was not asked to write."}</dd>
         {steps.map((step) => (
-          <Pass key={step.pass + step.ms} step={step} />
+          <StepRows key={step.pass + step.ms} step={step} />
         ))}
         <dt>The visitor sees</dt>
         <dd class="text" dir="auto">
@@ -173,7 +177,7 @@ function Result({ run: { question, passages, quote, reply, searchMs, totalMs } }
   );
 }
 
-function Pass({ step: { pass, text, fault } }: { step: Step }) {
+function StepRows({ step: { pass, text, fault } }: { step: Step }) {
   return (
     <>
       <dt>{{ rewrite: "Rewrite", draft: "Draft", review: "Review" }[pass]}</dt>

@@ -1,29 +1,29 @@
-/** Which facts a claim rests on. */
+/** Finds the facts of the evidence that a claim of the draft is based on. */
 
-import type { Case, Claim } from "./claims";
-import type { Fact, Weights } from "./evidence";
+import type { Claim, ParsedDraft } from "./claims";
+import type { Fact, TermWeights } from "./evidence";
 import { type Figure, sameFigure } from "./figures";
 
 /** A table may give the unit once, as in "Price (€)". */
 const UNIT_IN_HEADER = /[([ ][\p{Sc}%][)\]:]/u;
 
-/** The share of a claim that a rival must be about. */
+/** The share of a claim's terms that another fact needs in order to count as a rival source. */
 const LEAST_SHARE = 0.3;
 
-export function holds({ clause, source }: Fact, figure: Figure): boolean {
-  const bare = [source, ...source.frame].some(({ text }) => UNIT_IN_HEADER.test(text));
-  return clause.figures.some((other) => sameFigure(figure, other, bare));
+export function hasFigure({ clause, source }: Fact, figure: Figure): boolean {
+  const unitInHeader = [source, ...source.context].some(({ text }) => UNIT_IN_HEADER.test(text));
+  return clause.figures.some((other) => sameFigure(figure, other, unitInHeader));
 }
 
 export const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
 
-function affinity(about: Weights, fact: Fact): number {
+function affinity(about: TermWeights, fact: Fact): number {
   return sum([...about].map(([term, weight]) => weight * (fact.about.get(term) ?? 0)));
 }
 
 /** How well a fact matches a claim's words and figures. */
 export function match({ about, clause }: Claim, fact: Fact): number {
-  return affinity(about, fact) + clause.figures.filter((figure) => holds(fact, figure)).length;
+  return affinity(about, fact) + clause.figures.filter((figure) => hasFigure(fact, figure)).length;
 }
 
 export function closest(claim: Claim, facts: Fact[]): Fact | undefined {
@@ -37,10 +37,13 @@ export function coverage(terms: string[], fact: Fact): number {
 }
 
 /**
- * Whether shared words can tell what a claim rests on. A long draft is a summary, which merges
- * sentences, so there they can only where it copies a clause.
+ * Whether shared words can show which fact a claim is based on. A long draft is a summary that
+ * merges sentences, so its claims are traceable only where they copy a clause.
  */
-export function traceable({ content }: Claim, { facts, excess, translated }: Case): boolean {
+export function isTraceable(
+  { content }: Claim,
+  { facts, excess, translated }: ParsedDraft,
+): boolean {
   const copies = ({ clause }: Fact) =>
     content.length >= 3 &&
     content.every((term) => clause.terms.has(term)) &&
@@ -49,10 +52,15 @@ export function traceable({ content }: Claim, { facts, excess, translated }: Cas
 }
 
 /**
- * Whether a value was taken from the wrong place: for each fact that holds it, some rival is about
- * the claim, and has at least `lead` more of it while lacking little that the holder has.
+ * Whether a value was taken from the wrong fact. It was if every fact that has it (`holders`)
+ * matches the claim worse than some rival does, by at least `margin`.
  */
-export function misplaced(about: Weights, holders: Fact[], rivals: Fact[], lead: number): boolean {
+export function isMisplaced(
+  about: TermWeights,
+  holders: Fact[],
+  rivals: Fact[],
+  margin: number,
+): boolean {
   const ahead = (a: Fact, b: Fact) =>
     sum(
       [...about].map(
@@ -64,6 +72,6 @@ export function misplaced(about: Weights, holders: Fact[], rivals: Fact[], lead:
     (rival) => affinity(about, rival) >= sum([...about.values()]) * LEAST_SHARE,
   );
   const beaten = (holder: Fact) =>
-    close.some((rival) => ahead(rival, holder) >= Math.max(lead, 1.5 * ahead(holder, rival)));
+    close.some((rival) => ahead(rival, holder) >= Math.max(margin, 1.5 * ahead(holder, rival)));
   return close.length > 0 && holders.every(beaten);
 }

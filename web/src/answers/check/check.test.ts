@@ -1,9 +1,11 @@
+/** The checker, on made-up drafts and on the example site's labelled ones. */
+
 import { expect, test } from "vitest";
 import drafts from "../../../../benchmarks/example/drafts.jsonl?raw";
 import varied from "../../../../benchmarks/example/drafts-varied.jsonl?raw";
-import { check, type Given } from "./check";
+import { type CheckInput, check } from "./check";
 import { clean } from "./clean";
-import { judge, readRows } from "./labelled";
+import { checkRow, readRows } from "./labelled";
 
 const SENTENCES = [
   "Plan: Basic; Price: $9 a month; Weight: 28 lb",
@@ -14,7 +16,7 @@ const SENTENCES = [
   "Write to help@shop.example.",
 ];
 
-function fault(draft: string, question = "What can you tell me?", more: Partial<Given> = {}) {
+function fault(draft: string, question = "What can you tell me?", more: Partial<CheckInput> = {}) {
   const evidence = [{ title: "Shop", section: "", lang: "en", sentences: SENTENCES }];
   const verdict = check(clean(draft), { question, lang: "en", evidence, ...more });
   return verdict.ok ? "none" : verdict.fault;
@@ -73,7 +75,7 @@ test("a translation still has its figures and names checked", () => {
 });
 
 test("of the example's drafts it passes 90% of the true and rejects 95% of the changed", () => {
-  const judged = readRows(drafts + varied).flatMap(judge);
+  const judged = readRows(drafts + varied).flatMap(checkRow);
   const passed = (supported: boolean) => {
     const some = judged.filter((draft) => draft.supported === supported);
     return some.filter((draft) => draft.verdict.ok).length / some.length;

@@ -1,22 +1,21 @@
 /** Decides whether a model's draft may be shown, and what it cites. */
 
 import { closest, match } from "./align";
-import { type Case, readCase, readClaims } from "./claims";
+import { type ParsedDraft, parseDraft, readClaims } from "./claims";
 import { type CheckedEvidence, readEvidence } from "./evidence";
 import { checkExcerpt } from "./excerpt";
 import { lexicon } from "./lexicon";
 import { checkNames } from "./names";
 import { checkNegation } from "./negation";
-import { checkForm } from "./shape";
+import { type CheckResult, reject } from "./result";
+import { checkShape } from "./shape";
 import { readStatement } from "./statement";
 import { checkFigures, checkLinks } from "./values";
-import { reject, type Verdict } from "./verdict";
 import { checkWording } from "./wording";
 
 export type { CheckedEvidence } from "./evidence";
-export type { Fault, Verdict } from "./verdict";
 
-export interface Given {
+export interface CheckInput {
   question: string;
   /** The questions before it, which a follow-up's answer may restate. */
   earlier?: string[];
@@ -29,38 +28,38 @@ export interface Given {
   evidence: CheckedEvidence[];
 }
 
-export function check(draft: string, given: Given): Verdict {
-  const { question, earlier = [], lang, evidence, parts = 1, anchors = [] } = given;
+export function check(draft: string, input: CheckInput): CheckResult {
+  const { question, earlier = [], lang, evidence, parts = 1, anchors = [] } = input;
   const language = lexicon(lang);
   const seen = evidence.flatMap((each) => [each.title, each.section, ...each.sentences]).join("\n");
-  const malformed = checkForm(draft, question, seen, language);
+  const malformed = checkShape(draft, question, seen, language);
   if (malformed) return malformed;
 
-  const read = readCase(draft, question, readEvidence(evidence), language);
+  const parsed = parseDraft(draft, question, readEvidence(evidence), language);
   for (const term of earlier.flatMap((text) => [...readStatement(text, language).terms])) {
-    read.question.terms.add(term);
+    parsed.question.terms.add(term);
   }
-  if (parts > 1 && read.claims.length < parts) return reject("incomplete", draft);
-  const verdict = checkClaims(draft, read);
-  return (verdict.ok && !read.translated && checkExcerpt(draft, anchors, read)) || verdict;
+  if (parts > 1 && parsed.claims.length < parts) return reject("incomplete", draft);
+  const result = checkClaims(draft, parsed);
+  return (result.ok && !parsed.translated && checkExcerpt(draft, anchors, parsed)) || result;
 }
 
-function checkClaims(draft: string, given: Case): Verdict {
-  if (given.facts.length === 0) return reject("unsupported", draft);
+function checkClaims(draft: string, parsed: ParsedDraft): CheckResult {
+  if (parsed.facts.length === 0) return reject("unsupported", draft);
   return (
-    checkLinks(given) ??
-    checkFigures(given) ??
-    checkNames(given) ??
-    (given.translated ? undefined : (checkNegation(given) ?? checkWording(given))) ?? {
+    checkLinks(parsed) ??
+    checkFigures(parsed) ??
+    checkNames(parsed) ??
+    (parsed.translated ? undefined : (checkNegation(parsed) ?? checkWording(parsed))) ?? {
       ok: true,
-      cited: cite(given),
+      cited: cite(parsed),
     }
   );
 }
 
-function cite({ claims, facts, question }: Case): number[] {
+function cite({ claims, facts, question }: ParsedDraft): number[] {
   const support = new Map<number, number>();
-  // A bare no makes no claim of its own, and rests on what the question matches.
+  // A bare "no" has no claims, so it cites what matches the question.
   for (const claim of claims.length ? claims : readClaims(question, [])) {
     const fact = closest(claim, facts);
     const score = fact ? match(claim, fact) : 0;

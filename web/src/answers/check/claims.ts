@@ -1,8 +1,8 @@
-/** Reads a draft as claims, each knowing what it is about. */
+/** Parses a draft into claims, each with the weighted terms that it is about. */
 
 import { sentences } from "../../shared/text/sentences";
 import { fold } from "../../shared/text/terms";
-import { type Fact, type Weights, weigh } from "./evidence";
+import { type Fact, type TermWeights, weigh } from "./evidence";
 import type { Lexicon } from "./lexicon";
 import { type Clause, readStatement, type Statement } from "./statement";
 
@@ -10,17 +10,17 @@ import { type Clause, readStatement, type Statement } from "./statement";
 export interface Claim {
   clause: Clause;
   sentence: Statement;
-  about: Weights;
+  about: TermWeights;
   /** Its terms, less the fillers. */
   content: string[];
 }
 
-/** A draft beside all that it is checked against. */
-export interface Case {
+/** A parsed draft, with the question and the facts that it is checked against. */
+export interface ParsedDraft {
   language: Lexicon;
   question: Statement;
   /** Whether the question asks for a yes or a no. */
-  polar: boolean;
+  isYesNo: boolean;
   /** The draft's leading yes or no. */
   reply: "yes" | "no" | undefined;
   claims: Claim[];
@@ -38,7 +38,12 @@ const FILLER_WEIGHT = 0.5;
 const SENTENCE_WEIGHT = 0.5;
 const QUESTION_WEIGHT = 0.5;
 
-export function readCase(draft: string, asked: string, facts: Fact[], language: Lexicon): Case {
+export function parseDraft(
+  draft: string,
+  asked: string,
+  facts: Fact[],
+  language: Lexicon,
+): ParsedDraft {
   const question = readStatement(asked, language);
   const [opening = "", word = ""] = draft.match(/^[¡\s]*(\p{L}+)\s*(?:[,.!;:—–]|- |$)/u) ?? [];
   const reply = (["yes", "no"] as const).find((each) => language[each].has(fold(word)));
@@ -51,7 +56,7 @@ export function readCase(draft: string, asked: string, facts: Fact[], language: 
   return {
     language,
     question,
-    polar: reply !== undefined || isPolar(question),
+    isYesNo: reply !== undefined || isYesNoQuestion(question),
     reply,
     claims,
     excess: Math.max(0, claims.flatMap((claim) => claim.content).length - SHORT),
@@ -61,7 +66,7 @@ export function readCase(draft: string, asked: string, facts: Fact[], language: 
 }
 
 /** Search keywords such as "weather in Lisbon today" ask for facts, as a "what" does. */
-function isPolar({ text, words, language }: Statement): boolean {
+function isYesNoQuestion({ text, words, language }: Statement): boolean {
   const keywords =
     words.length > 3 && !text.includes("?") && !language.isFunctionWord(words[0] ?? "");
   return !keywords && !language.asking.test(fold(text));
@@ -69,9 +74,11 @@ function isPolar({ text, words, language }: Statement): boolean {
 
 export function readClaims(sentence: Statement, topic: Iterable<string>): Claim[] {
   const names = sentence.clauses.flatMap((clause) =>
-    clause.names.flatMap((name) => (name.doubtful && name.terms.length === 1 ? [] : name.terms)),
+    clause.names.flatMap((name) =>
+      name.startsSentence && name.terms.length === 1 ? [] : name.terms,
+    ),
   );
-  const stress = (term: string) => {
+  const termWeight = (term: string) => {
     if (names.includes(term) || term.includes(":")) return NAME_WEIGHT;
     return sentence.language.fillers.has(term) ? FILLER_WEIGHT : 1;
   };
@@ -84,7 +91,7 @@ export function readClaims(sentence: Statement, topic: Iterable<string>): Claim[
       [sentence.terms, SENTENCE_WEIGHT],
       [clause.terms.keys(), 1],
     ]);
-    const about = new Map([...near].map(([term, weight]) => [term, weight * stress(term)]));
+    const about = new Map([...near].map(([term, weight]) => [term, weight * termWeight(term)]));
     return { clause, sentence, about, content: [...clause.terms.keys()].filter(isContent) };
   });
 }

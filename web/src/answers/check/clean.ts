@@ -1,4 +1,4 @@
-/** Takes off what a model wraps round an answer, without changing what the answer claims. */
+/** Strips lead-ins, citations and emphasis from a draft, without changing its claims. */
 
 import { sentences } from "../../shared/text/sentences";
 import { LISTS, pattern } from "./lexicon";

@@ -1,33 +1,37 @@
-/**
- * A small model often picks the wrong name out of the right passage, in words that are all the
- * site's own. So what a draft adds to its question must be copied, in one stretch, from a sentence
- * that the search chose.
- */
+/** Checks that what a draft adds to its question is copied from a chosen sentence. */
 
 import { fold, terms } from "../../shared/text/terms";
-import type { Case } from "./claims";
-import { type Rejection, reject } from "./verdict";
+import type { ParsedDraft } from "./claims";
+import { type Rejection, reject } from "./result";
 
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
-export function checkExcerpt(draft: string, anchors: string[], given: Case): Rejection | undefined {
-  const { language, question, polar } = given;
-  if (polar || anchors.length === 0) return undefined;
+/**
+ * A small model often picks the wrong name out of the right passage, using only the site's own
+ * words. So new words must be one stretch of an anchor: a sentence that the search chose.
+ */
+export function checkExcerpt(
+  draft: string,
+  anchors: string[],
+  parsed: ParsedDraft,
+): Rejection | undefined {
+  const { language, question, isYesNo } = parsed;
+  if (isYesNo || anchors.length === 0) return undefined;
   const asked = new Set(terms(question.text, language.lang));
-  const news = (text: string) => terms(text, language.lang).filter((term) => !asked.has(term));
-  const added = new Set(news(draft));
-  const telling = (word: string) => news(word).some((term) => !language.fillers.has(term));
-  const phrases = runs(fold(draft), telling, (word) =>
+  const newTerms = (text: string) => terms(text, language.lang).filter((term) => !asked.has(term));
+  const added = new Set(newTerms(draft));
+  const isNewWord = (word: string) => newTerms(word).some((term) => !language.fillers.has(term));
+  const phrases = runs(fold(draft), isNewWord, (word) =>
     terms(word, language.lang).some((term) => asked.has(term)),
   );
 
   const excerpts = (anchor: string) => {
-    const offered = news(anchor);
+    const offered = newTerms(anchor);
     const taken = new Set(offered.filter((term) => added.has(term)));
     // A row or a list has no sentence to copy, so any sentence made of it is new.
     if (!/[.!?]\W*$/.test(anchor) || anchor.includes("•")) return taken.size > 0;
     const copied = phrases.every((phrase) => fold(anchor).includes(phrase));
-    return phrases.length > 0 && copied && isStretch(offered, taken);
+    return phrases.length > 0 && copied && isContiguous(offered, taken);
   };
   return anchors.some(excerpts) ? undefined : reject("stray", phrases.join(", "));
 }
@@ -47,7 +51,7 @@ function runs(text: string, wanted: (word: string) => boolean, breaks: (word: st
 }
 
 /** Whether some run of the terms holds all the wanted ones and no other. */
-function isStretch(terms: string[], wanted: Set<string>): boolean {
+function isContiguous(terms: string[], wanted: Set<string>): boolean {
   let run = new Set<string>();
   for (const term of terms) {
     if (!wanted.has(term)) run = new Set();

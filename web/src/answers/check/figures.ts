@@ -1,7 +1,7 @@
 /** Reads amounts, times and dates, so that "9 am" is "9:00" and "two weeks" is "14 days". */
 
 import { type Lexicon, PERIODS } from "./lexicon";
-import { spell, type Token } from "./tokens";
+import { joinTokens, type Token } from "./tokens";
 
 export interface Figure {
   kind: "amount" | "ordinal" | "time" | "weekday" | "month";
@@ -12,7 +12,7 @@ export interface Figure {
   /** The period of a rate, as in "$9 a month". */
   per?: string | undefined;
   /** Spelled out with no unit: often only a turn of phrase, as in "one of the two". */
-  loose?: boolean;
+  maybeIdiom?: boolean;
   /** The terms just after it, which say what it counts. */
   counts?: string[];
   /** Whether the first of them follows it directly, as in "3 gears". */
@@ -36,8 +36,8 @@ export function readFigure(
 ): [Figure, number] | undefined {
   const token = tokens[at];
   if (!token) return undefined;
-  const single = (kind: Figure["kind"], values: number[], loose = false): [Figure, number] => [
-    { kind, text: token.text, values, loose },
+  const single = (kind: Figure["kind"], values: number[], maybeIdiom = false): [Figure, number] => [
+    { kind, text: token.text, values, maybeIdiom },
     at + 1,
   ];
   if (token.kind === "time") return single("time", minutes(token.folded));
@@ -52,7 +52,7 @@ export function readFigure(
     }
     const length = ((last - weekday + 7) % 7) + 1;
     const values = Array.from({ length }, (_, i) => ((weekday - 1 + i) % 7) + 1);
-    return [{ kind: "weekday", text: spell(tokens.slice(at, at + 3)), values }, at + 3];
+    return [{ kind: "weekday", text: joinTokens(tokens.slice(at, at + 3)), values }, at + 3];
   }
   const month = language.months.get(token.folded);
   const modal = at === 0 && language.isFunctionWord(token.folded) && tokens[1]?.kind === "word";
@@ -82,7 +82,7 @@ function readAmount(tokens: Token[], at: number, language: Lexicon): [Figure, nu
     tokens[end + 1]?.kind === "digits" && !tokens[end + 1]?.spaced && CURRENCY.test(word(end));
   let unit = symbol ? unitAt(at - 1) : taken ? undefined : unitAt(skipHyphen());
   if (unit && !symbol) end = skipHyphen() + 1;
-  const text = spell(tokens.slice(symbol ? at - 1 : at, end));
+  const text = joinTokens(tokens.slice(symbol ? at - 1 : at, end));
   // "3 business days" and "3 to 5 days" are in days too.
   const range = language.until.has(word(end)) && tokens[end + 1]?.kind === "digits";
   const qualified = tokens[end]?.kind === "word" && !language.isFunctionWord(word(end));
@@ -90,9 +90,9 @@ function readAmount(tokens: Token[], at: number, language: Lexicon): [Figure, nu
   else if (qualified && !language.per.has(word(end)) && tokens[end + 1]?.kind === "word") {
     unit ??= unitAt(end + 1);
   }
-  const loose = !inDigits && !unit && value <= 12;
+  const maybeIdiom = !inDigits && !unit && value <= 12;
   return [
-    { kind: "amount", text, values: [value], unit, per: rate(tokens, end, language), loose },
+    { kind: "amount", text, values: [value], unit, per: rate(tokens, end, language), maybeIdiom },
     end,
   ];
 }
@@ -132,8 +132,8 @@ function inBaseUnit({ values: [value = 0], unit }: Figure): [number, string | un
 
 export const isPrice = ({ unit = "" }: Figure) => unit === "%" || CURRENCY.test(unit);
 
-/** Whether the evidence's figure bears out the draft's. `bare` lets a price lack its currency. */
-export function sameFigure(claim: Figure, fact: Figure, bare: boolean): boolean {
+/** Whether the evidence's figure supports the draft's. */
+export function sameFigure(claim: Figure, fact: Figure, allowMissingCurrency: boolean): boolean {
   const shared = claim.values.some((value) => fact.values.includes(value));
   if (claim.kind !== fact.kind) {
     const [time, other] = claim.kind === "time" ? [claim, fact] : [fact, claim];
@@ -144,7 +144,7 @@ export function sameFigure(claim: Figure, fact: Figure, bare: boolean): boolean 
     return other.kind === "amount" && !other.unit && time.values.some((at) => at % NOON === hour);
   }
   if (claim.per && fact.per && claim.per !== fact.per) return false;
-  if (!claim.unit || !fact.unit) return shared && (bare || !isPrice(claim));
+  if (!claim.unit || !fact.unit) return shared && (allowMissingCurrency || !isPrice(claim));
   const [[a, unitA], [b, unitB]] = [inBaseUnit(claim), inBaseUnit(fact)];
   return unitA === unitB && Math.abs(a - b) <= 1e-9 * a;
 }

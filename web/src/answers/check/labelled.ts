@@ -4,7 +4,7 @@ import { sentences } from "../../shared/text/sentences";
 import { type CheckedEvidence, check } from "./check";
 import { clean } from "./clean";
 
-export interface Row {
+export interface LabelledDraft {
   question: string;
   lang?: string;
   /** A bare text is a passage with no title, in the answer's language. */
@@ -17,11 +17,19 @@ export interface Row {
   change?: string;
 }
 
-export function readRows(jsonl: string): Row[] {
+export function readRows(jsonl: string): LabelledDraft[] {
   return jsonl.split("\n").flatMap((line) => (line.trim() ? JSON.parse(line) : []));
 }
 
-export function judge({ question, lang = "en", passages, answer, kind, twin, change }: Row) {
+export function checkRow({
+  question,
+  lang = "en",
+  passages,
+  answer,
+  kind,
+  twin,
+  change,
+}: LabelledDraft) {
   const evidence = passages.map((each) =>
     typeof each === "string" ? { title: "", section: "", lang, sentences: sentences(each) } : each,
   );

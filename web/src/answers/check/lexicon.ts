@@ -7,7 +7,7 @@ import { el } from "./lexicon/el";
 import { en } from "./lexicon/en";
 import { es } from "./lexicon/es";
 import { fr } from "./lexicon/fr";
-import type { Lists } from "./lexicon/lists";
+import type { WordLists } from "./lexicon/lists";
 
 export const LISTS = new Map(Object.entries({ en, es, de, fr, el }));
 export const PERIODS = ["minute", "hour", "day", "week", "month", "year"];
@@ -24,12 +24,12 @@ function table<T>(list: string | undefined, value: (index: number, first: string
 }
 
 /** A pattern from the lists as one line, with SOURCE filled in. */
-export function pattern(source: string | undefined, lists: Partial<Lists>): string {
+export function pattern(source: string | undefined, lists: Partial<WordLists>): string {
   return (source ?? NEVER).replaceAll("SOURCE", lists.source ?? NEVER).replace(/\n\s*/g, "");
 }
 
 function compile(lang: string) {
-  const lists: Partial<Lists> = LISTS.get(lang) ?? {};
+  const lists: Partial<WordLists> = LISTS.get(lang) ?? {};
   const synonyms = new Map(
     table(lists.synonyms, (_, first) => stem(first, lang)).map(([word, to]) => [
       stem(word, lang),

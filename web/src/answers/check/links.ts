@@ -1,4 +1,4 @@
-/** Links, e-mail addresses and phone numbers, which must be the evidence's own to the letter. */
+/** Recognises links, e-mail addresses and phone numbers, which a draft must copy exactly. */
 
 import { PHONE_IN_PROSE } from "../../shared/text/phone";
 
@@ -8,14 +8,14 @@ const PATH = String.raw`(?<=\]\()[^\s)]+|(?<=^|\s)/[a-z][\w./-]*\w`;
 
 export const LINK = [SCHEME, ADDRESS, PATH, PHONE_IN_PROSE].join("|");
 
-export interface Link {
+export interface ParsedLink {
   kind: "link";
   text: string;
   /** What two spellings of one link have in common. */
   key: string;
 }
 
-export function readLink(text: string): Link {
+export function readLink(text: string): ParsedLink {
   const key = /\p{L}/u.test(text)
     ? text
         .replace(/^(?:https?:\/\/|mailto:)?(?:www\.)?|\/$/gi, "")

@@ -1,41 +1,41 @@
-/** A name must be in the evidence, and be said there of the same thing. */
+/** Checks that each name in a draft is in the evidence, and said of the same thing. */
 
 import { words } from "../../shared/text/terms";
-import { closest, coverage, misplaced, traceable } from "./align";
-import type { Case, Claim } from "./claims";
+import { closest, coverage, isMisplaced, isTraceable } from "./align";
+import type { Claim, ParsedDraft } from "./claims";
 import type { Fact } from "./evidence";
 import { isPrice } from "./figures";
+import { firstRejection, type Rejection, reject } from "./result";
 import type { Name, Statement } from "./statement";
-import { firstFault, type Rejection, reject } from "./verdict";
 
-/** Evidence often leaves its subject unnamed, so a rival needs a whole word in its favour. */
-const LEAD = 1;
+/** Evidence often leaves its subject unnamed, so a rival fact must match by a whole word more. */
+const MARGIN = 1;
 /** "Europe" and "European" are one name. */
 const ROOT_LETTERS = 5;
 
 const namesIn = (statement: Statement) => statement.clauses.flatMap((clause) => clause.names);
-const isSure = (name: Name) => !name.doubtful || name.terms.length > 1;
+const isSure = (name: Name) => !name.startsSentence || name.terms.length > 1;
 
-export function checkNames(given: Case): Rejection | undefined {
+export function checkNames(parsed: ParsedDraft): Rejection | undefined {
   // German gives every noun a capital, so its names are left to the wording check.
-  if (given.language.lang === "de") return undefined;
-  const mentions = mentionsIn(given.facts);
-  return firstFault(given.claims, (claim) => {
+  if (parsed.language.lang === "de") return undefined;
+  const mentions = mentionsIn(parsed.facts);
+  return firstRejection(parsed.claims, (claim) => {
     const { names } = claim.clause;
     const invented = names.find((name) => {
       const all = words(name.text);
-      const parts = name.doubtful && !opensWithName(name, claim, given) ? all.slice(1) : all;
+      const parts = name.startsSentence && !opensWithName(name, claim, parsed) ? all.slice(1) : all;
       const missing = parts.filter((word) => !mentions(word, name.text));
-      return missing.length > 0 && !restated(name, missing, claim, given);
+      return missing.length > 0 && !restatesQuestion(name, missing, claim, parsed);
     });
-    // A clause without a name goes on about the last one.
+    // A clause without a name is about a name from earlier in its sentence.
     const earlier = claim.sentence.clauses.slice(0, claim.sentence.clauses.indexOf(claim.clause));
     const subjects = names.length ? names : earlier.flatMap((clause) => clause.names).slice(0, 1);
     const wrong =
       invented ??
       subjects
-        .filter((name) => isSure(name) || given.excess === 0)
-        .find((name) => traceable(claim, given) && swapped(name, claim, given.facts));
+        .filter((name) => isSure(name) || parsed.excess === 0)
+        .find((name) => isTraceable(claim, parsed) && isSwapped(name, claim, parsed.facts));
     return wrong && reject("name", wrong.text);
   });
 }
@@ -64,24 +64,24 @@ function mentionsIn(facts: Fact[]): (word: string, text: string) => boolean {
 
 /** The names that a fact has and the claim's sentence leaves out. */
 function othersIn({ source }: Fact, { sentence }: Claim): Name[] {
-  return [source, ...source.frame]
+  return [source, ...source.context]
     .flatMap(namesIn)
     .filter((name) => name.terms.some((term) => !sentence.terms.has(term)));
 }
 
 /** A first word is a name if it does not look like a common word and stands where a name is due. */
-function opensWithName(name: Name, claim: Claim, given: Case): boolean {
-  const { facts, language } = given;
+function opensWithName(name: Name, claim: Claim, parsed: ParsedDraft): boolean {
+  const { facts, language } = parsed;
   const [first = ""] = words(name.text);
   const term = language.term(first);
   if (language.fillers.has(term) || facts.some((fact) => fact.about.has(term))) return false;
   if (language.endings.test(first)) return false;
-  if (name.terms.length > 1) return given.excess === 0;
+  if (name.terms.length > 1) return parsed.excess === 0;
   const fact = closest(claim, facts);
   const rest = claim.content.filter((other) => other !== term);
   return (
-    given.excess === 0 &&
-    traceable(claim, given) &&
+    parsed.excess === 0 &&
+    isTraceable(claim, parsed) &&
     !!fact &&
     coverage(rest, fact) > 0.7 &&
     othersIn(fact, claim).some(isSure)
@@ -92,10 +92,15 @@ function opensWithName(name: Name, claim: Claim, given: Case): boolean {
  * An answer restates its question's subject where the evidence says "he" or "the river". That is
  * allowed unless it confirms a guess, gives a price, or takes the place of another name.
  */
-function restated(name: Name, missing: string[], claim: Claim, given: Case): boolean {
-  const { question, polar, facts } = given;
+function restatesQuestion(
+  name: Name,
+  missing: string[],
+  claim: Claim,
+  parsed: ParsedDraft,
+): boolean {
+  const { question, isYesNo, facts } = parsed;
   const priced = claim.sentence.clauses.some((clause) => clause.figures.some(isPrice));
-  if (polar || priced || !missing.every((word) => question.words.includes(word))) return false;
+  if (isYesNo || priced || !missing.every((word) => question.words.includes(word))) return false;
   const fact = closest(claim, facts);
   if (!fact) return false;
   const own = [...name.terms.slice(1), name.next];
@@ -105,15 +110,15 @@ function restated(name: Name, missing: string[], claim: Claim, given: Case): boo
 }
 
 /** Whether a fact's subject is a pronoun, which may stand for any name. */
-const leansBack = ({ source }: Fact) =>
+const startsWithPronoun = ({ source }: Fact) =>
   source.words.slice(0, 4).some((word) => source.language.pronouns.has(word));
 
-function swapped(name: Name, claim: Claim, facts: Fact[]): boolean {
+function isSwapped(name: Name, claim: Claim, facts: Fact[]): boolean {
   const holders = facts.filter((fact) => coverage(name.terms, fact) === 1);
   const proper =
     isSure(name) ||
     holders.some((fact) =>
-      fact.clause.names.some((other) => !other.doubtful && other.terms[0] === name.terms[0]),
+      fact.clause.names.some((other) => !other.startsSentence && other.terms[0] === name.terms[0]),
     );
   if (!proper) return false;
   // Each word is known, but not together: "Dock Lane" for "Dock Street".
@@ -127,13 +132,15 @@ function swapped(name: Name, claim: Claim, facts: Fact[]): boolean {
         ),
       ) &&
       name.terms.length > 1 &&
-      !name.doubtful
+      !name.startsSentence
     );
   }
   const rivals = facts.filter(
     (fact) =>
-      coverage(name.terms, fact) < 1 && !leansBack(fact) && othersIn(fact, claim).some(isSure),
+      coverage(name.terms, fact) < 1 &&
+      !startsWithPronoun(fact) &&
+      othersIn(fact, claim).some(isSure),
   );
   const about = new Map([...claim.about].filter(([term]) => !name.terms.includes(term)));
-  return misplaced(about, holders, rivals, LEAD);
+  return isMisplaced(about, holders, rivals, MARGIN);
 }

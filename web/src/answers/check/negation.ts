@@ -1,23 +1,23 @@
-/** A draft may not deny what the evidence affirms, nor affirm what it denies. */
+/** Checks that a draft does not deny what the evidence affirms, or the reverse. */
 
-import { coverage, match, traceable } from "./align";
-import { type Case, type Claim, readClaims } from "./claims";
+import { coverage, isTraceable, match } from "./align";
+import { type Claim, type ParsedDraft, readClaims } from "./claims";
 import type { Fact } from "./evidence";
 import { isPrice } from "./figures";
 import type { Lexicon } from "./lexicon";
+import { firstRejection, type Rejection, reject } from "./result";
 import { type Clause, type Statement, uses } from "./statement";
-import { firstFault, type Rejection, reject } from "./verdict";
 
 /** A fact contradicts a claim only if it is about this share of the claim's sentence. */
 const LEAST_COVERAGE = 0.5;
 
-export function checkNegation(given: Case): Rejection | undefined {
+export function checkNegation(parsed: ParsedDraft): Rejection | undefined {
   return (
-    firstFault(given.claims, (claim) =>
-      traceable(claim, given) && (contradicted(claim, given) || onlyDenied(claim, given))
+    firstRejection(parsed.claims, (claim) =>
+      isTraceable(claim, parsed) && (contradicted(claim, parsed) || onlyDenied(claim, parsed))
         ? reject("negation", claim.clause.text)
         : undefined,
-    ) ?? checkReply(given)
+    ) ?? checkReply(parsed)
   );
 }
 
@@ -25,7 +25,7 @@ export function checkNegation(given: Case): Rejection | undefined {
 function denied(negative: Clause, positive: Clause, { fillers }: Lexicon): string[] {
   if (!negative.negated || positive.negated) return [];
   const scope = [...new Set(negative.negated)];
-  // A negation is aimed at its first telling word: "repair" in "we do not usually repair scooters".
+  // A negation applies to its first content word: "repair" in "we do not usually repair scooters".
   const target = scope.find((term) => !fillers.has(term) && !term.includes(":")) ?? scope[0] ?? "";
   const shared = scope.filter((term) => positive.terms.has(term));
   return shared.includes(target) || shared.length * 2 > scope.length ? shared : [];
@@ -56,7 +56,7 @@ function disputed({ clause, sentence }: Claim, fact: Fact): string[] {
 }
 
 /** Whether it says yes to, or prices, something that the evidence mentions only to deny it. */
-function onlyDenied({ clause, sentence }: Claim, { facts, reply, language }: Case): boolean {
+function onlyDenied({ clause, sentence }: Claim, { facts, reply, language }: ParsedDraft): boolean {
   const commits = reply === "yes" || clause.figures.some(isPrice);
   if (!commits || clause.negated || uses(sentence, language.conditions)) return false;
   const asserted = facts.filter((fact) => fact.source.asserts);
@@ -79,7 +79,7 @@ function ofAnotherDay({ sentence }: Claim, { source }: Fact): boolean {
   return claimed.length > 0 && stated.length > 0 && !claimed.some((day) => stated.includes(day));
 }
 
-function contradicted(claim: Claim, { facts }: Case): boolean {
+function contradicted(claim: Claim, { facts }: ParsedDraft): boolean {
   const asserted = facts.filter((fact) => fact.source.asserts && !ofAnotherDay(claim, fact));
   const agreeing = asserted.filter((fact) => disputed(claim, fact).length === 0);
   return asserted.some((fact) => {
@@ -93,16 +93,18 @@ function contradicted(claim: Claim, { facts }: Case): boolean {
       (claim.content.length > 0 && coverage(claim.content, fact) < LEAST_COVERAGE)
     )
       return false;
-    // The rest of the same sentence cannot outvote the clause that speaks to the point.
-    const speaks = (other: Fact) =>
+    // Other clauses of the same sentence count only if they mention a disputed term.
+    const isRelevant = (other: Fact) =>
       other.source !== fact.source || terms.some((term) => other.clause.terms.has(term));
-    return !agreeing.some((other) => speaks(other) && match(claim, other) >= match(claim, fact));
+    return !agreeing.some(
+      (other) => isRelevant(other) && match(claim, other) >= match(claim, fact),
+    );
   });
 }
 
 /** A leading yes affirms the question, and a leading no denies it. */
-function checkReply(given: Case): Rejection | undefined {
-  const { reply, question, claims, language } = given;
+function checkReply(parsed: ParsedDraft): Rejection | undefined {
+  const { reply, question, claims, language } = parsed;
   const [asked] = readClaims(question, []);
   if (!reply || !asked) return undefined;
   const [first] = claims;
@@ -110,9 +112,9 @@ function checkReply(given: Case): Rejection | undefined {
   if (reply === "yes") {
     wrong =
       (!!first && denied(first.clause, asked.clause, language).length > 0) ||
-      contradicted(asked, given);
+      contradicted(asked, parsed);
   } else {
-    wrong = first ? restates(first, asked) : !contradicted(asked, given);
+    wrong = first ? restates(first, asked) : !contradicted(asked, parsed);
   }
   return wrong ? reject("negation", reply) : undefined;
 }

@@ -1,20 +1,20 @@
-/** Faults in the shape of a draft, whatever it claims. */
+/** Rejects a draft that is empty, repeats itself, refuses or talks about the prompt. */
 
 import { sentences } from "../../shared/text/sentences";
 import { fold, words } from "../../shared/text/terms";
 import { type Lexicon, lexicon } from "./lexicon";
-import { firstFault, type Rejection, reject } from "./verdict";
+import { firstRejection, type Rejection, reject } from "./result";
 
 const MARKUP =
   /<\|[^|]*\|>|<\/?[a-z_]+>|\[\/?inst\]|\[\d+\]|(?<=^|[.!?] )(?:user|assistant|system|human|question|answer|context|sources?|q|a):/m;
 /** A phrase said three times running. */
-const LOOP = /(?:^| )(\S+(?: \S+){0,11}?)(?: \1){2}(?= |$)/;
+const REPETITION = /(?:^| )(\S+(?: \S+){0,11}?)(?: \1){2}(?= |$)/;
 
 const plain = (text: string) => fold(text).replaceAll("’", "'");
 const wording = (text: string) => words(text).join(" ");
 
-/** Whatever the evidence says in the same words is the site's own voice, and no fault. */
-export function checkForm(
+/** A phrase that the evidence also has is the site's own wording, and is allowed. */
+export function checkShape(
   draft: string,
   question: string,
   evidence: string,
@@ -24,23 +24,30 @@ export function checkForm(
   if (said.length === 0) return reject("empty", "");
 
   const own = plain(evidence);
-  const stray = (expression: RegExp) =>
+  const notInEvidence = (expression: RegExp) =>
     plain(draft)
       .match(new RegExp(expression, `${expression.flags}g`))
       ?.find((found) => !own.includes(found));
-  // Models slip into English to talk about themselves.
+  // Models fall back to English when they talk about themselves.
   const english = lexicon("en");
-  const refusal = stray(language.refusal) ?? stray(english.refusal);
+  const refusal = notInEvidence(language.refusal) ?? notInEvidence(english.refusal);
   if (refusal) return reject("refusal", refusal);
-  const commentary = stray(MARKUP) ?? stray(language.commentary) ?? stray(english.commentary);
+  const commentary =
+    notInEvidence(MARKUP) ??
+    notInEvidence(language.commentary) ??
+    notInEvidence(english.commentary);
   if (commentary) return reject("commentary", commentary);
 
-  const loop = wording(draft).match(LOOP);
-  if (loop?.[1] && /\p{L}/u.test(loop[1]) && !wording(evidence).includes(loop[0].trim())) {
-    return reject("repetition", loop[1]);
+  const repetition = wording(draft).match(REPETITION);
+  if (
+    repetition?.[1] &&
+    /\p{L}/u.test(repetition[1]) &&
+    !wording(evidence).includes(repetition[0].trim())
+  ) {
+    return reject("repetition", repetition[1]);
   }
   const keys = said.map(wording);
-  return firstFault(said.entries(), ([i, sentence]) => {
+  return firstRejection(said.entries(), ([i, sentence]) => {
     const key = wording(sentence);
     // Two sets of instructions may share a step, so only a recent sentence counts.
     if (keys.slice(Math.max(0, i - 3), i).includes(key)) return reject("repetition", sentence);

@@ -3,15 +3,15 @@
 import { terms } from "../../shared/text/terms";
 import { type Figure, readFigure } from "./figures";
 import type { Lexicon } from "./lexicon";
-import { type Link, readLink } from "./links";
-import { spell, type Token, tokenize } from "./tokens";
+import { type ParsedLink, readLink } from "./links";
+import { joinTokens, type Token, tokenize } from "./tokens";
 
 export interface Name {
   kind: "name";
   text: string;
   terms: string[];
   /** Whether it opens a sentence or a cell, where any word would have a capital. */
-  doubtful: boolean;
+  startsSentence: boolean;
   /** The term after it in its clause: "plan" in "the Basic plan". */
   next?: string | undefined;
 }
@@ -22,7 +22,7 @@ export interface Clause {
   terms: Map<string, string>;
   figures: Figure[];
   names: Name[];
-  links: Link[];
+  links: ParsedLink[];
   /** The terms under a negation, in order. Absent from a clause that negates nothing. */
   negated?: string[];
 }
@@ -80,7 +80,7 @@ function split(tokens: Token[], language: Lexicon, row: boolean): Token[][] {
 }
 
 function readClause(tokens: Token[], sentence: Token[], language: Lexicon): Clause {
-  const text = spell(tokens).replace(/^[,;(\s]+|[.!\s]+$/g, "");
+  const text = joinTokens(tokens).replace(/^[,;(\s]+|[.!\s]+$/g, "");
   const clause: Clause = { text, terms: new Map(), figures: [], names: [], links: [] };
   const add = (term: string, word: string) => {
     clause.terms.set(term, word);
@@ -118,7 +118,7 @@ function readClause(tokens: Token[], sentence: Token[], language: Lexicon): Clau
         kind: "name",
         text: "",
         terms: [],
-        doubtful: /^[.:;•"“(¿¡]$/.test(previous),
+        startsSentence: /^[.:;•"“(¿¡]$/.test(previous),
       };
       name.text = `${name.text} ${token.text}`.trim();
       name.terms.push(...found);

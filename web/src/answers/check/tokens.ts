@@ -1,3 +1,5 @@
+/** Splits a sentence into words, numbers, times, links and marks. */
+
 import { fold } from "../../shared/text/terms";
 import type { Lexicon } from "./lexicon";
 import { LINK } from "./links";
@@ -35,7 +37,7 @@ export function tokenize(sentence: string, language: Lexicon): Token[] {
   }));
 }
 
-export const spell = (tokens: Token[]) =>
+export const joinTokens = (tokens: Token[]) =>
   tokens
     .map((token) => (token.spaced ? " " : "") + token.text)
     .join("")

@@ -1,46 +1,46 @@
-/** A figure or a link must be in the evidence, and be said there of the same thing. */
+/** Checks that each figure and link is in the evidence, and said of the same thing. */
 
 import { words } from "../../shared/text/terms";
-import { holds, misplaced, traceable } from "./align";
-import type { Case, Claim } from "./claims";
-import type { Fact, Weights } from "./evidence";
+import { hasFigure, isMisplaced, isTraceable } from "./align";
+import type { Claim, ParsedDraft } from "./claims";
+import type { Fact, TermWeights } from "./evidence";
 import { type Figure, isPrice, sameFigure, sortOf } from "./figures";
-import { firstFault, type Rejection, reject } from "./verdict";
+import { firstRejection, type Rejection, reject } from "./result";
 
 /** One word is enough to tell two rows apart. */
-const LEAD = 0.25;
+const MARGIN = 0.25;
 /** A day or a month is more often the subject than the value, so it takes more to misplace one. */
-const DATE_LEAD = 0.75;
+const DATE_MARGIN = 0.75;
 
-export function checkFigures(given: Case): Rejection | undefined {
+export function checkFigures(parsed: ParsedDraft): Rejection | undefined {
   return (
-    firstFault(given.claims, (claim) =>
-      firstFault(claim.clause.figures.flatMap(eachDay), (figure) =>
-        borneOut(figure, claim, given) ? undefined : reject("number", figure.text),
+    firstRejection(parsed.claims, (claim) =>
+      firstRejection(claim.clause.figures.flatMap(eachDay), (figure) =>
+        isSupported(figure, claim, parsed) ? undefined : reject("number", figure.text),
       ),
-    ) ?? checkAgreedPrice(given)
+    ) ?? checkAgreedPrice(parsed)
   );
 }
 
-function borneOut(figure: Figure, claim: Claim, given: Case): boolean {
-  const { facts } = given;
-  if (namesSubject(figure, claim, given)) return true;
-  const holders = facts.filter((fact) => holds(fact, figure));
-  if (holders.length === 0 && !figure.loose) return false;
-  if (!traceable(claim, given)) return true;
+function isSupported(figure: Figure, claim: Claim, parsed: ParsedDraft): boolean {
+  const { facts } = parsed;
+  if (namesSubject(figure, claim, parsed)) return true;
+  const holders = facts.filter((fact) => hasFigure(fact, figure));
+  if (holders.length === 0 && !figure.maybeIdiom) return false;
+  if (!isTraceable(claim, parsed)) return true;
   if (holders.length > 0 && holders.every((fact) => countsOtherThings(figure, fact))) return false;
   const unused = (other: Figure) =>
     sortOf(other) === sortOf(figure) &&
-    (!figure.loose || !!figure.counts?.some((term) => other.counts?.includes(term))) &&
+    (!figure.maybeIdiom || !!figure.counts?.some((term) => other.counts?.includes(term))) &&
     !claim.clause.figures.some((own) => sameFigure(own, other, true));
   const rivals = facts.filter(
     (fact) => !holders.includes(fact) && fact.clause.figures.some(unused),
   );
-  const lead = figure.kind === "weekday" || figure.kind === "month" ? DATE_LEAD : LEAD;
-  return !subjects(claim, figure).some((about) => misplaced(about, holders, rivals, lead));
+  const margin = figure.kind === "weekday" || figure.kind === "month" ? DATE_MARGIN : MARGIN;
+  return !subjects(claim, figure).some((about) => isMisplaced(about, holders, rivals, margin));
 }
 
-/** "28 gears" is not borne out by "28 lb", nor "18 bikes" by "18 to sign for a rental". */
+/** "28 lb" does not support "28 gears", nor "18 to sign for a rental" "18 bikes". */
 function countsOtherThings(figure: Figure, { clause, source }: Fact): boolean {
   const [counted] = figure.counts ?? [];
   if (figure.kind !== "amount" || figure.unit || !figure.beforeNoun || !counted) return false;
@@ -49,14 +49,14 @@ function countsOtherThings(figure: Figure, { clause, source }: Fact): boolean {
     .every(
       (other) =>
         other.unit ||
-        !(clause.terms.has(counted) || source.frame.some(({ terms }) => terms.has(counted))),
+        !(clause.terms.has(counted) || source.context.some(({ terms }) => terms.has(counted))),
     );
 }
 
-/** The 10 of "Windows 10" is part of what was asked about, and no finding of the answer's. */
-function namesSubject(figure: Figure, { clause }: Claim, given: Case): boolean {
-  const { question, polar, language } = given;
-  if (polar || figure.kind !== "amount" || figure.unit) return false;
+/** The 10 of "Windows 10" repeats the question, and so needs no evidence. */
+function namesSubject(figure: Figure, { clause }: Claim, parsed: ParsedDraft): boolean {
+  const { question, isYesNo, language } = parsed;
+  if (isYesNo || figure.kind !== "amount" || figure.unit) return false;
   const inDigits = (text: string) =>
     words(text).map((word) => `${language.numbers.get(word) ?? word}`);
   const said = inDigits(clause.text);
@@ -73,7 +73,7 @@ function eachDay(figure: Figure): Figure[] {
 }
 
 /** What a figure is said of: never itself, and each day of a range in turn. */
-function subjects({ about, clause }: Claim, figure: Figure): Weights[] {
+function subjects({ about, clause }: Claim, figure: Figure): TermWeights[] {
   const only = (kind: string, kept?: number) =>
     new Map(
       [...about].filter(([term]) => !term.startsWith(`${kind}:`) || term === `${kind}:${kept}`),
@@ -84,26 +84,31 @@ function subjects({ about, clause }: Claim, figure: Figure): Weights[] {
 }
 
 /** A yes to "Is it $10?" states that price. A yes to "Is it under $10?" does not. */
-function checkAgreedPrice({ reply, question, facts, language }: Case): Rejection | undefined {
+function checkAgreedPrice({
+  reply,
+  question,
+  facts,
+  language,
+}: ParsedDraft): Rejection | undefined {
   const compares = [...language.bounds].some((term) => question.terms.has(term));
   if (reply !== "yes" || compares) return undefined;
   const prices = question.clauses.flatMap((clause) => clause.figures).filter(isPrice);
-  const stray = prices.find((price) => !facts.some((fact) => holds(fact, price)));
+  const stray = prices.find((price) => !facts.some((fact) => hasFigure(fact, price)));
   return stray && reject("number", stray.text);
 }
 
-export function checkLinks(given: Case): Rejection | undefined {
-  const { claims, facts } = given;
+export function checkLinks(parsed: ParsedDraft): Rejection | undefined {
+  const { claims, facts } = parsed;
   const linking = facts.filter((fact) => fact.clause.links.length > 0);
-  return firstFault(claims, (claim) =>
-    firstFault(claim.clause.links, ({ key, text }) => {
+  return firstRejection(claims, (claim) =>
+    firstRejection(claim.clause.links, ({ key, text }) => {
       // A site may be named without the page's path.
       const holders = linking.filter((fact) =>
         fact.clause.links.some((link) => [link.key, link.key.split("/")[0]].includes(key)),
       );
       const wrong =
         holders.length === 0 ||
-        (traceable(claim, given) && misplaced(claim.about, holders, linking, LEAD));
+        (isTraceable(claim, parsed) && isMisplaced(claim.about, holders, linking, MARGIN));
       return wrong ? reject("link", text) : undefined;
     }),
   );

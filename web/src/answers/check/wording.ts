@@ -1,10 +1,10 @@
-/** A draft may rephrase its evidence, but not add to it. */
+/** Checks that a draft only rephrases its evidence and adds nothing. */
 
 import { coverage, sum } from "./align";
-import type { Case, Claim } from "./claims";
+import type { Claim, ParsedDraft } from "./claims";
 import type { Fact } from "./evidence";
+import { firstRejection, type Rejection, reject } from "./result";
 import { uses } from "./statement";
-import { firstFault, type Rejection, reject } from "./verdict";
 
 /** What a word of a short answer costs when the sentence that its clause rests on lacks it. */
 const COST = {
@@ -22,21 +22,24 @@ const LOOSE_SENTENCE = 2;
 /** Stemming leaves "deliver" and "delivery" apart. */
 const root = (term: string) => term.slice(0, 5);
 
-export function checkWording(given: Case): Rejection | undefined {
-  const added = given.excess ? addedBySummary(given) : addedByAnswer(given);
-  const allowed = Math.min(ALLOWED.most, ALLOWED.least + given.excess * ALLOWED.perWord);
+export function checkWording(parsed: ParsedDraft): Rejection | undefined {
+  const added = parsed.excess ? addedBySummary(parsed) : addedByAnswer(parsed);
+  const allowed = Math.min(ALLOWED.most, ALLOWED.least + parsed.excess * ALLOWED.perWord);
   const tooMuch = sum([...added.values()]) > allowed;
   return (
-    firstFault(
-      given.claims,
+    firstRejection(
+      parsed.claims,
       (claim) =>
-        checkPromise(claim, given) ?? checkPremise(claim, given) ?? checkRanking(claim, given),
+        checkPromise(claim, parsed) ?? checkPremise(claim, parsed) ?? checkRanking(claim, parsed),
     ) ?? (tooMuch ? reject("unsupported", [...added.keys()].join(" ")) : undefined)
   );
 }
 
 /** "Free", "guaranteed" and the like must be said in the evidence, and of the same thing. */
-function checkPromise({ clause, content, sentence }: Claim, { facts, language, question }: Case) {
+function checkPromise(
+  { clause, content, sentence }: Claim,
+  { facts, language, question }: ParsedDraft,
+) {
   if (clause.negated) return undefined;
   const isSubject = (term: string) => !language.promises.has(term) && !language.fillers.has(term);
   const subject =
@@ -51,9 +54,12 @@ function checkPromise({ clause, content, sentence }: Claim, { facts, language, q
   return broken ? reject("unsupported", clause.text) : undefined;
 }
 
-/** Asked the price of a tandem, a model gives a bicycle's and calls it a tandem's. */
-function checkPremise({ clause, sentence }: Claim, { facts, question, language, excess }: Case) {
-  if (excess || clause.figures.every((figure) => figure.loose || figure.kind !== "amount"))
+/** Rejects a figure given for something that only the question names, such as a tandem's price. */
+function checkPremise(
+  { clause, sentence }: Claim,
+  { facts, question, language, excess }: ParsedDraft,
+) {
+  if (excess || clause.figures.every((figure) => figure.maybeIdiom || figure.kind !== "amount"))
     return undefined;
   const known = new Set(facts.flatMap((fact) => [...rootsOf(fact)]));
   const isSubject = (term: string) => !language.fillers.has(term) && !language.bounds.has(term);
@@ -64,7 +70,7 @@ function checkPremise({ clause, sentence }: Claim, { facts, question, language, 
 }
 
 /** A small model compares figures no better than by chance, so it may only state them. */
-function checkRanking({ sentence }: Claim, { facts, question, language }: Case) {
+function checkRanking({ sentence }: Claim, { facts, question, language }: ParsedDraft) {
   if (!uses(question, language.or) || !uses(question, language.comparatives)) return undefined;
   const ranking = sentence.words.find(
     (word) =>
@@ -76,16 +82,18 @@ function checkRanking({ sentence }: Claim, { facts, question, language }: Case) 
 const wordOf = (term: string, { clause }: Claim) => clause.terms.get(term) ?? term;
 const rootsOf = (fact: Fact) => new Set([...fact.about.keys()].map(root));
 
-/** In "Do you sell helmets?" the words are the claim, so the question cannot vouch for them. */
-const ownTerms = ({ content }: Claim, { polar, question }: Case) =>
-  content.filter((term) => polar || !question.terms.has(term));
+/**
+ * Terms of the question count as known, except in a yes-or-no question, where they are the claim.
+ */
+const ownTerms = ({ content }: Claim, { isYesNo, question }: ParsedDraft) =>
+  content.filter((term) => isYesNo || !question.terms.has(term));
 
 /** Each word that a clause has and its closest fact lacks, with its cost. */
-function addedByAnswer(given: Case): Map<string, number> {
-  const roots = given.facts.map(rootsOf);
+function addedByAnswer(parsed: ParsedDraft): Map<string, number> {
+  const roots = parsed.facts.map(rootsOf);
   const added = new Map<string, number>();
-  for (const claim of given.claims) {
-    const own = ownTerms(claim, given);
+  for (const claim of parsed.claims) {
+    const own = ownTerms(claim, parsed);
     const lacking = roots.map((known) => own.filter((term) => !known.has(root(term))));
     const stray = lacking.reduce((a, b) => (b.length < a.length ? b : a));
     const fresh = stray.filter((term) => !roots.some((known) => known.has(root(term))));
@@ -97,12 +105,12 @@ function addedByAnswer(given: Case): Map<string, number> {
 }
 
 /** A summary merges sentences, so it is held to the evidence as a whole. */
-function addedBySummary(given: Case): Map<string, number> {
-  const { claims, facts } = given;
+function addedBySummary(parsed: ParsedDraft): Map<string, number> {
+  const { claims, facts } = parsed;
   const known = new Set(facts.flatMap((fact) => [...rootsOf(fact)]));
   const added = new Map<string, number>();
   for (const claim of claims) {
-    const fresh = ownTerms(claim, given).filter((term) => !known.has(root(term)));
+    const fresh = ownTerms(claim, parsed).filter((term) => !known.has(root(term)));
     for (const term of fresh) added.set(wordOf(term, claim).toLowerCase(), COST.newWord);
     const { text, terms } = claim.sentence;
     const loose = fresh.length > 0 && facts.every((fact) => coverage([...terms], fact) < 0.5);

@@ -1,8 +1,8 @@
-/** A small model often gets a yes or a no backwards, so it may only repeat the quote's own. */
+/** Rejects a yes or no that the quote lacks, since small models often get it backwards. */
 
 import { fold } from "../../shared/text/terms";
 import { type Lexicon, lexicon } from "./lexicon";
-import { type Rejection, reject } from "./verdict";
+import { type Rejection, reject } from "./result";
 
 const BEFORE_A_STOP = /\p{L}+(?=[ *"”»]*(?:[,.!;:—–，。！،]|- |$))/gmu;
 

@@ -1,11 +1,11 @@
-/** Downloading model files: resumed, checked against their hash, and one tab at a time. */
+/** Downloads model files, with resuming, a hash check and a lock across tabs. */
 
 import { createSHA256, type IHasher } from "hash-wasm";
 import type { ModelFile } from "../../shared/api";
-import { describe } from "../../shared/errors";
-import { nextTurn } from "../../shared/yield";
+import { errorMessage } from "../../shared/errors";
+import { yieldToPage } from "../../shared/yield";
 import { EngineError } from "../errors";
-import { Parts } from "./file-parts";
+import { FileParts } from "./file-parts";
 import { isStored } from "./store";
 
 /** Hashing this much takes a few milliseconds, so the page stays responsive. */
@@ -19,20 +19,20 @@ export interface FetchOptions {
   onProgress: (loaded: number, total: number) => void;
 }
 
-type Report = (loaded: number) => void;
+type OnBytes = (loaded: number) => void;
 
-export async function obtainAll(files: ModelFile[], options: FetchOptions): Promise<Blob[]> {
+export async function downloadMissing(files: ModelFile[], options: FetchOptions): Promise<Blob[]> {
   const { signal, label = "", onProgress } = options;
   const total = files.reduce((sum, file) => sum + file.size, 0);
   const blobs: Blob[] = [];
   let done = 0;
   for (const file of files) {
     signal.throwIfAborted();
-    const parts = await Parts.open(file);
+    const parts = await FileParts.open(file);
     await parts.exclusively(signal, async () => {
       if (await isStored([file])) return;
       await parts.label(label);
-      await complete(file, parts, signal, (loaded) => onProgress(done + loaded, total));
+      await finishDownload(file, parts, signal, (loaded) => onProgress(done + loaded, total));
     });
     blobs.push(parts.blob);
     done += file.size;
@@ -40,16 +40,21 @@ export async function obtainAll(files: ModelFile[], options: FetchOptions): Prom
   return blobs;
 }
 
-async function complete(file: ModelFile, parts: Parts, signal: AbortSignal, report: Report) {
+async function finishDownload(
+  file: ModelFile,
+  parts: FileParts,
+  signal: AbortSignal,
+  onBytes: OnBytes,
+) {
   const hasher = await createSHA256();
-  report(parts.size);
+  onBytes(parts.size);
   try {
     const response = parts.nextSize ? await request(file, parts.size, signal) : null;
     // A server that ignores the range sends the file from its start.
     if (response?.status === 200) await parts.clear();
     await hash(parts.blob, hasher, signal);
     if (response?.body) {
-      for await (const part of split(response.body, parts, report)) {
+      for await (const part of split(response.body, parts, onBytes)) {
         await hash(await parts.append(part), hasher, signal);
       }
     }
@@ -58,7 +63,7 @@ async function complete(file: ModelFile, parts: Parts, signal: AbortSignal, repo
     signal.throwIfAborted();
     const fault = error instanceof EngineError ? error.fault : "download";
     if (fault !== "download") await parts.clear();
-    throw new EngineError(fault, `Could not get ${file.url}: ${describe(error)}`);
+    throw new EngineError(fault, `Could not get ${file.url}: ${errorMessage(error)}`);
   }
   await parts.markVerified();
 }
@@ -72,7 +77,11 @@ async function request(file: ModelFile, offset: number, signal: AbortSignal): Pr
 }
 
 /** Regroup the network's chunks into the parts that `parts` expects next. */
-async function* split(body: ReadableStream<Uint8Array<ArrayBuffer>>, parts: Parts, report: Report) {
+async function* split(
+  body: ReadableStream<Uint8Array<ArrayBuffer>>,
+  parts: FileParts,
+  onBytes: OnBytes,
+) {
   const reader = body.getReader();
   // Making one blob of a whole part would hold up the page.
   let pieces: Blob[] = [];
@@ -85,8 +94,8 @@ async function* split(body: ReadableStream<Uint8Array<ArrayBuffer>>, parts: Part
         pieces.push(new Blob([taken]));
         filled += taken.length;
         chunk = chunk.subarray(taken.length);
-        report(parts.size + filled);
-        await nextTurn();
+        onBytes(parts.size + filled);
+        await yieldToPage();
         if (filled < parts.nextSize) continue;
         yield new Blob(pieces);
         pieces = [];

@@ -6,6 +6,6 @@ import type { FetchOptions } from "./download";
 
 /** The files' verified contents, in order: from storage, or else downloaded and stored. */
 export async function fetchFiles(files: ModelFile[], options: FetchOptions): Promise<Blob[]> {
-  const { obtainAll } = await importOrFail(import("./download"));
-  return obtainAll(files, options);
+  const { downloadMissing } = await importOrFail(import("./download"));
+  return downloadMissing(files, options);
 }

@@ -1,13 +1,13 @@
-/** One model file as a row of parts: on disk where the browser allows, otherwise in memory. */
+/** Keeps one model file in parts: on disk where the browser allows, or else in memory. */
 
 import type { ModelFile } from "../../shared/api";
 import { LABEL, openFolder, VERIFIED } from "./store";
-import { write } from "./write";
+import { writeFile } from "./write";
 
 /** The most that an interrupted download loses, and that a download holds in memory. */
 export const PART_SIZE = 8 * 2 ** 20;
 
-export class Parts {
+export class FileParts {
   readonly #file: ModelFile;
   readonly #folder: FileSystemDirectoryHandle | null;
   #blobs: Blob[] = [];
@@ -19,8 +19,8 @@ export class Parts {
     this.#folder = folder;
   }
 
-  static async open(file: ModelFile): Promise<Parts> {
-    return new Parts(file, await openFolder(file, { create: true }).catch(() => null));
+  static async open(file: ModelFile): Promise<FileParts> {
+    return new FileParts(file, await openFolder(file, { create: true }).catch(() => null));
   }
 
   /** Run `work` on what is stored so far, while no other tab can touch it. */
@@ -86,12 +86,12 @@ export class Parts {
     await this.#folder?.removeEntry(name).catch(() => undefined);
   }
 
-  /** After one refusal nothing more is written, so a file with a gap is never marked. */
+  /** Stops writing after the first failure, so a file with a gap is never marked as verified. */
   async #write(name: string, content: Blob): Promise<Blob | undefined> {
     if (!this.#folder || !this.#writable) return undefined;
     try {
       const handle = await this.#folder.getFileHandle(name, { create: true });
-      await write(this.#folder.name, handle, content);
+      await writeFile(this.#folder.name, handle, content);
       return await handle.getFile();
     } catch {
       this.#writable = false;

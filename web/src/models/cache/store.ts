@@ -1,12 +1,11 @@
-/**
- * Model files kept in the origin's private file system, for pages and workers alike.
- *
- * Each file has a folder named by its SHA-256. The folder holds the file in numbered parts and,
- * once their hash has been checked, an empty marker. Another file there names its model.
- */
+/** Lists, finds and deletes the model files kept in the origin's private file system. */
 
 import type { ModelFile } from "../../shared/api";
 
+/**
+ * Each file has a folder in here, named by its SHA-256. The folder holds the file in numbered
+ * parts, a label that names its model and, once the hash has been checked, an empty marker.
+ */
 export const MODELS = "tabside-models";
 export const VERIFIED = "verified";
 export const LABEL = "label";
@@ -48,7 +47,7 @@ export async function storedModels(): Promise<StoredModel[]> {
 }
 
 /** Delete one stored model, or all of them. */
-export async function forget(only?: StoredModel): Promise<void> {
+export async function deleteStored(only?: StoredModel): Promise<void> {
   const models = await openModels().catch(() => null);
   if (!models) return;
   const parent = only ? models : await navigator.storage.getDirectory();

@@ -18,7 +18,7 @@ const WORKER = `onmessage = async ({ data: [path, bytes] }) => {
 }`;
 
 /** `folder` is the name of the model file's folder. */
-export async function write(folder: string, file: FileSystemFileHandle, content: Blob) {
+export async function writeFile(folder: string, file: FileSystemFileHandle, content: Blob) {
   if (typeof file.createWritable === "function") {
     return content.stream().pipeTo(await file.createWritable());
   }

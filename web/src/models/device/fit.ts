@@ -5,16 +5,16 @@ import { isStored } from "../cache/store";
 import { sizeOf } from "../size";
 import { checkGpu, type GpuCheck } from "./gpu";
 
-type Informed = { connection?: { saveData?: boolean }; deviceMemory?: number };
+type ResourceHints = { connection?: { saveData?: boolean }; deviceMemory?: number };
 
 const SAVING_DATA_BYTES = 200e6;
 /** A model needs about twice its size, and a tab gets about a quarter of the device's memory. */
 const BYTES_PER_GIGABYTE = 125e6;
-/** Browsers report no more than this, so from here on it says nothing. */
+/** Browsers cap `deviceMemory` at this, so a device that reports it may have any amount. */
 const AMPLE_GIGABYTES = 8;
 
 export async function isTooLarge(writer: Writer): Promise<boolean> {
-  const { connection, deviceMemory = AMPLE_GIGABYTES } = navigator as Informed;
+  const { connection, deviceMemory = AMPLE_GIGABYTES } = navigator as ResourceHints;
   const size = sizeOf(writer);
   if (deviceMemory < AMPLE_GIGABYTES && size > deviceMemory * BYTES_PER_GIGABYTE) return true;
   return (

@@ -1,3 +1,5 @@
+/** Which GPUs and devices a model is offered on. */
+
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import type { Writer } from "../../shared/api";
 import { buildForGpu, isTooLarge } from "./fit";

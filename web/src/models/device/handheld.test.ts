@@ -1,3 +1,5 @@
+/** Telling phones and tablets from desktops. */
+
 import { expect, test } from "vitest";
 import { isHandheld } from "./handheld";
 

@@ -1,4 +1,4 @@
-/** The embedder and the judge on this device: on its GPU if that gives right vectors, else wasm. */
+/** Runs the embedder and the judge on the GPU if its vectors are right, or else on wasm. */
 
 import { untilAborted } from "../../shared/abort";
 import type { ModelFile } from "../../shared/api";
@@ -7,39 +7,39 @@ import { fetchFiles } from "../cache/fetch";
 import { EngineError } from "../errors";
 import type { LoadOptions } from "../session";
 import { Judge } from "./judge";
-import type { Backend, Call, EncoderFiles } from "./protocol";
+import type { Backend, EncoderCall, EncoderFiles } from "./protocol";
 import type { SearchModels } from "./types";
-import { Link } from "./worker-client";
+import { EncoderWorker } from "./worker-client";
 
 const LEAST_COSINE = 0.999;
-const REMEMBERED = 500;
+const CACHE_SIZE = 500;
 
 /** Why the GPU was given up: its vectors were wrong, it could not run the models, or it was lost. */
-export type Fallback = "mismatch" | "failed" | "gpu-lost";
+export type FallbackReason = "mismatch" | "failed" | "gpu-lost";
 
 /** Aborting `signal` closes the models. */
-export interface Options extends LoadOptions {
+export interface EncoderOptions extends LoadOptions {
   backend: Backend;
   /** Called when the work moves from the GPU to wasm, at the start or later. It carries on. */
-  onFallback(reason: Fallback): void;
+  onFallback(reason: FallbackReason): void;
 }
 
 export class Encoders {
   #backend: Backend;
-  #link: Promise<Link>;
+  #worker: Promise<EncoderWorker>;
   readonly #results = new Map<string, Float32Array>();
 
   private constructor(
     readonly models: SearchModels,
     private readonly blobs: Map<string, Blob | undefined>,
-    private readonly options: Options,
+    private readonly options: EncoderOptions,
   ) {
     this.#backend = options.backend;
-    this.#link = this.#start();
+    this.#worker = this.#start();
   }
 
   /** Rejects with the signal's reason when aborted, and otherwise with an `EngineError`. */
-  static async load(models: SearchModels, options: Options): Promise<Encoders> {
+  static async load(models: SearchModels, options: EncoderOptions): Promise<Encoders> {
     const { signal, onProgress } = options;
     const files = [...models.embedder.files, ...(models.judge?.files ?? [])];
     const blobs = await fetchFiles(files, {
@@ -49,7 +49,7 @@ export class Encoders {
     onProgress({ stage: "starting", loaded: 1, total: 1 });
     const byUrl = new Map(files.map(({ url }, i) => [url, blobs[i]]));
     const encoders = new Encoders(models, byUrl, options);
-    await encoders.#link;
+    await encoders.#worker;
     return encoders;
   }
 
@@ -66,66 +66,66 @@ export class Encoders {
 
   /** Frees the GPU after another engine has lost it. */
   async leaveGpu(): Promise<void> {
-    const link = await this.#link.catch(() => undefined);
-    if (this.#backend === "webgpu") link?.close(new EngineError("gpu-lost", "The GPU was lost."));
+    const worker = await this.#worker.catch(() => undefined);
+    if (this.#backend === "webgpu") worker?.close(new EngineError("gpu-lost", "The GPU was lost."));
   }
 
-  /** Results are remembered, since a follow-up or a retry reads the same passages again. */
-  async #call(call: Call, signal: AbortSignal): Promise<Float32Array> {
+  /** Results are cached, since a follow-up or a retry reads the same passages again. */
+  async #call(call: EncoderCall, signal: AbortSignal): Promise<Float32Array> {
     const key = JSON.stringify(call);
-    const started = this.#link;
-    const link = await untilAborted(started, signal);
+    const started = this.#worker;
+    const worker = await untilAborted(started, signal);
     try {
-      const values = this.#results.get(key) ?? (await link.call(call, signal));
-      if (this.#results.size >= REMEMBERED) this.#results.clear();
+      const values = this.#results.get(key) ?? (await worker.call(call, signal));
+      if (this.#results.size >= CACHE_SIZE) this.#results.clear();
       this.#results.set(key, values);
       return values;
     } catch (error) {
-      if (signal.aborted || this.#link === started) throw error;
+      if (signal.aborted || this.#worker === started) throw error;
       return this.#call(call, signal);
     }
   }
 
-  async #start(): Promise<Link> {
+  async #start(): Promise<EncoderWorker> {
     const { signal } = this.options;
     signal.throwIfAborted();
-    const link = new Link();
-    signal.addEventListener("abort", () => link.close(), { signal: link.ended });
+    const worker = new EncoderWorker();
+    signal.addEventListener("abort", () => worker.close(), { signal: worker.ended });
     try {
-      await this.#loadAndVerify(link);
+      await this.#loadAndVerify(worker);
     } catch (error) {
-      link.close();
+      worker.close();
       if (signal.aborted || this.#backend === "wasm") throw error;
       return this.#fallBack(error);
     }
-    link.ended.addEventListener("abort", () => {
+    worker.ended.addEventListener("abort", () => {
       if (signal.aborted || this.#backend === "wasm") return;
-      this.#link = this.#fallBack(link.ended.reason);
+      this.#worker = this.#fallBack(worker.ended.reason);
       // The next call reports a failure to start.
-      this.#link.catch(() => {});
+      this.#worker.catch(() => {});
     });
-    return link;
+    return worker;
   }
 
-  #fallBack(error: unknown): Promise<Link> {
+  #fallBack(error: unknown): Promise<EncoderWorker> {
     const fault = error instanceof EngineError ? error.fault : undefined;
     this.#backend = "wasm";
     this.options.onFallback(fault === "mismatch" || fault === "gpu-lost" ? fault : "failed");
     return this.#start();
   }
 
-  /** Some GPUs turn out noise of a normal length, which only a known answer reveals. */
-  async #loadAndVerify(link: Link): Promise<void> {
+  /** Some GPUs return plausible but wrong vectors, so known texts are embedded and compared. */
+  async #loadAndVerify(worker: EncoderWorker): Promise<void> {
     const { signal } = this.options;
     const { embedder, judge } = this.models;
     const files = {
       embedder: this.#files(embedder),
       judge: judge ? this.#files(judge) : undefined,
     };
-    await link.call({ type: "load", backend: this.#backend, ...files }, signal);
+    await worker.call({ type: "load", backend: this.#backend, ...files }, signal);
     for (const { text, vector } of embedder.references) {
       const call = { type: "embed", prefix: "", text, maxTokens: embedder.max_tokens } as const;
-      const cosine = dot(await link.call(call, signal), vector);
+      const cosine = dot(await worker.call(call, signal), vector);
       if (!(cosine >= LEAST_COSINE)) {
         throw new EngineError(
           "mismatch",

@@ -3,7 +3,7 @@
 import { Tokenizer } from "@huggingface/tokenizers";
 import type * as Ort from "onnxruntime-web";
 import { judgePair, type Network } from "./pairs";
-import type { Backend, Call, EncoderFiles, Outcome } from "./protocol";
+import type { Backend, EncoderCall, EncoderFiles, EncoderReply } from "./protocol";
 
 const RUNTIMES = { webgpu: () => import("./ort-webgpu"), wasm: () => import("./ort-wasm") };
 
@@ -15,7 +15,7 @@ interface Encoder extends Network {
 let embedder: Encoder | undefined;
 let judge: Encoder | undefined;
 
-const send = (outcome: Outcome) => postMessage(outcome);
+const send = (reply: EncoderReply) => postMessage(reply);
 
 async function open(ort: typeof Ort, backend: Backend, files: EncoderFiles): Promise<Encoder> {
   const json = async (blob: Blob) => JSON.parse(await blob.text());
@@ -40,7 +40,7 @@ async function open(ort: typeof Ort, backend: Backend, files: EncoderFiles): Pro
   };
 }
 
-async function load({ backend, ...files }: Extract<Call, { type: "load" }>): Promise<void> {
+async function load({ backend, ...files }: Extract<EncoderCall, { type: "load" }>): Promise<void> {
   const { ort, wasm } = await RUNTIMES[backend]();
   // Threads need a cross-origin isolated page, which a host seldom is.
   Object.assign(ort.env.wasm, { wasmPaths: { wasm }, numThreads: 1 });
@@ -63,7 +63,7 @@ function pool(values: Float32Array, rows: number): Float32Array {
 /** A text that is too long for the model is embedded in halves. */
 async function embed(
   model: Encoder,
-  call: Extract<Call, { type: "embed" }>,
+  call: Extract<EncoderCall, { type: "embed" }>,
 ): Promise<Float32Array> {
   const ids = model.encode(call.prefix + call.text);
   if (ids.length <= call.maxTokens) return pool(await model.run(ids, ids.length), ids.length);
@@ -73,14 +73,14 @@ async function embed(
   return pool(Float32Array.of(...(await half(first)), ...(await half(second))), 2);
 }
 
-async function perform(call: Call): Promise<Float32Array> {
+async function perform(call: EncoderCall): Promise<Float32Array> {
   if (call.type === "load") return load(call).then(() => new Float32Array());
   if (call.type === "embed" && embedder) return embed(embedder, call);
   if (call.type === "judge" && judge) return judgePair(judge, call.frame, call);
   throw new Error(`No model is loaded to ${call.type}.`);
 }
 
-addEventListener("message", ({ data }: MessageEvent<Call>) => {
+addEventListener("message", ({ data }: MessageEvent<EncoderCall>) => {
   perform(data).then(
     (values) => send({ values }),
     (error) => send({ error: String(error) }),

@@ -1,11 +1,11 @@
-/** The twin of models/judge.py: reads the judge's logits. */
+/** Interprets the judge model's logits. Mirrors the server's `Judge`. */
 
 import type { Intent } from "../../shared/api";
 import { FOLLOWS, INTENT, INTENTS, LANGUAGE, LANGUAGES, MARKS, SCORE } from "./pairs";
 import type { JudgeCall } from "./protocol";
 import type { Calibration } from "./types";
 
-export interface Classes {
+export interface Classification {
   intent: Intent;
   /** Whether the message needs the conversation before it. */
   follows: boolean;
@@ -18,7 +18,7 @@ export class Judge {
     private readonly run: (call: JudgeCall) => Promise<Float32Array>,
   ) {}
 
-  async classify(message: string, earlier = ""): Promise<Classes> {
+  async classify(message: string, earlier = ""): Promise<Classification> {
     const logits = [...(await this.run({ message, earlier, parts: [] }))];
     const intents = logits.slice(INTENT, LANGUAGE);
     const chances = softmax(logits.slice(LANGUAGE, MARKS));

@@ -1,3 +1,5 @@
+/** ONNX Runtime with its WebGPU backend. */
+
 import file from "onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm";
 
 export * as ort from "onnxruntime-web/webgpu";

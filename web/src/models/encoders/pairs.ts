@@ -1,4 +1,4 @@
-/** The twin of models/pairs.py: what a judge reads and what it says. */
+/** The judge model's input and output layout. Mirrors the server's pairs.py. */
 
 import type { Intent } from "../../shared/api";
 import type { JudgeCall } from "./protocol";

@@ -1,4 +1,4 @@
-/** What the page and the encoders' worker say to each other. */
+/** The messages between the page and the encoders' worker. */
 
 export type Backend = "webgpu" | "wasm";
 
@@ -15,10 +15,10 @@ export interface JudgeCall {
   parts: string[];
 }
 
-export type Call =
+export type EncoderCall =
   | { type: "load"; backend: Backend; embedder: EncoderFiles; judge?: EncoderFiles }
   | { type: "embed"; prefix: string; text: string; maxTokens: number }
   | ({ type: "judge"; frame: number[] } & JudgeCall);
 
-/** The outcome of the call in progress, or word that the worker's GPU is gone. */
-export type Outcome = { values: Float32Array } | { error: string } | { lost: string };
+/** The result of the call in progress, or notice that the worker lost its GPU. */
+export type EncoderReply = { values: Float32Array } | { error: string } | { lost: string };

@@ -1,13 +1,13 @@
-/** One encoders' worker, which takes one call at a time. Any failure ends it. */
+/** Calls the encoders' worker, one call at a time. Any failure ends the worker. */
 
 import { untilAborted } from "../../shared/abort";
 import { Queue } from "../../shared/queue";
 import { EngineError } from "../errors";
-import { spawn } from "../spawn-worker";
-import type { Call, Outcome } from "./protocol";
+import { spawnWorker } from "../spawn-worker";
+import type { EncoderCall, EncoderReply } from "./protocol";
 
-export class Link {
-  readonly #worker = spawn(new URL("../encoders.worker.js", import.meta.url), "module");
+export class EncoderWorker {
+  readonly #worker = spawnWorker(new URL("../encoders.worker.js", import.meta.url), "module");
   readonly #end = new AbortController();
   /** Aborts, with an `EngineError`, when the worker fails or is closed. */
   readonly ended = this.#end.signal;
@@ -17,7 +17,7 @@ export class Link {
   constructor() {
     this.#worker.onerror = ({ message }) =>
       this.close(new EngineError(message ? "crashed" : "download", message || "No worker."));
-    this.#worker.onmessage = ({ data }: MessageEvent<Outcome>) => {
+    this.#worker.onmessage = ({ data }: MessageEvent<EncoderReply>) => {
       if ("values" in data) this.#resolve?.(data.values);
       else if ("lost" in data) this.close(new EngineError("gpu-lost", data.lost));
       else this.close(new EngineError("crashed", data.error));
@@ -25,7 +25,7 @@ export class Link {
   }
 
   /** A call that is aborted before its turn is never made. */
-  call(call: Call, signal: AbortSignal): Promise<Float32Array> {
+  call(call: EncoderCall, signal: AbortSignal): Promise<Float32Array> {
     const result = this.#queue.add(() => {
       signal.throwIfAborted();
       const answered = new Promise<Float32Array>((resolve) => {

@@ -3,9 +3,9 @@
 import { anySignal } from "../../shared/abort";
 import type { Api, Writer } from "../../shared/api";
 import { EngineError } from "../errors";
-import { type Engine, type Generation, roughTokens } from "./engine";
+import { type Engine, estimateTokens, type Generation } from "./engine";
 
-interface Relayed extends Pick<Generation, "text" | "finish"> {
+interface CloudReply extends Pick<Generation, "text" | "finish"> {
   prompt_tokens?: number;
   output_tokens?: number;
 }
@@ -19,11 +19,11 @@ export function cloudEngine(api: Api, writer: Writer): Engine {
     async generate({ messages, maxTokens, schema, grammar }, stop) {
       const signal = anySignal(stop, closed.signal);
       const body = { messages, max_tokens: maxTokens, json_schema: schema, grammar };
-      const reply = await api.post<Relayed>("cloud", body, signal);
+      const reply = await api.post<CloudReply>("cloud", body, signal);
       const { text, finish, prompt_tokens, output_tokens } = reply;
       return { text, finish, promptTokens: prompt_tokens, outputTokens: output_tokens };
     },
-    countTokens: roughTokens,
+    countTokens: estimateTokens,
     close: async () => closed.abort(new EngineError("crashed", "The model was closed.")),
   };
 }

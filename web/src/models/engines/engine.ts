@@ -1,16 +1,16 @@
-/** What every way of running a chat model offers. */
+/** The interface that every chat model engine implements. */
 
 import type { Writer } from "../../shared/api";
 
 export type Device = "gpu" | "cpu";
 
-export interface Message {
+export interface ChatMessage {
   role: "system" | "user" | "assistant";
   content: string;
 }
 
 export interface Prompt {
-  messages: Message[];
+  messages: ChatMessage[];
   maxTokens: number;
   /** A JSON Schema that the output must satisfy. */
   schema?: object;
@@ -38,7 +38,7 @@ export interface Engine {
   /** Rejects with the signal's reason when aborted, and can then be called again. */
   generate(prompt: Prompt, signal: AbortSignal): Promise<Generation>;
   /** How much of the context these messages fill, chat template included. */
-  countTokens(messages: Message[]): Promise<number>;
+  countTokens(messages: ChatMessage[]): Promise<number>;
   close(): Promise<void>;
 }
 
@@ -48,8 +48,8 @@ export interface LoadProgress {
   total: number;
 }
 
-/** For an engine whose tokenizer is out of reach. Few texts have shorter tokens than this. */
+/** A cautious estimate, for an engine whose tokenizer cannot be called. */
 const BYTES_PER_TOKEN = 3;
 
-export const roughTokens = async (messages: Message[]): Promise<number> =>
+export const estimateTokens = async (messages: ChatMessage[]): Promise<number> =>
   Math.ceil(new Blob(messages.map(({ content }) => content)).size / BYTES_PER_TOKEN);

@@ -1,4 +1,4 @@
-/** From a writer's profile to a running engine, whose code loads only now. */
+/** Downloads a chat model and starts its engine, whose code is imported on demand. */
 
 import type { Writer } from "../../shared/api";
 import { fetchFiles } from "../cache/fetch";
@@ -6,7 +6,7 @@ import { importOrFail } from "../errors";
 import type { LoadOptions } from "../session";
 import { sizeOf } from "../size";
 import type { Device, Engine } from "./engine";
-import { RestingEngine } from "./on-demand";
+import { OnDemandEngine } from "./on-demand";
 
 interface EngineOptions extends LoadOptions {
   device: Device;
@@ -24,8 +24,8 @@ export async function loadEngine(writer: Writer, options: EngineOptions): Promis
   });
   const total = sizeOf(writer);
   onProgress({ stage: "starting", loaded: total, total });
-  const wake = (signal: AbortSignal) => start(writer, blobs, { ...options, signal });
-  return new RestingEngine(await wake(signal), wake);
+  const startEngine = (signal: AbortSignal) => start(writer, blobs, { ...options, signal });
+  return new OnDemandEngine(await startEngine(signal), startEngine);
 }
 
 async function start(writer: Writer, blobs: Blob[], options: EngineOptions) {

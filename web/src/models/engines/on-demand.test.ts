@@ -1,7 +1,9 @@
+/** Unloading and reloading an engine. */
+
 import { expect, test, vi } from "vitest";
 import { EngineError } from "../errors";
 import type { Engine } from "./engine";
-import { IDLE_MS, RestingEngine } from "./on-demand";
+import { IDLE_MS, OnDemandEngine } from "./on-demand";
 
 test("an idle engine is freed, and comes back for the next call", async () => {
   vi.useFakeTimers();
@@ -11,7 +13,7 @@ test("an idle engine is freed, and comes back for the next call", async () => {
     const generate = () => new Promise((done) => setTimeout(done, 2 * IDLE_MS, { text: "slow" }));
     return { generate, close: async () => events.push("close") } as unknown as Engine;
   };
-  const engine = new RestingEngine(start(), async () => start());
+  const engine = new OnDemandEngine(start(), async () => start());
   const ask = async () => {
     const reply = engine.generate({ messages: [], maxTokens: 1 }, new AbortController().signal);
     await vi.advanceTimersByTimeAsync(2 * IDLE_MS);
@@ -28,9 +30,9 @@ test("an idle engine is freed, and comes back for the next call", async () => {
 test("an engine that died, or failed to wake, is started again", async () => {
   const fail = () => Promise.reject(new EngineError("gpu-lost", "Lost."));
   const close = vi.fn(async () => {});
-  const wake = vi.fn().mockImplementationOnce(fail);
-  wake.mockResolvedValue({ countTokens: async () => 7, close: async () => {} });
-  const engine = new RestingEngine({ countTokens: fail, close } as unknown as Engine, wake);
+  const reload = vi.fn().mockImplementationOnce(fail);
+  reload.mockResolvedValue({ countTokens: async () => 7, close: async () => {} });
+  const engine = new OnDemandEngine({ countTokens: fail, close } as unknown as Engine, reload);
   await expect(engine.countTokens([])).rejects.toThrow("Lost.");
   await expect(engine.countTokens([])).rejects.toThrow("Lost.");
   expect(await engine.countTokens([])).toBe(7);

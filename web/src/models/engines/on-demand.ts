@@ -1,26 +1,26 @@
-/** Frees an engine that is idle or broken, and starts it again from its files when next needed. */
+/** Unloads an engine that is idle or broken, and reloads it when it is next needed. */
 
 import { untilAborted } from "../../shared/abort";
 import type { Writer } from "../../shared/api";
 import { EngineError } from "../errors";
-import type { Engine, Message, Prompt } from "./engine";
+import type { ChatMessage, Engine, Prompt } from "./engine";
 
 export const IDLE_MS = 10 * 60 * 1000;
 
-export class RestingEngine implements Engine {
+export class OnDemandEngine implements Engine {
   readonly writer: Writer;
   readonly #end = new AbortController();
-  #awake?: Promise<Engine>;
+  #loaded?: Promise<Engine>;
   #calls = 0;
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(
     first: Engine,
-    private readonly wake: (signal: AbortSignal) => Promise<Engine>,
+    private readonly reload: (signal: AbortSignal) => Promise<Engine>,
   ) {
     this.writer = first.writer;
-    this.#awake = Promise.resolve(first);
-    this.#restLater();
+    this.#loaded = Promise.resolve(first);
+    this.#unloadWhenIdle();
   }
 
   generate(prompt: Prompt, signal: AbortSignal) {
@@ -30,39 +30,39 @@ export class RestingEngine implements Engine {
     );
   }
 
-  countTokens(messages: Message[]) {
+  countTokens(messages: ChatMessage[]) {
     return this.#use((engine) => engine.countTokens(messages));
   }
 
   async close(): Promise<void> {
     this.#end.abort(new EngineError("crashed", "The model was closed."));
-    await this.#rest();
+    await this.#unload();
   }
 
   async #use<T>(work: (engine: Engine) => Promise<T>): Promise<T> {
     this.#end.signal.throwIfAborted();
     clearTimeout(this.#timer);
     this.#calls++;
-    this.#awake ??= this.wake(this.#end.signal);
-    const awake = this.#awake;
+    this.#loaded ??= this.reload(this.#end.signal);
+    const loaded = this.#loaded;
     try {
-      return await work(await awake);
+      return await work(await loaded);
     } catch (error) {
-      if (error instanceof EngineError && awake === this.#awake) void this.#rest();
+      if (error instanceof EngineError && loaded === this.#loaded) void this.#unload();
       throw error;
     } finally {
-      if (--this.#calls === 0) this.#restLater();
+      if (--this.#calls === 0) this.#unloadWhenIdle();
     }
   }
 
-  #restLater(): void {
-    if (!this.#end.signal.aborted) this.#timer = setTimeout(() => this.#rest(), IDLE_MS);
+  #unloadWhenIdle(): void {
+    if (!this.#end.signal.aborted) this.#timer = setTimeout(() => this.#unload(), IDLE_MS);
   }
 
-  async #rest(): Promise<void> {
-    const awake = this.#awake;
-    this.#awake = undefined;
+  async #unload(): Promise<void> {
+    const loaded = this.#loaded;
+    this.#loaded = undefined;
     clearTimeout(this.#timer);
-    await awake?.then((engine) => engine.close()).catch(() => {});
+    await loaded?.then((engine) => engine.close()).catch(() => {});
   }
 }

@@ -2,12 +2,12 @@
 
 import { anySignal, untilAborted } from "../../shared/abort";
 import type { Writer } from "../../shared/api";
-import { describe } from "../../shared/errors";
+import { errorMessage } from "../../shared/errors";
 import { Queue } from "../../shared/queue";
 import { EngineError } from "../errors";
-import type { Engine, Generation, Message, Prompt } from "./engine";
+import type { ChatMessage, Engine, Generation, Prompt } from "./engine";
 
-const PATIENCE_MS = 1500;
+const TIMEOUT_MS = 1500;
 
 function optionsFor({ languages }: Writer): LanguageModelCreateCoreOptions {
   const text = [{ type: "text" as const, languages }];
@@ -16,11 +16,11 @@ function optionsFor({ languages }: Writer): LanguageModelCreateCoreOptions {
 }
 
 /** Only if the browser already has it, since its download is several gigabytes. */
-export async function isReady(writer: Writer): Promise<boolean> {
+export async function hasBuiltInModel(writer: Writer): Promise<boolean> {
   if (!("LanguageModel" in globalThis)) return false;
   const asked = LanguageModel.availability(optionsFor(writer));
   return (
-    (await untilAborted(asked, AbortSignal.timeout(PATIENCE_MS)).catch(() => "")) === "available"
+    (await untilAborted(asked, AbortSignal.timeout(TIMEOUT_MS)).catch(() => "")) === "available"
   );
 }
 
@@ -28,7 +28,7 @@ export async function start(writer: Writer, signal: AbortSignal): Promise<Engine
   const blank = await untilAborted(LanguageModel.create(optionsFor(writer)), signal).catch(
     (error) => {
       signal.throwIfAborted();
-      throw new EngineError("crashed", `The model did not load: ${describe(error)}`);
+      throw new EngineError("crashed", `The model did not load: ${errorMessage(error)}`);
     },
   );
   return new PromptApiEngine({ ...writer, context: blank.contextWindow }, blank);
@@ -49,8 +49,8 @@ class PromptApiEngine implements Engine {
     return untilAborted(result, signal);
   }
 
-  /** A system message counts as a user's would, and may stand only in a new session. */
-  countTokens(messages: Message[]): Promise<number> {
+  /** Only a new session may have a system message, so it is counted as a user's. */
+  countTokens(messages: ChatMessage[]): Promise<number> {
     return this.blank.measureContextUsage(
       messages.map(({ role, content }) => ({ role: role === "system" ? "user" : role, content })),
     );
@@ -85,7 +85,7 @@ class PromptApiEngine implements Engine {
       // These refuse one prompt. Anything else means that the browser's model has gone.
       if (/^(QuotaExceeded|NotSupported|Syntax|NotReadable)Error$/.test((error as Error).name))
         throw error;
-      throw new EngineError("crashed", `The model stopped: ${describe(error)}`);
+      throw new EngineError("crashed", `The model stopped: ${errorMessage(error)}`);
     } finally {
       session?.destroy();
     }

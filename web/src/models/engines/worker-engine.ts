@@ -4,8 +4,8 @@ import { untilAborted } from "../../shared/abort";
 import type { Writer } from "../../shared/api";
 import { Queue } from "../../shared/queue";
 import { EngineError } from "../errors";
-import { spawn } from "../spawn-worker";
-import { type Engine, type Generation, type Prompt, roughTokens } from "./engine";
+import { spawnWorker } from "../spawn-worker";
+import { type Engine, estimateTokens, type Generation, type Prompt } from "./engine";
 import type { FromWorker, ToWorker } from "./worker-host";
 
 /** A worker that is killed raises no event, so a long silence counts as its death. */
@@ -19,7 +19,7 @@ export async function startInWorker(
   signal: AbortSignal,
 ): Promise<Engine> {
   signal.throwIfAborted();
-  const engine = new WorkerEngine(writer, spawn(new URL("worker.js", folder), type));
+  const engine = new WorkerEngine(writer, spawnWorker(new URL("worker.js", folder), type));
   const names = writer.files.map(({ url }) => url.replace(/.*\//, ""));
   const files = new Map(names.map((name, at) => [name, blobs[at] as Blob]));
   try {
@@ -54,7 +54,7 @@ class WorkerEngine implements Engine {
     };
   }
 
-  /** An aborted request keeps its turn until the worker has let go of it. */
+  /** An aborted request holds the queue until the worker has finished with it. */
   generate(prompt: Prompt, signal: AbortSignal): Promise<Generation> {
     const result = this.#queue.add(() => {
       signal.throwIfAborted();
@@ -70,7 +70,7 @@ class WorkerEngine implements Engine {
   }
 
   /** Neither SDK counts a prompt without running it. */
-  countTokens = roughTokens;
+  countTokens = estimateTokens;
 
   async close(): Promise<void> {
     this.#stop("crashed", "it was closed");

@@ -1,10 +1,10 @@
 /** Runs an SDK inside a worker, for `worker-engine.ts`. */
 
-import { describe } from "../../shared/errors";
+import { errorMessage } from "../../shared/errors";
 import type { EngineFault } from "../errors";
 import type { Generation, Prompt } from "./engine";
 
-export interface Load {
+export interface LoadRequest {
   /** The model's verified files, by name. */
   files: Map<string, Blob>;
   /** The URL of the engine's own files. */
@@ -16,7 +16,7 @@ export interface Load {
 export type Generate = (prompt: Prompt, signal: AbortSignal) => Promise<Generation>;
 
 export type ToWorker =
-  ({ type: "load" } & Load) | { type: "generate"; prompt: Prompt } | { type: "cancel" };
+  ({ type: "load" } & LoadRequest) | { type: "generate"; prompt: Prompt } | { type: "cancel" };
 
 export type FromWorker =
   | { type: "alive" }
@@ -27,11 +27,11 @@ export type FromWorker =
 const HEARTBEAT_MS = 5000;
 const send = (message: FromWorker) => postMessage(message);
 
-export function host(load: (what: Load) => Promise<Generate>): void {
+export function hostEngine(load: (what: LoadRequest) => Promise<Generate>): void {
   let generate: Generate | undefined;
   let stopper = new AbortController();
   const die = (error: unknown) =>
-    send({ type: "dead", fault: "crashed", message: describe(error) });
+    send({ type: "dead", fault: "crashed", message: errorMessage(error) });
   watchGpu();
   addEventListener("unhandledrejection", ({ reason }) => {
     if (reason instanceof WebAssembly.RuntimeError) die(reason);
@@ -48,14 +48,14 @@ export function host(load: (what: Load) => Promise<Generate>): void {
       send({ type: "done", generation: generation || { text: "" } });
     } catch (error) {
       if (data.type === "load" || error instanceof WebAssembly.RuntimeError) die(error);
-      else send({ type: "refused", message: describe(error) });
+      else send({ type: "refused", message: errorMessage(error) });
     } finally {
       clearInterval(heartbeat);
     }
   };
 }
 
-/** The SDKs keep their device to themselves, and only log its loss or wait for it for ever. */
+/** The SDKs hide their GPU device and do not report its loss, so this watches every device. */
 function watchGpu(): void {
   if (!("GPUAdapter" in globalThis)) return;
   const { requestDevice } = GPUAdapter.prototype;

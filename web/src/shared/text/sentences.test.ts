@@ -1,3 +1,5 @@
+/** Where a draft's sentences end. */
+
 import { expect, test } from "vitest";
 import { sentences } from "./sentences";
 

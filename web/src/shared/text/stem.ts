@@ -1,3 +1,5 @@
+/** Stems words in the languages that Snowball covers. */
+
 import { stemmer as greek } from "@orama/stemmers/greek";
 import snowball from "snowball-stemmers";
 

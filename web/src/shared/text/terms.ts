@@ -1,4 +1,4 @@
-/** Turns text into search terms: the twin of text/terms.py. */
+/** Turns text into search terms. Mirrors the server's terms.py. */
 
 import lists from "../../../../src/tabside/text/function_words.json";
 import { stem } from "./stem";

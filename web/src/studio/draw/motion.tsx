@@ -5,7 +5,7 @@ import type { Animation, Item } from "../scene/types";
 
 const EASE = "0.42 0 0.58 1";
 
-interface Loop {
+interface Keyframes {
   /** The kind of transform, or none for opacity. */
   type?: string;
   values: string[];
@@ -13,7 +13,7 @@ interface Loop {
   splines?: string[];
 }
 
-const LOOPS: Partial<Record<Animation, Loop>> = {
+const KEYFRAMES: Partial<Record<Animation, Keyframes>> = {
   pulse: { type: "scale", values: ["1", "1.12", "1"], seconds: 1.6 },
   rotate: { type: "rotate", values: ["0", "360"], seconds: 8, splines: ["0 0 1 1"] },
   bounce: {
@@ -35,9 +35,9 @@ export function Motion({ item, children }: { item: Item; children: ComponentChil
   if (item.animation === "typewriter" && item.type !== "text") {
     return <Wipe item={item}>{children}</Wipe>;
   }
-  const loop = LOOPS[item.animation];
-  if (!loop) return <>{children}</>;
-  const { type, values, seconds, splines = values.slice(1).map(() => EASE) } = loop;
+  const keyframes = KEYFRAMES[item.animation];
+  if (!keyframes) return <>{children}</>;
+  const { type, values, seconds, splines = values.slice(1).map(() => EASE) } = keyframes;
   const timing = {
     values: values.join(";"),
     dur: `${seconds}s`,

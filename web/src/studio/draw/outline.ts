@@ -15,7 +15,7 @@ const SIDES = { triangle: 3, diamond: 4, pentagon: 5, hexagon: 6 };
 export function outline(item: Item): string {
   const { type, width, height } = item;
   if (type === "rectangle") return rectangle(item);
-  if (type !== "line") return fitted(unitOutline(item), item);
+  if (type !== "line") return scaleToBox(unitOutline(item), item);
   const reach = round(Math.max(0, Math.max(width, height) - lineWidth(item)) / 2);
   return width >= height ? `M${-reach} 0H${reach}` : `M0 ${-reach}V${reach}`;
 }
@@ -78,7 +78,7 @@ function rectangle({ width, height, radius = 0 }: Item): string {
 const MEANINGS: Record<string, string> = { h: "x", v: "y", a: "wh---xy" };
 
 /** The numbers are scaled, since a transform would also stretch the outline's thickness. */
-function fitted(data: string, { width, height }: Item): string {
+function scaleToBox(data: string, { width, height }: Item): string {
   const segments = (readPath(data) ?? []).map(({ command, numbers }, index) => {
     const meanings = MEANINGS[command.toLowerCase()] ?? "xy";
     const scaled = numbers.map((value, at) => {

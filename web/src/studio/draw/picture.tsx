@@ -6,7 +6,7 @@ import type { Item, Scene } from "../scene/types";
 import { Backdrop } from "./backdrop";
 import { Keystroke, Motion } from "./motion";
 import { isLine, lineWidth, outline } from "./outline";
-import { FAMILIES, LINE_HEIGHT, letter } from "./text-layout";
+import { FAMILIES, LINE_HEIGHT, layoutText } from "./text-layout";
 
 const ANCHORS = { left: ["start", -1], center: ["middle", 0], right: ["end", 1] } as const;
 /** How far a line's baseline lies below its middle, at a size of 1. */
@@ -69,7 +69,7 @@ export function Figure({ item, typing = false }: { item: Item; typing?: boolean 
 }
 
 function Words({ item, typing }: { item: Item; typing: boolean }) {
-  const { size, lines } = letter(item);
+  const { size, lines } = layoutText(item);
   const [anchor, side] = ANCHORS[item.align ?? "center"];
   const total = lines.join("").length;
   const typed = (line: string, row: number) => {

@@ -15,7 +15,7 @@ export const FAMILIES: Record<Font, string> = {
   script: "'Snell Roundhand', 'Segoe Script', 'Dancing Script', 'URW Chancery L', Z003, cursive",
 };
 
-export interface Lettering {
+export interface TextLayout {
   size: number;
   lines: string[];
 }
@@ -37,22 +37,22 @@ function pieces(paragraph: string): string[] {
   return found;
 }
 
-export function fitText(text: string, width: number, height: number, measure: Measure): Lettering {
+export function fitText(text: string, width: number, height: number, measure: Measure): TextLayout {
   // XML cannot hold control characters, so an export with one would not open.
   const clean = text.toWellFormed().replace(/\r\n?/g, "\n");
   const paragraphs = clean.split("\n").map((paragraph) =>
     pieces(paragraph.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ")).map((piece) => ({
       piece,
       whole: measure(piece),
-      inked: measure(piece.trimEnd()),
+      visible: measure(piece.trimEnd()),
     })),
   );
   const wrap = (room: number) =>
     paragraphs.flatMap((paragraph) => {
       const lines = [""];
       let used = 0;
-      for (const { piece, whole, inked } of paragraph) {
-        if (used && used + inked > room) {
+      for (const { piece, whole, visible } of paragraph) {
+        if (used && used + visible > room) {
           lines.push("");
           used = 0;
         }
@@ -62,7 +62,7 @@ export function fitText(text: string, width: number, height: number, measure: Me
       return lines.map((line) => line.trimEnd());
     });
 
-  const widest = Math.max(0.01, ...paragraphs.flat().map(({ inked }) => inked));
+  const widest = Math.max(0.01, ...paragraphs.flat().map(({ visible }) => visible));
   let [fits, tooBig] = [0.1, Math.min(width / widest, height / LINE_HEIGHT)];
   while (tooBig - fits > 0.05) {
     const size = (fits + tooBig) / 2;
@@ -75,16 +75,16 @@ export function fitText(text: string, width: number, height: number, measure: Me
 export const fontAt = ({ italic, bold, font = "sans" }: Item, size: number): string =>
   `${italic ? "italic" : "normal"} ${bold ? 800 : 500} ${size}px/${LINE_HEIGHT} ${FAMILIES[font]}`;
 
-const laidOut = new WeakMap<Item, Lettering>();
-let pen: CanvasRenderingContext2D | null;
+const laidOut = new WeakMap<Item, TextLayout>();
+let context: CanvasRenderingContext2D | null;
 
-export function letter(item: Item): Lettering {
-  pen ??= document.createElement("canvas").getContext("2d");
+export function layoutText(item: Item): TextLayout {
+  context ??= document.createElement("canvas").getContext("2d");
   const known = laidOut.get(item);
   if (known) return known;
-  if (pen) pen.font = fontAt(item, 100);
-  const measure: Measure = (text) => (pen?.measureText(text).width ?? 0) / 100;
-  const lettering = fitText(item.text ?? "", item.width, item.height, measure);
-  laidOut.set(item, lettering);
-  return lettering;
+  if (context) context.font = fontAt(item, 100);
+  const measure: Measure = (text) => (context?.measureText(text).width ?? 0) / 100;
+  const layout = fitText(item.text ?? "", item.width, item.height, measure);
+  laidOut.set(item, layout);
+  return layout;
 }

@@ -1,3 +1,5 @@
+/** Reading and writing scene files. */
+
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import saved from "../../../../tests/fixtures/scene-1.json?raw";

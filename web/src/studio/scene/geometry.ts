@@ -1,3 +1,5 @@
+/** Rounding, rotation and bounding boxes. */
+
 import type { Box, Point } from "./types";
 
 export interface Bounds {
@@ -20,7 +22,7 @@ export const wrapAngle = (degrees: number): number =>
   degrees >= 0 && degrees < 360 ? degrees : ((degrees % 360) + 360) % 360;
 
 /** Turns a point clockwise about the origin. */
-export function turn({ x, y }: Point, degrees: number): Point {
+export function rotate({ x, y }: Point, degrees: number): Point {
   const angle = (degrees * Math.PI) / 180;
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   return { x: x * cos - y * sin, y: x * sin + y * cos };
@@ -28,8 +30,8 @@ export function turn({ x, y }: Point, degrees: number): Point {
 
 /** The upright rectangle around a box as it is rotated. */
 export function bounds(box: Box): Bounds {
-  const across = turn({ x: box.width, y: 0 }, box.rotation);
-  const down = turn({ x: 0, y: box.height }, box.rotation);
+  const across = rotate({ x: box.width, y: 0 }, box.rotation);
+  const down = rotate({ x: 0, y: box.height }, box.rotation);
   const width = round(Math.abs(across.x) + Math.abs(down.x));
   const height = round(Math.abs(across.y) + Math.abs(down.y));
   const [left, top] = [box.x - width / 2, box.y - height / 2];

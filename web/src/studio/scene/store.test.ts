@@ -1,11 +1,13 @@
+/** The scene's history and transactions. */
+
 import { expect, test } from "vitest";
 import { addItem, emptyScene } from "./edit";
-import { Store } from "./store";
+import { SceneStore } from "./store";
 
-const add = (store: Store) => store.update((scene) => addItem(scene, "star"));
+const add = (store: SceneStore) => store.update((scene) => addItem(scene, "star"));
 
 test("a transaction is one undo step", async () => {
-  const store = new Store(emptyScene());
+  const store = new SceneStore(emptyScene());
   await store.transaction((draft) => [add(draft), add(draft)]);
   expect(store.scene.items).toHaveLength(2);
   store.undo();
@@ -13,7 +15,7 @@ test("a transaction is one undo step", async () => {
 });
 
 test("a transaction that fails leaves no trace", async () => {
-  const store = new Store(emptyScene());
+  const store = new SceneStore(emptyScene());
   const failing = store.transaction((draft) => {
     add(draft);
     draft.update((scene) => addItem(scene, "star", { color: "plaid" }));
@@ -23,7 +25,7 @@ test("a transaction that fails leaves no trace", async () => {
 });
 
 test("an edit by hand during a transaction is the one kept", async () => {
-  const store = new Store(emptyScene());
+  const store = new SceneStore(emptyScene());
   const overtaken = store.transaction((draft) => {
     add(draft);
     store.update((scene) => addItem(scene, "heart"));

@@ -22,7 +22,7 @@ export const samePicture = (a: Scene, b: Scene): boolean =>
   a.seed === b.seed &&
   (a.items === b.items || JSON.stringify(a.items) === JSON.stringify(b.items));
 
-export class Store extends Observable {
+export class SceneStore extends Observable {
   #history: History;
   readonly #queue = new Queue();
   /** A transaction's draft makes all of its updates one gesture. */
@@ -93,10 +93,10 @@ export class Store extends Observable {
    * Runs `work` on a private draft, then applies all that it did as one undo step, or nothing
    * if it throws. Transactions take turns. If the user edits meanwhile, theirs is the edit kept.
    */
-  transaction<T>(work: (draft: Store) => T | Promise<T>): Promise<T> {
+  transaction<T>(work: (draft: SceneStore) => T | Promise<T>): Promise<T> {
     return this.#queue.add(async () => {
       const start = this.#history;
-      const draft = new Store(start.scene);
+      const draft = new SceneStore(start.scene);
       draft.#history = start;
       draft.#gesture = Symbol("transaction");
       const value = await work(draft);

@@ -2,7 +2,7 @@
 
 import { AppAssistant } from "../../actions/assistant";
 import type { Assistant, Vocabulary } from "../../actions/types";
-import type { Store } from "../scene/store";
+import type { SceneStore } from "../scene/store";
 import { handlersFor } from "./handlers";
 import { snapshotOf } from "./snapshot";
 
@@ -11,7 +11,7 @@ export type StudioTools = {
 };
 type Handlers = ReturnType<typeof handlersFor>;
 
-export function studioAssistant(store: Store, vocabulary: Vocabulary<StudioTools>): Assistant {
+export function studioAssistant(store: SceneStore, vocabulary: Vocabulary<StudioTools>): Assistant {
   let current = store;
   return new AppAssistant({
     vocabulary,

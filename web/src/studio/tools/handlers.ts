@@ -7,16 +7,16 @@ import { SceneError } from "../scene/check";
 import { readableOn } from "../scene/color";
 import * as edit from "../scene/edit";
 import { clamp, round } from "../scene/geometry";
-import type { Store } from "../scene/store";
+import type { SceneStore } from "../scene/store";
 import { type Animation, type Generator, type Item, type ItemType, LIMITS } from "../scene/types";
 import { aligned, arrange, atPlace, beside, freeSpot, onCanvas } from "./layout";
-import { NAMED } from "./palette";
+import { NAMED_COLORS } from "./palette";
 import { snapshotOf } from "./snapshot";
 
-type On<More = unknown> = { item: string } & More;
+type OnItem<More = unknown> = { item: string } & More;
 type Where = { place?: string; x?: number; y?: number };
 type Sides = { width?: number; height?: number };
-type Look = Where & Sides & { color?: string; size?: string; count?: number };
+type NewItemOptions = Where & Sides & { color?: string; size?: string; count?: number };
 type Style = Pick<Item, "stroke" | "hollow" | "radius" | "font" | "bold" | "italic">;
 
 const SIZES: Record<string, number> = { tiny: 0.35, small: 0.6, big: 1.7, huge: 2.6 };
@@ -38,17 +38,17 @@ const LAYERS: Record<string, number> = {
 };
 const STEP = 60;
 
-const paint = (color: string) => NAMED[color] ?? color.toUpperCase();
+const toHex = (color: string) => NAMED_COLORS[color] ?? color.toUpperCase();
 const keepsShape = ({ type, width, height }: Item) => type !== "rectangle" && width === height;
 
 /** `current` gives the store to work on, which during a command is its draft. */
-export function handlersFor(current: () => Store) {
+export function handlersFor(current: () => SceneStore) {
   const scene = () => current().scene;
   const get = (id: string) => edit.getItem(scene(), id);
 
   function named(id: string): string {
     const things = new Things(snapshotOf(scene()));
-    const [thing] = things.fitting(id);
+    const [thing] = things.matching(id);
     return thing?.label ? `“${things.name(thing)}”` : `the ${thing && things.name(thing)}`;
   }
 
@@ -58,11 +58,16 @@ export function handlersFor(current: () => Store) {
     return `${verb} ${name}${how && ` ${how}`}.`;
   }
 
-  function create(type: ItemType, noun: string, look: Look, more: edit.Changes = {}): string {
-    const { color, size = "", place, count = 1, width, height } = look;
+  function create(
+    type: ItemType,
+    noun: string,
+    options: NewItemOptions,
+    more: edit.Changes = {},
+  ): string {
+    const { color, size = "", place, count = 1, width, height } = options;
     const usual = edit.newItem(scene(), type, {
       ...more,
-      color: color ? paint(color) : more.color,
+      color: color ? toHex(color) : more.color,
     });
     const scale = Math.min(SIZES[size] ?? 1, 760 / usual.width);
     const even = usual.width === usual.height;
@@ -73,7 +78,7 @@ export function handlersFor(current: () => Store) {
     };
     const { each, offsets, whole } = arrange(box, count, place === "left" || place === "right");
     const spot = place ? atPlace(whole, place) : freeSpot(whole, scene().items);
-    const { x = spot.x, y = spot.y } = look;
+    const { x = spot.x, y = spot.y } = options;
     for (const offset of offsets) {
       const centre = onCanvas({ x: x + offset.x, y: y + offset.y });
       current().update((now) => edit.addItem(now, type, { ...box, ...each, ...centre }));
@@ -83,59 +88,60 @@ export function handlersFor(current: () => Store) {
     return `Added ${count > 1 ? count : /^[aeiou]/.test(what) ? "an" : "a"} ${what}.`;
   }
 
-  function travel(moved: boolean, direction: string): string {
+  function historyMessage(moved: boolean, direction: string): string {
     if (!moved) throw new SceneError(`There is nothing to ${direction}.`);
     return direction === "undo" ? "Undid the last change." : "Made the change again.";
   }
 
   return {
-    add({ shape, ...look }: Look & { shape: string }) {
-      if (shape === "square") return create("rectangle", shape, look, { width: 120, height: 120 });
-      return create(shape === "oval" ? "ellipse" : (shape as ItemType), shape, look);
+    add({ shape, ...options }: NewItemOptions & { shape: string }) {
+      if (shape === "square")
+        return create("rectangle", shape, options, { width: 120, height: 120 });
+      return create(shape === "oval" ? "ellipse" : (shape as ItemType), shape, options);
     },
-    add_text({ text, ...look }: Look & { text: string }) {
+    add_text({ text, ...options }: NewItemOptions & { text: string }) {
       const length = text.length * 32;
       const box = {
         width: clamp(length, 60, 720),
         height: 64 * Math.min(4, Math.ceil(length / 900)),
       };
       const color = readableOn(scene().background);
-      return create("text", "text", look, { ...box, text, color, bold: true });
+      return create("text", "text", options, { ...box, text, color, bold: true });
     },
-    add_polygon: ({ sides, points, ...look }: Look & Pick<Item, "sides" | "points">) =>
-      create("polygon", "polygon", look, { sides, points }),
-    add_path: ({ path, ...look }: Look & { path: string }) =>
-      create("path", "path", look, { path, width: 160, height: 160 }),
-    set_text({ item, text }: On<{ text: string }>) {
+    add_polygon: ({ sides, points, ...options }: NewItemOptions & Pick<Item, "sides" | "points">) =>
+      create("polygon", "polygon", options, { sides, points }),
+    add_path: ({ path, ...options }: NewItemOptions & { path: string }) =>
+      create("path", "path", options, { path, width: 160, height: 160 }),
+    set_text({ item, text }: OnItem<{ text: string }>) {
       if (get(item).type !== "text") throw new SceneError(`There are no words in ${named(item)}.`);
       return change(item, { text }, "Changed", `to “${text}”`);
     },
-    recolor: ({ item, color }: On<{ color: string }>) =>
-      change(item, { color: paint(color) }, "Made", color),
-    move({ item, direction, pixels = STEP }: On<{ direction: string; pixels?: number }>) {
+    recolor: ({ item, color }: OnItem<{ color: string }>) =>
+      change(item, { color: toHex(color) }, "Made", color),
+    move({ item, direction, pixels = STEP }: OnItem<{ direction: string; pixels?: number }>) {
       const { x, y } = get(item);
       const by = (low: string, high: string) =>
         pixels * (Number(direction === high) - Number(direction === low));
       const to = onCanvas({ x: x + by("left", "right"), y: y + by("up", "down") });
       return change(item, to, "Moved", direction);
     },
-    move_to({ item, place, ...exact }: On<Where>) {
+    move_to({ item, place, ...exact }: OnItem<Where>) {
       const { x, y } = { ...(place ? atPlace(get(item), place) : get(item)), ...exact };
       return change(item, { x, y }, "Moved", place ? `to the ${place}` : `to ${x}, ${y}`);
     },
-    place_beside({ item, side, other }: On<{ side: string; other: string }>) {
+    place_beside({ item, side, other }: OnItem<{ side: string; other: string }>) {
       if (item === other) throw new SceneError("An item cannot go beside itself.");
       const how = `${/left|right/.test(side) ? `${side} of` : side} ${named(other)}`;
       return change(item, beside(get(item), side, get(other)), "Put", how);
     },
-    align: ({ item, edge, other }: On<{ edge: string; other?: string }>) =>
+    align: ({ item, edge, other }: OnItem<{ edge: string; other?: string }>) =>
       change(item, aligned(get(item), edge, other ? get(other) : undefined), "Aligned"),
     resize({
       item,
       change: how = "bigger",
       percent,
       ...to
-    }: On<Sides & { change?: string; percent?: number }>) {
+    }: OnItem<Sides & { change?: string; percent?: number }>) {
       const now = get(item);
       const exact = to.width ?? to.height;
       const [across = 1, down = across] = percent
@@ -153,37 +159,37 @@ export function handlersFor(current: () => Store) {
         `to ${Math.round(width)} × ${Math.round(height)}`,
       );
     },
-    rotate: ({ item, degrees = 45 }: On<{ degrees?: number }>) =>
+    rotate: ({ item, degrees = 45 }: OnItem<{ degrees?: number }>) =>
       change(item, { rotation: get(item).rotation + degrees }, "Turned", `by ${degrees}°`),
-    opacity: ({ item, percent = 50 }: On<{ percent?: number }>) =>
+    opacity: ({ item, percent = 50 }: OnItem<{ percent?: number }>) =>
       change(item, { opacity: percent / 100 }, "Made", `${percent}% opaque`),
-    animate({ item, animation }: On<{ animation: Animation | "spin" }>) {
+    animate({ item, animation }: OnItem<{ animation: Animation | "spin" }>) {
       const changes = { animation: animation === "spin" ? "rotate" : animation } as const;
       if (animation === "none") return change(item, changes, "Stopped");
       return change(item, changes, "Animated", `(${animation})`);
     },
-    style({ item, stroke, stroke_width, ...rest }: On<Style & { stroke_width?: number }>) {
+    style({ item, stroke, stroke_width, ...rest }: OnItem<Style & { stroke_width?: number }>) {
       const changes: edit.Changes = rest;
-      if (stroke) changes.stroke = stroke === "none" ? undefined : paint(stroke);
+      if (stroke) changes.stroke = stroke === "none" ? undefined : toHex(stroke);
       if (stroke_width) changes.strokeWidth = stroke_width;
       return change(item, changes, "Restyled");
     },
-    duplicate({ item }: On) {
+    duplicate({ item }: OnItem) {
       const name = named(item);
       current().update((now) => edit.duplicateItem(now, item));
       return `Copied ${name}.`;
     },
-    reorder({ item, to }: On<{ to: string }>) {
+    reorder({ item, to }: OnItem<{ to: string }>) {
       current().update((now) => edit.raiseItem(now, item, LAYERS[to] ?? 0));
       return `Moved ${named(item)} ${to.endsWith("ward") ? to : `to the ${to}`}.`;
     },
-    delete({ item }: On) {
+    delete({ item }: OnItem) {
       const name = named(item);
       current().update((now) => edit.removeItem(now, item));
       return `Deleted ${name}.`;
     },
     background({ color }: { color: string }) {
-      current().update((now) => ({ ...now, background: paint(color) }));
+      current().update((now) => ({ ...now, background: toHex(color) }));
       return `Made the background ${color}.`;
     },
     backdrop({ pattern }: { pattern: Generator | "none" }) {
@@ -194,8 +200,8 @@ export function handlersFor(current: () => Store) {
       current().update((now) => ({ ...now, items: [], selected: null }));
       return "Cleared the canvas.";
     },
-    undo: () => travel(current().undo(), "undo"),
-    redo: () => travel(current().redo(), "redo"),
+    undo: () => historyMessage(current().undo(), "undo"),
+    redo: () => historyMessage(current().redo(), "redo"),
     read_scene: scene,
     async export({ format }: { format: Format }) {
       await exportAs(format, scene());

@@ -1,13 +1,13 @@
-/** How well words of degree, such as "left" and "big", and near names fit each item. */
+/** Scores how well words such as "left" and "big" fit each item. */
 
 import { channels } from "../scene/color";
 import { CANVAS, type Item, type Scene } from "../scene/types";
-import { colorName, NAMED } from "./palette";
+import { colorName, NAMED_COLORS } from "./palette";
 
 type Hints = Record<string, number>;
 
-/** Enough to be chosen when nothing fits better, and too little to be one of "all". */
-const LOOSELY = 0.45;
+/** High enough to be chosen when nothing fits better, and too low to be included in "all". */
+const WEAK_MATCH = 0.45;
 const NEAR_COLOR = 70;
 const ORDINALS = ["first", "second", "third", "fourth"];
 const LOOKALIKES: Record<string, string[]> = {
@@ -15,7 +15,7 @@ const LOOKALIKES: Record<string, string[]> = {
   ellipse: ["circle"],
   rectangle: ["square"],
 };
-const PALETTE = Object.entries(NAMED).map(([name, color]) => ({
+const PALETTE = Object.entries(NAMED_COLORS).map(([name, color]) => ({
   words: name.split(" "),
   family: colorName(color),
   rgb: channels(color),
@@ -28,8 +28,8 @@ const SCALES: [(item: Item) => number, string, string][] = [
   [({ color }) => channels(color).reduce((sum, channel) => sum + channel), "dark", "light"],
 ];
 
-/** A word whose degree is 0 would not fit at all. */
-const poles = (degree: number, low: string, high: string): Hints => {
+/** Scores for a pair of opposite words. Neither is 0, which would mean no match at all. */
+const opposites = (degree: number, low: string, high: string): Hints => {
   const within = Math.min(0.99, Math.max(0.01, degree));
   return { [low]: 1 - within, [high]: within };
 };
@@ -41,7 +41,7 @@ function colorHints(color: string): Hints {
     const distance = Math.hypot(...named.rgb.map((channel, at) => channel - (own[at] ?? 0)));
     if (named.family !== family && distance > NEAR_COLOR) continue;
     for (const word of named.words.filter((each) => each !== family)) {
-      hints[word] = Math.max(hints[word] ?? 0, LOOSELY * (1 - distance / 500));
+      hints[word] = Math.max(hints[word] ?? 0, WEAK_MATCH * (1 - distance / 500));
     }
   }
   return hints;
@@ -56,8 +56,8 @@ function placeHints(item: Item, row: Item[]): Hints {
   );
   const ordinal = ORDINALS[row.indexOf(item)];
   return {
-    ...poles(across, "left", "right"),
-    ...poles(down, "top", "bottom"),
+    ...opposites(across, "left", "right"),
+    ...opposites(down, "top", "bottom"),
     middle: Math.max(0.01, 0.7 - Math.hypot(across - 0.5, down - 0.5)) + (between ? 0.3 : 0),
     ...(ordinal && { [ordinal]: 1 }),
     ...(row.at(-1) === item && { last: 1 }),
@@ -67,7 +67,7 @@ function placeHints(item: Item, row: Item[]): Hints {
 export function hintsIn({ items, selected }: Scene): (item: Item) => Hints {
   const scales = SCALES.map(([measure, low, high]) => {
     const [least, most] = [Math.min(...items.map(measure)), Math.max(...items.map(measure))];
-    return (item: Item) => poles((measure(item) - least + 1) / (most - least + 2), low, high);
+    return (item: Item) => opposites((measure(item) - least + 1) / (most - least + 2), low, high);
   });
   const inReadingOrder = items.toSorted((a, b) => a.x + a.y - b.x - b.y);
   return (item) => {
@@ -82,7 +82,7 @@ export function hintsIn({ items, selected }: Scene): (item: Item) => Hints {
     };
     return Object.assign(
       colorHints(item.color),
-      Object.fromEntries((LOOKALIKES[item.type] ?? []).map((word) => [word, LOOSELY])),
+      Object.fromEntries((LOOKALIKES[item.type] ?? []).map((word) => [word, WEAK_MATCH])),
       Object.fromEntries(Object.entries(facts).flatMap(([word, is]) => (is ? [[word, 1]] : []))),
       placeHints(item, row),
       ...scales.map((scale) => scale(item)),

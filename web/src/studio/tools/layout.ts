@@ -1,4 +1,4 @@
-/** The arithmetic that a model is spared: named places, rows, and free space. */
+/** Works out positions for the tools: named places, rows and free space. */
 
 import { bounds, clamp, round } from "../scene/geometry";
 import { type Box, CANVAS, type Point } from "../scene/types";

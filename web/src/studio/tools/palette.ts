@@ -2,7 +2,7 @@
 
 import { channels } from "../scene/color";
 
-export const NAMED: Record<string, string> = {
+export const NAMED_COLORS: Record<string, string> = {
   red: "#E53935",
   "dark red": "#8E1616",
   orange: "#FB8C00",

@@ -1,4 +1,4 @@
-/** A scene in the words that people use for its items. */
+/** Describes a scene's items to the assistant, in the words that people use for them. */
 
 import type { Snapshot, Thing } from "../../actions/types";
 import { ITEM_TYPES, type Item, type Scene } from "../scene/types";
@@ -28,7 +28,7 @@ const KINDS = [...ITEM_TYPES, "square", "oval"];
 export const kindOf = ({ type, width, height }: Item): string =>
   type === "rectangle" && width === height ? "square" : type;
 
-/** Where an item stands out from its like: as the leftmost, the smallest and so on. */
+/** How an item differs from others of its type: as the leftmost, the smallest and so on. */
 function extremes(item: Item, others: Item[]): string[] {
   const side = (measure: (item: Item) => number, low: string, high: string) => {
     const gaps = others.map((other) => measure(item) - measure(other));
@@ -44,24 +44,24 @@ function extremes(item: Item, others: Item[]): string[] {
 function toThing(item: Item, scene: Scene): Thing {
   const others = scene.items.filter((other) => other !== item && other.type === item.type);
   const [kind, color] = [kindOf(item), colorName(item.color)];
-  const standing = extremes(item, others);
-  const aliases = [kind, color, ...standing].flatMap((word) => SYNONYMS[word] ?? []);
+  const distinctions = extremes(item, others);
+  const aliases = [kind, color, ...distinctions].flatMap((word) => SYNONYMS[word] ?? []);
   if (item.type !== "text") {
     const sole = scene.items.every((other) => other === item || other.type === "text");
     if (sole) aliases.push("shape");
-    return { id: item.id, kind, traits: [color, ...standing], aliases };
+    return { id: item.id, kind, traits: [color, ...distinctions], aliases };
   }
   const largest = others.every((other) => other.height <= item.height);
-  aliases.push(...standing, ...(largest ? ["title", "heading", "headline"] : ["subtitle"]));
+  aliases.push(...distinctions, ...(largest ? ["title", "heading", "headline"] : ["subtitle"]));
   if (!largest || !others.length) aliases.push("caption");
   return { id: item.id, kind, label: item.text, traits: [color], aliases };
 }
 
-/** One command asks for the same scene's several times. */
-const taken = new WeakMap<Scene, Snapshot>();
+/** One command takes several snapshots of the same scene. */
+const cache = new WeakMap<Scene, Snapshot>();
 
 export function snapshotOf(scene: Scene): Snapshot {
-  const known = taken.get(scene);
+  const known = cache.get(scene);
   if (known) return known;
   const hintsFor = hintsIn(scene);
   const things = scene.items.map((item) => {
@@ -76,6 +76,6 @@ export function snapshotOf(scene: Scene): Snapshot {
     };
   });
   const snapshot = { things, it: scene.selected, kinds: KINDS };
-  taken.set(scene, snapshot);
+  cache.set(scene, snapshot);
   return snapshot;
 }

@@ -1,8 +1,10 @@
+/** Studio's page: the header, the canvas and the side panel. */
+
 import { useEffect, useState } from "preact/hooks";
 import { useChanges } from "../../shared/use-changes";
 import { historyKey } from "../keys";
 import { SceneError } from "../scene/check";
-import type { Parts } from "../services";
+import type { StudioServices } from "../services";
 import { AssistantTab } from "./assistant";
 import { Icon, IconButton } from "./controls";
 import { Design } from "./design";
@@ -12,11 +14,11 @@ import { Stage } from "./stage";
 
 const TABS = ["Design", "Assistant"] as const;
 
-export function App(parts: Parts) {
-  const { store, chat, engines, notices, pairing } = parts;
+export function App(services: StudioServices) {
+  const { store, chat, models, notices, pairing } = services;
   const [tab, setTab] = useState<(typeof TABS)[number]>("Design");
   const [playing, setPlaying] = useState(!matchMedia("(prefers-reduced-motion)").matches);
-  useChanges(store, chat, engines, notices, pairing);
+  useChanges(store, chat, models, notices, pairing);
   useEffect(() => {
     addEventListener("keydown", (event) => {
       const typing = (event.target as Element).matches("textarea, [type=text]");
@@ -38,7 +40,7 @@ export function App(parts: Parts) {
 
   return (
     <>
-      <Header {...parts}>
+      <Header {...services}>
         <IconButton
           icon={playing ? "pause" : "play"}
           label={playing ? "Pause animations" : "Play animations"}
@@ -67,7 +69,7 @@ export function App(parts: Parts) {
           <div role="tabpanel" aria-label="Design" class="design" hidden={tab !== "Design"}>
             <Design store={store} />
           </div>
-          <AssistantTab {...parts} shown={tab === "Assistant"} />
+          <AssistantTab {...services} shown={tab === "Assistant"} />
         </div>
         <div role="status" class="notices">
           {notices.current && (

@@ -2,11 +2,11 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Offer } from "../../actions/types";
-import type { Entry } from "../chat";
-import type { Parts } from "../services";
+import type { LogEntry } from "../chat";
+import type { StudioServices } from "../services";
 import { Button, Icon, IconButton } from "./controls";
-import { EngineCard, size } from "./model-card";
-import { Report } from "./report";
+import { formatSize, ModelCard } from "./model-card";
+import { ReportDialog } from "./report";
 
 const IDEAS = [
   "Add three orange stars at the top",
@@ -14,46 +14,52 @@ const IDEAS = [
   "Make the heart spin",
 ];
 
-/** The log shows every failure. */
+/** Failures already show in the log. */
 const ignore = () => {};
 
-export function AssistantTab({ chat, engines, notices, api, shown }: Parts & { shown: boolean }) {
+export function AssistantTab({
+  chat,
+  models,
+  notices,
+  api,
+  shown,
+}: StudioServices & { shown: boolean }) {
   const [draft, setDraft] = useState("");
-  const [reporting, setReporting] = useState<Entry>();
+  const [reporting, setReporting] = useState<LogEntry>();
   const panel = useRef<HTMLDivElement>(null);
-  const { chosen, offers, larger } = engines;
+  const { chosen, offers, larger } = models;
   const last = chat.log.at(-1);
   const find = (selector: string) => panel.current?.querySelector<HTMLElement>(selector);
 
   useEffect(() => {
     if (last) find(".thread")?.scrollTo({ top: 1e6 });
-  }, [last, last?.status, chat.struggling, engines.ready, shown]);
+  }, [last, last?.status, chat.struggling, models.ready, shown]);
 
   /** A download, or the cloud, waits for a click on the button that states its terms. */
   function send(command: string) {
     const agreed =
-      engines.ready || engines.progress || (chosen?.download === 0 && chosen.place !== "cloud");
+      models.ready || models.progress || (chosen?.download === 0 && chosen.place !== "cloud");
     setDraft(agreed ? "" : command);
     if (!agreed) find("[data-action=start]")?.focus();
     else if (command.trim()) chat.say(command).catch(ignore);
   }
 
   function start() {
-    engines.start().catch(ignore);
+    models.start().catch(ignore);
     send(draft);
     find("input[type=text]")?.focus();
   }
 
   const deleteModels = () =>
-    engines.erase().then(
-      () => notices.tell("The stored models are deleted."),
+    models.erase().then(
+      () => notices.inform("The stored models are deleted."),
       () => notices.warn("They could not be deleted. Close Studio’s other tabs and try again."),
     );
 
   return (
     <div ref={panel} role="tabpanel" aria-label="Assistant" class="assistant" hidden={!shown}>
       <div class="thread">
-        <EngineCard engines={engines} onStart={start} />
+        <ModelCard models={models} onStart={start} />
         <div role="log" aria-label="Commands">
           {chat.log.map((entry, at) => (
             <article key={at} class={entry.status}>
@@ -96,7 +102,7 @@ export function AssistantTab({ chat, engines, notices, api, shown }: Parts & { s
             <b>Try a larger model?</b>
             <p>{handOverTerms(larger)} You can come back at any time.</p>
             <div class="row end">
-              <Button onClick={() => chat.carryOn()}>Not now</Button>
+              <Button onClick={() => chat.dismissHandOver()}>Not now</Button>
               <Button class="primary" onClick={() => chat.handOver(larger).catch(ignore)}>
                 Hand over
               </Button>
@@ -143,8 +149,8 @@ export function AssistantTab({ chat, engines, notices, api, shown }: Parts & { s
         <label title="Also aligning, outlines, polygons, free forms and export">
           <input
             type="checkbox"
-            checked={engines.full}
-            onChange={(e) => Object.assign(engines, { full: e.currentTarget.checked })}
+            checked={models.full}
+            onChange={(e) => Object.assign(models, { full: e.currentTarget.checked })}
           />
           All tools
         </label>
@@ -162,7 +168,11 @@ export function AssistantTab({ chat, engines, notices, api, shown }: Parts & { s
         )}
       </div>
       {reporting && api && (
-        <Report {...{ api, chat }} entry={reporting} onClose={() => setReporting(undefined)} />
+        <ReportDialog
+          {...{ api, chat }}
+          entry={reporting}
+          onClose={() => setReporting(undefined)}
+        />
       )}
     </div>
   );
@@ -171,10 +181,10 @@ export function AssistantTab({ chat, engines, notices, api, shown }: Parts & { s
 function handOverTerms({ place, label, where, download }: Offer): string {
   if (place === "cloud")
     return `This conversation and a list of what is on the canvas go to ${label} at ${where}.`;
-  return `${label} also runs on your device${download ? `, after a download of ${size(download)}` : ""}.`;
+  return `${label} also runs on your device${download ? `, after a download of ${formatSize(download)}` : ""}.`;
 }
 
-function Result({ entry: { status, lines, undone } }: { entry: Entry }) {
+function Result({ entry: { status, lines, undone } }: { entry: LogEntry }) {
   if (status === "working") return <p class="result">Working…</p>;
   return (
     <>

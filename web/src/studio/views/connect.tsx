@@ -1,11 +1,13 @@
+/** The dialog that shows the code for pairing an MCP client. */
+
 import { useEffect, useState } from "preact/hooks";
-import { describe } from "../../shared/errors";
+import { errorMessage } from "../../shared/errors";
 import type { Pairing } from "../pairing";
 import { Button, Dialog } from "./controls";
 
 export function Connect({ pairing, onClose }: { pairing: Pairing; onClose(): void }) {
   const [problem, setProblem] = useState("");
-  useEffect(() => void pairing.open().catch((error) => setProblem(describe(error))), []);
+  useEffect(() => void pairing.open().catch((error) => setProblem(errorMessage(error))), []);
   const disconnect = () => {
     pairing.close();
     onClose();

@@ -74,4 +74,4 @@ export function Dialog(props: { title: string; onClose(): void; children: Compon
   );
 }
 
-export const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+export const capitalize = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);

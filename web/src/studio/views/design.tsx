@@ -3,15 +3,15 @@
 import { useMemo } from "preact/hooks";
 import { Backdrop } from "../draw/backdrop";
 import { findItem } from "../scene/edit";
-import type { Store } from "../scene/store";
+import type { SceneStore } from "../scene/store";
 import { CANVAS, GENERATORS, type Scene } from "../scene/types";
 import { colorName } from "../tools/palette";
 import { kindOf } from "../tools/snapshot";
-import { Button, capital, Thumbnail } from "./controls";
+import { Button, capitalize, Thumbnail } from "./controls";
 import { Colors } from "./fields";
 import { Properties } from "./properties";
 
-export function Design({ store }: { store: Store }) {
+export function Design({ store }: { store: SceneStore }) {
   const { items, selected } = store.scene;
   const item = findItem(store.scene, selected);
   return (
@@ -25,7 +25,7 @@ export function Design({ store }: { store: Store }) {
               <Button aria-pressed={each === item} onClick={() => store.select(each.id)}>
                 <Thumbnail item={each} />
                 <bdi>
-                  {each.text?.trim() || capital(`${colorName(each.color)} ${kindOf(each)}`)}
+                  {each.text?.trim() || capitalize(`${colorName(each.color)} ${kindOf(each)}`)}
                 </bdi>
               </Button>
             </li>
@@ -42,7 +42,7 @@ export function Design({ store }: { store: Store }) {
   );
 }
 
-function Canvas({ store }: { store: Store }) {
+function Canvas({ store }: { store: SceneStore }) {
   const { background, generator, seed = 0 } = store.scene;
   const set = (changes: Partial<Scene>, gesture?: string) =>
     store.update((scene) => ({ ...scene, ...changes }), gesture);
@@ -58,7 +58,7 @@ function Canvas({ store }: { store: Store }) {
           <svg viewBox={`0 0 ${CANVAS.width} ${CANVAS.height}`} aria-hidden="true">
             <Backdrop background={background} generator={name} />
           </svg>
-          {capital(name ?? "plain")}
+          {capitalize(name ?? "plain")}
         </button>
       )),
     [background, generator],

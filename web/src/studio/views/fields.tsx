@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { clamp } from "../scene/geometry";
 import { colorName } from "../tools/palette";
-import { Button, capital } from "./controls";
+import { Button, capitalize } from "./controls";
 
 const SWATCHES = [
   "#1B1F3B",
@@ -17,13 +17,13 @@ const SWATCHES = [
   "#FF5C93",
 ];
 
-interface Field<T> {
+interface FieldProps<T> {
   label: string;
   value: T;
   set(value: T): void;
 }
 
-export function Colors({ label, value, set }: Field<string>) {
+export function Colors({ label, value, set }: FieldProps<string>) {
   return (
     <fieldset class="colors">
       <legend>{label}</legend>
@@ -54,8 +54,8 @@ export function NumberField({
   set,
   min,
   max,
-}: Field<number> & { min: number; max: number }) {
-  // What is being typed is kept apart, or a redraw would write over it.
+}: FieldProps<number> & { min: number; max: number }) {
+  // Text being typed has its own state, so that a redraw does not overwrite it.
   const [typed, setTyped] = useState<string>();
   return (
     <label class="field">
@@ -75,19 +75,19 @@ export function NumberField({
   );
 }
 
-export function Choice<T extends string>({
+export function Select<T extends string>({
   label,
   value,
   set,
   options,
-}: Field<T> & { options: readonly T[] }) {
+}: FieldProps<T> & { options: readonly T[] }) {
   return (
     <label class="field">
       <span>{label}</span>
       <select value={value} onChange={(event) => set(event.currentTarget.value as T)}>
         {options.map((option) => (
           <option key={option} value={option}>
-            {capital(option)}
+            {capitalize(option)}
           </option>
         ))}
       </select>
@@ -99,7 +99,7 @@ export function Switch({
   label,
   value = false,
   set,
-}: Omit<Field<boolean>, "value"> & { value?: boolean }) {
+}: Omit<FieldProps<boolean>, "value"> & { value?: boolean }) {
   return (
     <Button class="lined" aria-pressed={value} onClick={() => set(!value)}>
       {label}

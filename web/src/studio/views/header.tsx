@@ -1,11 +1,13 @@
+/** The header, with the File menu, undo and export. */
+
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { describe } from "../../shared/errors";
+import { errorMessage } from "../../shared/errors";
 import { exportAs, type Format } from "../draw/export";
 import { SHORTCUTS } from "../keys";
 import { emptyScene } from "../scene/edit";
 import { openScene } from "../scene/file";
-import type { Parts } from "../services";
+import type { StudioServices } from "../services";
 import { Connect } from "./connect";
 import { Button, Dialog, Icon, IconButton } from "./controls";
 
@@ -14,14 +16,14 @@ export function Header({
   notices,
   pairing,
   children,
-}: Parts & { children: ComponentChildren }) {
+}: StudioServices & { children: ComponentChildren }) {
   const [dialog, setDialog] = useState<"connect" | "keys">();
   const picker = useRef<HTMLInputElement>(null);
   const closeDialog = () => setDialog(undefined);
 
   const download = (format: Format) => () =>
     exportAs(format, store.scene).catch((error) =>
-      notices.warn(`Export failed. ${describe(error)}`),
+      notices.warn(`Export failed. ${errorMessage(error)}`),
     );
 
   async function open(input: HTMLInputElement) {
@@ -31,15 +33,15 @@ export function Header({
     try {
       const scene = await openScene(file);
       store.update(() => scene);
-      notices.tell(`Opened ${file.name}.`);
+      notices.inform(`Opened ${file.name}.`);
     } catch (error) {
-      notices.warn(`${file.name} was not opened. ${describe(error)}`);
+      notices.warn(`${file.name} was not opened. ${errorMessage(error)}`);
     }
   }
 
   function startOver() {
     store.update(emptyScene);
-    notices.tell("Undo brings the last poster back.");
+    notices.inform("Undo brings the last poster back.");
   }
 
   const menu: [string, () => unknown][] = [

@@ -1,7 +1,7 @@
 /** Choosing a model, agreeing to it, and watching it load. */
 
 import type { Offer } from "../../actions/types";
-import { type Engines, keyOf } from "../models";
+import { keyOf, type StudioModels } from "../models";
 import { Button } from "./controls";
 
 const PLACES = {
@@ -16,7 +16,7 @@ const STAGES = {
   reading: "The model is reading its instructions…",
 };
 
-export const size = (bytes: number) =>
+export const formatSize = (bytes: number) =>
   bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 
 function terms({ place, where, tuned }: Offer): string {
@@ -30,10 +30,10 @@ function terms({ place, where, tuned }: Offer): string {
   );
 }
 
-export function EngineCard({ engines, onStart }: { engines: Engines; onStart(): void }) {
-  const { offers, chosen, progress, problem, ready } = engines;
+export function ModelCard({ models, onStart }: { models: StudioModels; onStart(): void }) {
+  const { offers, chosen, progress, problem, ready } = models;
   if (!chosen) {
-    const none = engines.awaited
+    const none = models.preparing
       ? "The model is being prepared…"
       : "No model is on offer for this device.";
     return <p class="engine">{problem || none}</p>;
@@ -44,7 +44,7 @@ export function EngineCard({ engines, onStart }: { engines: Engines; onStart(): 
       <select
         aria-label="Model"
         value={keyOf(chosen)}
-        onChange={(event) => engines.choose(event.currentTarget.value)}
+        onChange={(event) => models.choose(event.currentTarget.value)}
       >
         {offers.map((offer) => (
           <option key={keyOf(offer)} value={keyOf(offer)}>
@@ -59,9 +59,9 @@ export function EngineCard({ engines, onStart }: { engines: Engines; onStart(): 
           <div class="row">
             <b>
               {STAGES[progress.stage]}{" "}
-              {measured && `${size(measured.loaded)} of ${size(measured.total)}`}
+              {measured && `${formatSize(measured.loaded)} of ${formatSize(measured.total)}`}
             </b>
-            <Button onClick={() => engines.stop()}>Cancel</Button>
+            <Button onClick={() => models.stop()}>Cancel</Button>
           </div>
           {measured ? (
             <progress
@@ -77,7 +77,9 @@ export function EngineCard({ engines, onStart }: { engines: Engines; onStart(): 
       )}
       {!ready && !progress && (
         <Button class="primary" data-action="start" onClick={onStart}>
-          {chosen.download ? `Download the model (${size(chosen.download)})` : "Use this model"}
+          {chosen.download
+            ? `Download the model (${formatSize(chosen.download)})`
+            : "Use this model"}
         </Button>
       )}
     </div>

@@ -1,13 +1,15 @@
+/** The fields that edit the selected item. */
+
 import { isLine, lineWidth } from "../draw/outline";
 import { INK } from "../scene/color";
 import { type Changes, changeItem, duplicateItem, raiseItem, removeItem } from "../scene/edit";
-import type { Store } from "../scene/store";
+import type { SceneStore } from "../scene/store";
 import { ALIGNMENTS, ANIMATIONS, FONTS, type Item, LIMITS, type Scene } from "../scene/types";
 import { kindOf } from "../tools/snapshot";
-import { capital, IconButton } from "./controls";
-import { Choice, Colors, NumberField, Switch } from "./fields";
+import { capitalize, IconButton } from "./controls";
+import { Colors, NumberField, Select, Switch } from "./fields";
 
-export function Properties({ store, item }: { store: Store; item: Item }) {
+export function Properties({ store, item }: { store: SceneStore; item: Item }) {
   const { id, type } = item;
   const act = (edit: (scene: Scene) => Scene) => () => store.update(edit);
   // Changes in a row to one property are one step to undo.
@@ -25,7 +27,7 @@ export function Properties({ store, item }: { store: Store; item: Item }) {
   return (
     <section>
       <div class="heading">
-        <h2>{capital(kindOf(item))}</h2>
+        <h2>{capitalize(kindOf(item))}</h2>
         <IconButton
           icon="forward"
           label="Bring forward"
@@ -50,13 +52,13 @@ export function Properties({ store, item }: { store: Store; item: Item }) {
             onInput={(event) => set({ text: event.currentTarget.value })}
           />
           <div class="grid">
-            <Choice
+            <Select
               label="Font"
               options={FONTS}
               value={item.font ?? "sans"}
               set={(font) => set({ font })}
             />
-            <Choice
+            <Select
               label="Align"
               options={ALIGNMENTS}
               value={item.align ?? "center"}
@@ -86,7 +88,7 @@ export function Properties({ store, item }: { store: Store; item: Item }) {
         {(line || item.stroke) &&
           number("Stroke", "strokeWidth", 1, 200, line ? lineWidth(item) : 4)}
       </div>
-      <Choice
+      <Select
         label="Animation"
         options={ANIMATIONS}
         value={item.animation}

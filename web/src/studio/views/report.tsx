@@ -1,10 +1,12 @@
+/** The dialog that reports a failed command to the site's owner. */
+
 import { useState } from "preact/hooks";
 import type { Api } from "../../shared/api";
-import { describe } from "../../shared/errors";
-import type { Chat, Entry } from "../chat";
+import { errorMessage } from "../../shared/errors";
+import type { Chat, LogEntry } from "../chat";
 import { Button, Dialog } from "./controls";
 
-export function Report(props: { api: Api; chat: Chat; entry: Entry; onClose(): void }) {
+export function ReportDialog(props: { api: Api; chat: Chat; entry: LogEntry; onClose(): void }) {
   const { api, chat, entry, onClose } = props;
   const [problem, setProblem] = useState("");
   const { command: say, output = "", model = "" } = entry;
@@ -13,10 +15,10 @@ export function Report(props: { api: Api; chat: Chat; entry: Entry; onClose(): v
   async function send() {
     try {
       await api.post("studio/reports", report);
-      chat.amend(entry, { reported: true });
+      chat.updateEntry(entry, { reported: true });
       onClose();
     } catch (error) {
-      setProblem(`It was not sent. ${describe(error)}`);
+      setProblem(`It was not sent. ${errorMessage(error)}`);
     }
   }
 

@@ -1,7 +1,7 @@
 /** What is drawn over the selected item. `unit` is the canvas units in a screen pixel. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { fontAt, LINE_HEIGHT, letter } from "../draw/text-layout";
+import { fontAt, LINE_HEIGHT, layoutText } from "../draw/text-layout";
 import { type Item, LIMITS, type Point } from "../scene/types";
 
 export const HANDLES: Record<string, Point> = {
@@ -59,7 +59,7 @@ export function TextEditor(
     field.current?.focus();
     field.current?.select();
   }, []);
-  const { size, lines } = letter(item);
+  const { size, lines } = layoutText(item);
   const style = {
     ...placed(item, unit),
     // A shade smaller, so that rounding does not wrap a line that just fits.

@@ -1,9 +1,11 @@
+/** The buttons that add a shape or text. */
+
 import { contrast, readableOn } from "../scene/color";
 import { addItem, type Changes, emptyScene, newItem } from "../scene/edit";
-import type { Store } from "../scene/store";
+import type { SceneStore } from "../scene/store";
 import { ITEM_TYPES, type ItemType, type Scene } from "../scene/types";
 import { freeSpot } from "../tools/layout";
-import { Button, capital, Thumbnail } from "./controls";
+import { Button, capitalize, Thumbnail } from "./controls";
 
 const TYPES = ["text" as const, ...ITEM_TYPES.filter((type) => type !== "text")];
 const COLORS = ["#2F6FED", "#FF5C93", "#FFC933", "#1FB98A", "#FB7A2A", "#9D5CF0"];
@@ -21,7 +23,7 @@ function add(scene: Scene, type: ItemType): Scene {
   return addItem(scene, type, { ...look, ...freeSpot(newItem(scene, type), scene.items) });
 }
 
-export function Shapes({ store }: { store: Store }) {
+export function Shapes({ store }: { store: SceneStore }) {
   return (
     <fieldset class="shapes" aria-label="Add to the canvas">
       {SAMPLES.map((sample) => (
@@ -29,7 +31,7 @@ export function Shapes({ store }: { store: Store }) {
           key={sample.type}
           class="square"
           aria-label={`Add ${sample.type}`}
-          title={capital(sample.type)}
+          title={capitalize(sample.type)}
           onClick={() => store.update((scene) => add(scene, sample.type))}
         >
           <Thumbnail item={sample} />

@@ -2,10 +2,10 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Picture } from "../draw/picture";
-import { dragged, stretched, turned } from "../gestures";
+import { dragged, rotated, stretched } from "../gestures";
 import { canvasKey } from "../keys";
 import { changeItem, findItem } from "../scene/edit";
-import type { Store } from "../scene/store";
+import type { SceneStore } from "../scene/store";
 import { CANVAS, type Item, type Point } from "../scene/types";
 import { HANDLES, Selection, TextEditor } from "./selection";
 
@@ -21,7 +21,7 @@ interface Drag {
   moved?: boolean;
 }
 
-export function Stage({ store, playing }: { store: Store; playing: boolean }) {
+export function Stage({ store, playing }: { store: SceneStore; playing: boolean }) {
   const { scene } = store;
   const canvas = useRef<HTMLDivElement>(null);
   const drag = useRef<Drag | undefined>(undefined);
@@ -64,7 +64,7 @@ export function Stage({ store, playing }: { store: Store; playing: boolean }) {
     const changes = side
       ? stretched(item, side, from, to, event.shiftKey)
       : handle
-        ? turned(item, to)
+        ? rotated(item, to)
         : dragged(item, from, to, others);
     store.update((current) => changeItem(current, item.id, changes), now);
   }

@@ -1,10 +1,10 @@
-/** The panel's part in filling a form: the offer, and the visitor's confirmation. No DOM. */
+/** Offers to fill in a form, and passes on the values that the visitor confirms. */
 
 import { asModel } from "../../actions/engine-model";
 import type { Api, Reply } from "../../shared/api";
 import { Observable } from "../../shared/observable";
-import type { Model } from "../answer-model";
-import type { FillResult, Form, Proposal, Values } from "./types";
+import type { AnswerModel } from "../answer-model";
+import type { FillResult, Form, FormValues, Proposal } from "./types";
 
 const LIFETIME_MS = 10 * 60 * 1000;
 
@@ -12,20 +12,20 @@ export interface FormOffer {
   form: Form;
   /** The visitor's messages about it. */
   said: string[];
-  values: Values;
+  values: FormValues;
   /** Whether the visitor gave details for it, beyond asking a question. */
   wanted: boolean;
   expires: number;
 }
 
-export class FormHelp extends Observable {
+export class FormAssistant extends Observable {
   result?: FillResult;
   /** Absent when the panel is a page of its own. */
   send?: (proposal: Proposal) => void;
 
   constructor(
     private readonly api: Api,
-    private readonly model: Model,
+    private readonly model: AnswerModel,
   ) {
     super();
   }
@@ -38,17 +38,17 @@ export class FormHelp extends Observable {
     signal: AbortSignal,
   ): Promise<FormOffer | undefined> {
     if (!this.send || !(reply.form || earlier)) return undefined;
-    const [forms, { concerns, hasDetails, propose }] = await Promise.all([
+    const [forms, { isAboutForm, hasDetails, propose }] = await Promise.all([
       this.#authorised(signal),
       import("./propose"),
     ]);
-    const goesOn = earlier && hasDetails(earlier.form, question);
-    const form = forms.find(({ id }) => id === (goesOn ? earlier.form.id : reply.form));
-    if (!form || !(goesOn || (form.lang === reply.lang && concerns(form, question)))) return;
-    const said = [...(goesOn ? earlier.said : []), question];
+    const continues = earlier && hasDetails(earlier.form, question);
+    const form = forms.find(({ id }) => id === (continues ? earlier.form.id : reply.form));
+    if (!form || !(continues || (form.lang === reply.lang && isAboutForm(form, question)))) return;
+    const said = [...(continues ? earlier.said : []), question];
     const wanted = hasDetails(form, question) || reply.status === "not_found";
     const byModel =
-      wanted && this.model.wanted
+      wanted && this.model.enabled
         ? await this.model.run(signal, async ({ engine }, signal) =>
             propose(form, said, asModel(await engine), signal),
           )
@@ -57,14 +57,14 @@ export class FormHelp extends Observable {
     return { form, said, values, wanted, expires: Date.now() + LIFETIME_MS };
   }
 
-  async confirm({ form, expires }: FormOffer, values: Values): Promise<void> {
+  async confirm({ form, expires }: FormOffer, values: FormValues): Promise<void> {
     const forms = await this.#authorised().catch(() => []);
-    if (!forms.some(({ id }) => id === form.id)) return this.report({ status: "withdrawn" });
+    if (!forms.some(({ id }) => id === form.id)) return this.showResult({ status: "withdrawn" });
     const { lang, fields } = form;
     this.send?.({ url: new URL(form.url, location.origin).href, lang, fields, values, expires });
   }
 
-  report(result: FillResult | undefined): void {
+  showResult(result: FillResult | undefined): void {
     this.result = result;
     this.changed();
   }

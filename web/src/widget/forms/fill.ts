@@ -1,7 +1,7 @@
 /** Writes confirmed values into the host page's form. The loader imports it when there are some. */
 
 import patterns from "../../../../src/tabside/text/extract/forms.json";
-import type { Field, FillResult, Proposal } from "./types";
+import type { FillResult, FormField, Proposal } from "./types";
 
 type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
@@ -9,13 +9,13 @@ const PRIVATE = new RegExp(patterns.private, "i");
 const CONSENT = new RegExp(patterns.consent, "i");
 const POLL_MS = 100;
 
-/** `patience` is how long a script may take to draw the form. */
-export async function fill(proposal: Proposal, patience: number): Promise<FillResult> {
+/** `waitMs` is how long the page's scripts may take to draw the form. */
+export async function fill(proposal: Proposal, waitMs: number): Promise<FillResult> {
   const { fields, values, lang, expires } = proposal;
   if (!(Date.now() < expires)) return { status: "expired" };
   const find = () => [...document.forms].find((form) => fields.every((field) => has(form, field)));
   let form = find();
-  for (let left = patience; !form && left > 0; left -= POLL_MS) {
+  for (let left = waitMs; !form && left > 0; left -= POLL_MS) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     form = find();
   }
@@ -33,13 +33,13 @@ export async function fill(proposal: Proposal, patience: number): Promise<FillRe
 }
 
 /** Not through `form.elements`, which a field named "elements" would hide. */
-function controls(form: HTMLFormElement, { name, type }: Field): Control[] {
+function controls(form: HTMLFormElement, { name, type }: FormField): Control[] {
   return [...form.querySelectorAll<Control>("input, textarea, select")].filter(
     (each) => (each.name || each.id) === name && each.type.replace("-one", "") === type,
   );
 }
 
-function has(form: HTMLFormElement, field: Field): boolean {
+function has(form: HTMLFormElement, field: FormField): boolean {
   const found = controls(form, field);
   const choices = found.flatMap<{ value: string }>((each) =>
     "options" in each ? [...each.options] : [each],

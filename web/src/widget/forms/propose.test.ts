@@ -2,9 +2,13 @@
 
 import { expect, test } from "vitest";
 import { propose } from "./propose";
-import type { Field, Form } from "./types";
+import type { Form, FormField } from "./types";
 
-const field = (name: string, holds: Field["holds"], options: Field["options"] = []): Field => ({
+const field = (
+  name: string,
+  holds: FormField["holds"],
+  options: FormField["options"] = [],
+): FormField => ({
   name,
   type: options.length ? "select" : "text",
   label: name,

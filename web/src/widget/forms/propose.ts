@@ -5,7 +5,7 @@ import type { Model } from "../../actions/types";
 import { findPhoneNumbers } from "../../shared/text/phone";
 import { escapeRegExp } from "../../shared/text/regexp";
 import { fold, terms, words } from "../../shared/text/terms";
-import type { Field, Form, Values } from "./types";
+import type { Form, FormField, FormValues } from "./types";
 
 const NAMING =
   /(?:my name(?: is|['’]s)|I am|I['’]m|this is|me llamo|mi nombre es|soy|ich hei(?:ß|ss)e|mein name ist|ich bin|je m['’]appelle|mon nom est|je suis|με λένε|ονομάζομαι) /giu;
@@ -23,7 +23,7 @@ const FINDERS = {
 };
 
 /** Whether a message is about the form, beyond having found it in a search. */
-export function concerns(form: Form, message: string): boolean {
+export function isAboutForm(form: Form, message: string): boolean {
   const purpose = new Set(terms(form.purpose, form.lang));
   return terms(message, form.lang).some((term) => purpose.has(term)) || hasDetails(form, message);
 }
@@ -37,11 +37,11 @@ export async function propose(
   said: string[],
   model: Model | undefined,
   signal: AbortSignal,
-): Promise<Values> {
-  const values: Values = {};
+): Promise<FormValues> {
+  const values: FormValues = {};
   const fill = (args: Record<string, string>) => {
     for (const field of form.fields) {
-      const value = expressed(field, args[field.argument] ?? "", said);
+      const value = valueIfStated(field, args[field.argument] ?? "", said);
       if (value) values[field.name] = value;
     }
   };
@@ -55,7 +55,7 @@ export async function propose(
 
   const found = form.fields.flatMap((field) => {
     const first = form.fields.find(({ holds }) => holds === field.holds);
-    const value = field.holds && field !== first ? undefined : plainly(field, said);
+    const value = field.holds && field !== first ? undefined : findStatedValue(field, said);
     return value ? [[field.argument, value]] : [];
   });
   await assistant.run([{ name: "fill", arguments: Object.fromEntries(found) }]);
@@ -64,27 +64,28 @@ export async function propose(
   return values;
 }
 
-/** From the latest message that gives one. A message that gives two gives none. */
-function plainly(field: Field, said: string[]): string | undefined {
+/** The field's value from the latest message that has any. Two different ones give nothing. */
+function findStatedValue(field: FormField, said: string[]): string | undefined {
   const find = field.holds
     ? FINDERS[field.holds]
-    : (text: string) => field.options.map(([, wording]) => wording).filter((w) => names(text, w));
+    : (text: string) =>
+        field.options.map(([, wording]) => wording).filter((w) => namesChoice(text, w));
   const [only, another] = new Set(said.map(find).findLast((found) => found.length));
   return another ? undefined : only;
 }
 
 /** Whether a text has all of a choice's words, and does not say no to it. */
-function names(text: string, choice: string): boolean {
+function namesChoice(text: string, choice: string): boolean {
   const [said, wanted] = [words(text), words(choice)];
   const at = said.findIndex((_, i) => wanted.every((word, j) => said[i + j] === word));
   const denied = said.slice(Math.max(0, at - 3), at).some((word) => NEGATIONS.has(word));
   return wanted.length > 0 && at >= 0 && !denied && !/^(yes|no|\d+)$/.test(fold(choice));
 }
 
-/** The field's value, if the visitor said it. */
-function expressed(field: Field, value: string, said: string[]): string | undefined {
+/** The value that a model proposed, but only if the visitor said it. */
+function valueIfStated(field: FormField, value: string, said: string[]): string | undefined {
   if (field.options.length) {
-    const named = plainly(field, said);
+    const named = findStatedValue(field, said);
     return field.options.find(([, wording]) => wording === value && wording === named)?.[0];
   }
   const escaped = escapeRegExp(value.trim());
@@ -93,6 +94,6 @@ function expressed(field: Field, value: string, said: string[]): string | undefi
   if (!typed) return undefined;
   const details = [...FINDERS.email(typed), ...FINDERS.tel(typed)];
   const isDetail = field.holds === "email" || field.holds === "tel";
-  const fits = isDetail ? plainly(field, said) === typed : details.length === 0;
+  const fits = isDetail ? findStatedValue(field, said) === typed : details.length === 0;
   return fits ? typed : undefined;
 }

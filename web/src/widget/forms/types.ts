@@ -2,7 +2,7 @@
 
 import type { Vocabulary } from "../../actions/types";
 
-export interface Field {
+export interface FormField {
   name: string;
   type: string;
   label: string;
@@ -18,15 +18,15 @@ export interface Form {
   url: string;
   purpose: string;
   lang: string;
-  fields: Field[];
+  fields: FormField[];
   vocabulary: Vocabulary;
 }
 
 /** By the field's name. */
-export type Values = Record<string, string>;
+export type FormValues = Record<string, string>;
 
 export interface Proposal extends Pick<Form, "url" | "lang" | "fields"> {
-  values: Values;
+  values: FormValues;
   /** In milliseconds since the epoch. */
   expires: number;
 }

@@ -1,3 +1,5 @@
+/** The panel's text in German. */
+
 import type { Strings } from "./en";
 
 export const de: Strings = {

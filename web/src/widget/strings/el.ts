@@ -1,3 +1,5 @@
+/** The panel's text in Greek. */
+
 import type { Strings } from "./en";
 
 export const el: Strings = {

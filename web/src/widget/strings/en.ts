@@ -1,3 +1,5 @@
+/** The panel's text in English. */
+
 export const en = {
   lang: "en",
   title: "Assistant",

@@ -1,3 +1,5 @@
+/** The panel's text in Spanish. */
+
 import type { Strings } from "./en";
 
 export const es: Strings = {

@@ -1,3 +1,5 @@
+/** The panel's text in French. */
+
 import type { Strings } from "./en";
 
 export const fr: Strings = {

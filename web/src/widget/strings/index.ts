@@ -1,3 +1,5 @@
+/** Picks the panel's language, and formats sizes in it. */
+
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { de } from "./de";
@@ -11,7 +13,7 @@ export type { Strings };
 export const Text = createContext(en);
 export const useText = (): Strings => useContext(Text);
 
-/** Those of the first language that the panel speaks. */
+/** The strings of the first of these languages that the panel has. */
 export function stringsFor(...wanted: (string | undefined)[]): Strings {
   const spoken = (lang?: string) => [en, es, el, de, fr].find((strings) => strings.lang === lang);
   return wanted.map(spoken).find(Boolean) ?? en;

@@ -1,3 +1,5 @@
+/** A reply: a written answer, a quote, small talk or "not found". */
+
 import { Fragment } from "preact";
 import type { Reply } from "../../shared/api";
 import { contactUrl, webUrl } from "../links";
@@ -5,7 +7,7 @@ import type { Reference } from "../reference";
 import { useText } from "../strings";
 import { Blocks } from "./blocks";
 import { Icon } from "./icon";
-import { Link, Nearest, Sources } from "./sources";
+import { ExternalLink, Nearest, Sources } from "./sources";
 
 export function Answer({ reply }: { reply: Reply }) {
   const text = useText();
@@ -92,9 +94,9 @@ function Contact({ contact }: Pick<Reply, "contact">) {
     <>
       <h3>{text.contact}</h3>
       <p class="contact">
-        <Link href={contactUrl(contact)}>
+        <ExternalLink href={contactUrl(contact)}>
           <bdi>{contact.replace(/^(mailto|tel):/i, "")}</bdi>
-        </Link>
+        </ExternalLink>
       </p>
     </>
   );
@@ -108,9 +110,9 @@ export function OutsideReference({ reference }: { reference: Reference }) {
         <Icon name="outside" />
         {text.reference}
       </p>
-      <Link href={webUrl(reference.url)}>
+      <ExternalLink href={webUrl(reference.url)}>
         <bdi>{reference.title || reference.url}</bdi>
-      </Link>
+      </ExternalLink>
       <p dir="auto">{reference.text ?? text.referenceFailed}</p>
     </div>
   );

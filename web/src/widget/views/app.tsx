@@ -1,7 +1,9 @@
+/** The panel: its header, and the conversation or the settings. */
+
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Services } from "../ask";
+import type { PanelServices } from "../ask";
 import type { Conversation } from "../conversation";
-import type { Width } from "../protocol";
+import type { PanelWidth } from "../protocol";
 import { useText } from "../strings";
 import { Composer } from "./composer";
 import { Icon, IconButton } from "./icon";
@@ -14,26 +16,26 @@ import { Thread } from "./thread";
 export type View = "chat" | "settings";
 
 /** What the host page does for the panel. */
-export interface Frame {
-  width: Width;
+export interface HostControls {
+  width: PanelWidth;
   close(): void;
   resize(): void;
 }
 
 interface Props {
   conversation: Conversation;
-  services: Services;
+  services: PanelServices;
   view: View;
   show(view: View): void;
   /** Absent when the panel is a page of its own. */
-  frame?: Frame;
+  hostControls?: HostControls;
 }
 
 export function focusQuestion(): void {
   document.querySelector<HTMLElement>(".composer textarea")?.focus();
 }
 
-export function App({ conversation, services, view, show, frame }: Props) {
+export function App({ conversation, services, view, show, hostControls }: Props) {
   const { model, search } = services;
   const searchWaits = search.needsConsent || search.session.progress;
   const text = useText();
@@ -41,7 +43,7 @@ export function App({ conversation, services, view, show, frame }: Props) {
   const focused = useRef<Element | null>(null);
   const toggleSettings = () => show(chatting ? "settings" : "chat");
 
-  // Controls come and go as answers and downloads proceed, and must not take the focus with them.
+  // When the focused control disappears, move the focus to one that is still there.
   useLayoutEffect(() => {
     if (focused.current?.isConnected !== false || !document.hasFocus()) return;
     document.querySelector<HTMLElement>(chatting ? ".composer textarea" : ".settings")?.focus();
@@ -49,7 +51,7 @@ export function App({ conversation, services, view, show, frame }: Props) {
 
   useLayoutEffect(() => {
     const onKey = ({ key, isComposing }: KeyboardEvent) => {
-      if (key === "Escape" && !isComposing) (chatting ? frame?.close : toggleSettings)?.();
+      if (key === "Escape" && !isComposing) (chatting ? hostControls?.close : toggleSettings)?.();
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
@@ -90,15 +92,17 @@ export function App({ conversation, services, view, show, frame }: Props) {
             onClick={toggleSettings}
           />
         )}
-        {frame && frame.width !== "full" && (
+        {hostControls && hostControls.width !== "full" && (
           <IconButton
-            icon={frame.width === "wide" ? "narrow" : "widen"}
-            label={frame.width === "wide" ? text.narrow : text.widen}
+            icon={hostControls.width === "wide" ? "narrow" : "widen"}
+            label={hostControls.width === "wide" ? text.narrow : text.widen}
             data-action="resize"
-            onClick={frame.resize}
+            onClick={hostControls.resize}
           />
         )}
-        {frame && <IconButton icon="close" label={text.close} onClick={frame.close} />}
+        {hostControls && (
+          <IconButton icon="close" label={text.close} onClick={hostControls.close} />
+        )}
       </header>
       {!chatting && <Settings services={services} onChosen={toggleSettings} />}
       <div class="chat" hidden={!chatting}>

@@ -1,11 +1,11 @@
 /** A quote, laid out as its page has it. All of its text stays text. */
 
-import type { Block, Item, Span } from "../../shared/api";
+import type { Block, ListItem, Span } from "../../shared/api";
 import { Code } from "./code";
 
 export function Blocks({ blocks }: { blocks: Block[] }) {
   const [only] = blocks;
-  // A mark on all that there is points at nothing.
+  // Highlighting the only sentence would add nothing.
   if (blocks.length === 1 && only?.kind === "paragraph" && only.spans.length === 1) {
     return <p dir="auto">{only.spans[0]?.text}</p>;
   }
@@ -31,8 +31,8 @@ function drawSpan({ text, marked }: Span) {
 }
 
 /** Each item holds the deeper ones that follow it. */
-function List({ items }: { items: Item[] }) {
-  const nested: [Item, Item[]][] = [];
+function List({ items }: { items: ListItem[] }) {
+  const nested: [ListItem, ListItem[]][] = [];
   for (const item of items) {
     const last = nested.at(-1);
     if (last && item.depth > last[0].depth) last[1].push(item);

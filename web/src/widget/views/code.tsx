@@ -1,3 +1,5 @@
+/** A code listing, with highlighting and a copy button. */
+
 import type { ComponentChild } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Block } from "../../shared/api";

@@ -1,3 +1,5 @@
+/** The box in which the visitor types a question. */
+
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Conversation } from "../conversation";
 import { useText } from "../strings";
@@ -28,7 +30,7 @@ export function Composer({ conversation, maxLength }: Props) {
     field.current?.focus();
     if (!draft.trim()) return;
     setDraft("");
-    conversation.interject(draft.trim());
+    conversation.askNow(draft.trim());
   }
 
   function onKeyDown(event: KeyboardEvent) {

@@ -1,11 +1,11 @@
 /** A form that the assistant offers to fill in. Nothing reaches the page before the click. */
 
-import type { FormHelp, FormOffer } from "../forms/assistant";
-import type { Field, FillResult, Values } from "../forms/types";
+import type { FormAssistant, FormOffer } from "../forms/assistant";
+import type { FillResult, FormField, FormValues } from "../forms/types";
 import { useText } from "../strings";
 import { Icon } from "./icon";
 
-export function FormCard({ offer, forms }: { offer: FormOffer; forms: FormHelp }) {
+export function FormCard({ offer, forms }: { offer: FormOffer; forms: FormAssistant }) {
   const text = useText();
   const { form, values, wanted } = offer;
 
@@ -13,7 +13,7 @@ export function FormCard({ offer, forms }: { offer: FormOffer; forms: FormHelp }
     event.preventDefault();
     const typed = new FormData(event.currentTarget as HTMLFormElement);
     const entries = form.fields.map(({ name }, at) => [name, String(typed.get(`${at}`)).trim()]);
-    forms.confirm(offer, Object.fromEntries(entries) as Values);
+    forms.confirm(offer, Object.fromEntries(entries) as FormValues);
   }
 
   return (
@@ -27,7 +27,7 @@ export function FormCard({ offer, forms }: { offer: FormOffer; forms: FormHelp }
       </summary>
       <form onSubmit={confirm}>
         {form.fields.map((field, at) => (
-          <Entry key={field.name} field={field} name={`${at}`} value={values[field.name]} />
+          <FieldInput key={field.name} field={field} name={`${at}`} value={values[field.name]} />
         ))}
         <p dir="auto">{text.form.terms}</p>
         <button type="submit" class="button primary" data-action="fill">
@@ -38,7 +38,15 @@ export function FormCard({ offer, forms }: { offer: FormOffer; forms: FormHelp }
   );
 }
 
-function Entry({ field, name, value = "" }: { field: Field; name: string; value?: string }) {
+function FieldInput({
+  field,
+  name,
+  value = "",
+}: {
+  field: FormField;
+  name: string;
+  value?: string;
+}) {
   const { type, label, options } = field;
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: one of the three is inside

@@ -1,3 +1,5 @@
+/** The panel's icons and icon buttons. */
+
 import type { ButtonHTMLAttributes } from "preact";
 import { CHAT, CLOSE } from "../icon-paths";
 

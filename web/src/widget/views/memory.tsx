@@ -1,10 +1,10 @@
 /** The part of the settings that is about the browser's memory. */
 
 import { useEffect, useState } from "preact/hooks";
-import type { Recollection } from "../memory-settings";
+import type { MemorySettings } from "../memory-settings";
 import { useText } from "../strings";
 
-export function MemorySettings({ memory }: { memory: Recollection }) {
+export function MemorySection({ memory }: { memory: MemorySettings }) {
   const text = useText();
   const [count, setCount] = useState(0);
   const [failed, setFailed] = useState(false);
@@ -13,7 +13,7 @@ export function MemorySettings({ memory }: { memory: Recollection }) {
 
   useEffect(() => void recount(), []);
 
-  // What an owner once allowed can still be erased.
+  // A visitor can still erase a memory that the owner has since turned off.
   if (!memory.allowed && count === 0) return null;
   return (
     <>
@@ -22,8 +22,8 @@ export function MemorySettings({ memory }: { memory: Recollection }) {
         <label class="switch">
           <input
             type="checkbox"
-            checked={memory.on}
-            onChange={({ currentTarget }) => after(memory.turn(currentTarget.checked))}
+            checked={memory.enabled}
+            onChange={({ currentTarget }) => after(memory.setEnabled(currentTarget.checked))}
           />
           <span dir="auto">{text.memorySwitch}</span>
         </label>

@@ -2,11 +2,11 @@
 
 import type { LoadProgress } from "../../models/engines/engine";
 import { sizeOf } from "../../models/size";
-import type { Model } from "../answer-model";
+import type { AnswerModel } from "../answer-model";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 
-export function ModelCard({ model }: { model: Model }) {
+export function ModelCard({ model }: { model: AnswerModel }) {
   const text = useText();
   const { status, place } = model;
   const { fault, progress } = model.session;

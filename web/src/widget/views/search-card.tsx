@@ -1,11 +1,11 @@
 /** With `privacy = device`: the offer of the search models, their progress, or their failure. */
 
-import type { Search } from "../../answers/search";
+import type { SiteSearch } from "../../answers/search";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 import { Loading } from "./model-card";
 
-export function SearchCard({ search }: { search: Search }) {
+export function SearchCard({ search }: { search: SiteSearch }) {
   const text = useText();
   const { offer, session } = search;
   const { progress, fault } = session;

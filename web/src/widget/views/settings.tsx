@@ -1,18 +1,20 @@
+/** The settings view: how answers are given, storage, memory and privacy. */
+
 import type { ComponentChildren } from "preact";
 import { PLACES, type Place } from "../../models/roles";
 import { sizeOf } from "../../models/size";
 
-import type { Services } from "../ask";
+import type { PanelServices } from "../ask";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
-import { MemorySettings } from "./memory";
+import { MemorySection } from "./memory";
 import { whyQuotes } from "./status";
 import { Storage } from "./storage";
 
 const ACTIONS = { browser: "allow-browser", gpu: "accept", cpu: "allow-cpu", cloud: "allow-cloud" };
 
 interface Props {
-  services: Services;
+  services: PanelServices;
   /** A model was chosen, and its progress shows in the conversation. */
   onChosen(): void;
 }
@@ -37,7 +39,7 @@ export function Settings({ services, onChosen }: Props) {
       ))}
       {model.config?.preparing && <p dir="auto">{text.notes.preparing}</p>}
       <Storage model={model} />
-      <MemorySettings memory={memory} />
+      <MemorySection memory={memory} />
       <h2>{text.privacy}</h2>
       <p dir="auto">
         {model.config?.privacy === "device" ? text.privacyOnDevice : text.privacyBody}

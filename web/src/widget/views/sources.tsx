@@ -44,10 +44,10 @@ function SourceItem({ source }: { source: Source }) {
   const [open, setOpen] = useState(false);
   return (
     <li>
-      <Link href={webUrl(source.url)}>
+      <ExternalLink href={webUrl(source.url)}>
         <Icon name="page" />
         <Name source={source} />
-      </Link>
+      </ExternalLink>
       <IconButton
         icon="expand"
         label={text.sourceText}
@@ -76,10 +76,10 @@ function NearestItem({ section }: { section: Excerpt }) {
         <div class="quote" ref={reveal}>
           <Blocks blocks={section.blocks} />
           {webUrl(section.url) && (
-            <Link href={webUrl(section.url)}>
+            <ExternalLink href={webUrl(section.url)}>
               {text.openPage}
               <Icon name="outside" />
-            </Link>
+            </ExternalLink>
           )}
         </div>
       )}
@@ -100,7 +100,7 @@ function Name({ source, opening }: { source: Source; opening?: string }) {
 }
 
 /** A new tab keeps the conversation, and a loaded model, alive in this one. */
-export function Link({ href, children }: { href?: string; children: ComponentChildren }) {
+export function ExternalLink({ href, children }: { href?: string; children: ComponentChildren }) {
   const text = useText();
   if (!href) return <span class="link">{children}</span>;
   return (

@@ -1,7 +1,7 @@
-/** The panel's state in words, for the eye and for screen readers. */
+/** Puts the panel's state into words, for display and for screen readers. */
 
 import { ApiError } from "../../shared/api";
-import type { Model } from "../answer-model";
+import type { AnswerModel } from "../answer-model";
 import type { Exchange } from "../conversation";
 import { type Strings, useText } from "../strings";
 
@@ -17,25 +17,25 @@ const OBSTACLE_NOTES = {
 } as const;
 
 /** Why there is no model on offer. */
-export function whyQuotes(model: Model, { notes }: Strings): string {
-  if (model.awaited) return notes.preparing;
+export function whyQuotes(model: AnswerModel, { notes }: Strings): string {
+  if (model.preparing) return notes.preparing;
   const offer = model.offerAt("gpu");
   if (!offer) return notes.quotes;
   return offer.obstacle ? notes[OBSTACLE_NOTES[offer.obstacle]] : notes.language;
 }
 
-function readyNote({ session, stored }: Model, { notes }: Strings): string {
+function readyNote({ session, stored }: AnswerModel, { notes }: Strings): string {
   const kept = session.offer && stored.includes(session.offer.place);
   return kept ? notes.ready : `${notes.ready} ${notes.notKept}`;
 }
 
-export function modelNote(model: Model, text: Strings): string {
+export function modelNote(model: AnswerModel, text: Strings): string {
   if (model.status === "ready") return readyNote(model, text);
   const unexplained = model.status === "unavailable" || model.status === "checking";
   return unexplained ? whyQuotes(model, text) : text.notes.quotes;
 }
 
-export function writingText({ session }: Model, text: Strings): string {
+export function writingText({ session }: AnswerModel, text: Strings): string {
   return session.offer?.place === "cloud" ? text.writingInCloud : text.writing;
 }
 
@@ -55,15 +55,15 @@ function describeExchange(exchange: Exchange, text: Strings): string {
   return reply.status === "answered" ? `${text.tier[reply.tier]}: ${reply.text}` : text.notFound;
 }
 
-function describeModel(model: Model, text: Strings): string {
+function describeModel(model: AnswerModel, text: Strings): string {
   const { fault, progress } = model.session;
   if (fault) return text.faults[fault];
   if (progress) return text[progress.stage];
   return model.status === "ready" ? readyNote(model, text) : "";
 }
 
-/** Reads out the answer alone. A live thread would read its links and buttons too. */
-export function Announcer({ exchange, model }: { exchange?: Exchange; model: Model }) {
+/** Announces only the answer. A live region on the thread would read links and buttons too. */
+export function Announcer({ exchange, model }: { exchange?: Exchange; model: AnswerModel }) {
   const text = useText();
   return (
     <div class="unseen">

@@ -2,10 +2,10 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { type StoredModel, storedModels } from "../../models/cache/store";
-import type { Model } from "../answer-model";
+import type { AnswerModel } from "../answer-model";
 import { formatSize, useText } from "../strings";
 
-export function Storage({ model }: { model: Model }) {
+export function Storage({ model }: { model: AnswerModel }) {
   const text = useText();
   const [failed, setFailed] = useState(false);
   const [stored, setStored] = useState<StoredModel[]>([]);

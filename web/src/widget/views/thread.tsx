@@ -1,5 +1,7 @@
+/** The list of questions and answers. */
+
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Services } from "../ask";
+import type { PanelServices } from "../ask";
 import type { Conversation, Exchange } from "../conversation";
 import { useText } from "../strings";
 import { Answer, OutsideReference } from "./answer";
@@ -10,7 +12,7 @@ import { problemText, writingText } from "./status";
 
 interface Props {
   conversation: Conversation;
-  services: Services;
+  services: PanelServices;
   /** Whether questions must wait for the search models. */
   waiting: boolean;
 }

@@ -1,6 +1,8 @@
-import type { Lists } from "./lists";
+/** The checker's German word lists. */
 
-export const de: Lists = {
+import type { WordLists } from "./lists";
+
+export const de: WordLists = {
   numbers: `null eins|ein|eine|einen|einem|einer zwei|beide drei vier funf sechs sieben acht neun
     zehn elf zwolf dreizehn vierzehn funfzehn sechzehn siebzehn achtzehn neunzehn zwanzig`,
   tens: "dreissig vierzig funfzig sechzig siebzig achtzig neunzig",

@@ -1,6 +1,8 @@
-import type { Lists } from "./lists";
+/** The checker's Greek word lists. */
 
-export const el: Lists = {
+import type { WordLists } from "./lists";
+
+export const el: WordLists = {
   numbers: `μηδεν ενα|ενας|μια|εναν δυο τρια|τρεις τεσσερα|τεσσερις πεντε εξι επτα|εφτα οκτω|οχτω
     εννεα|εννια δεκα εντεκα δωδεκα δεκατρια|δεκατρεις δεκατεσσερα|δεκατεσσερις δεκαπεντε δεκαεξι
     δεκαεπτα δεκαοκτω δεκαεννεα εικοσι`,

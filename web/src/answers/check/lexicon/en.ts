@@ -1,6 +1,8 @@
-import type { Lists } from "./lists";
+/** The checker's English word lists. */
 
-export const en: Lists = {
+import type { WordLists } from "./lists";
+
+export const en: WordLists = {
   numbers: `zero one two three four five six seven eight nine ten eleven
     twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty`,
   tens: "thirty forty fifty sixty seventy eighty ninety",

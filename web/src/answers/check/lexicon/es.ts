@@ -1,6 +1,8 @@
-import type { Lists } from "./lists";
+/** The checker's Spanish word lists. */
 
-export const es: Lists = {
+import type { WordLists } from "./lists";
+
+export const es: WordLists = {
   numbers: `cero uno|un|una dos|ambos tres cuatro cinco seis siete ocho nueve diez once doce trece
     catorce quince dieciseis diecisiete dieciocho diecinueve veinte`,
   tens: "treinta cuarenta cincuenta sesenta setenta ochenta noventa",

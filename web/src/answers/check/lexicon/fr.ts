@@ -1,6 +1,8 @@
-import type { Lists } from "./lists";
+/** The checker's French word lists. */
 
-export const fr: Lists = {
+import type { WordLists } from "./lists";
+
+export const fr: WordLists = {
   numbers:
     "zero un|une deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize dix-sept dix-huit dix-neuf vingt",
   tens: "trente quarante cinquante soixante septante huitante nonante",

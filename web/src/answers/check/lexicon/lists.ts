@@ -1,8 +1,10 @@
+/** The word lists that the checker needs for each language. */
+
 /**
- * One language's words, without capitals or accents. A list is separated by spaces, and "|" joins
- * the entries that mean the same. A pattern is the source of a regular expression.
+ * Words have no capitals or accents. A list is separated by spaces, and "|" joins the entries that
+ * mean the same. A pattern is the source of a regular expression.
  */
-export interface Lists {
+export interface WordLists {
   /** Zero to twenty, in order. */
   numbers: string;
   /** Thirty to ninety, in order. */

@@ -1,3 +1,5 @@
+/** Reading a LiteRT-LM reply. */
+
 import { expect, test } from "vitest";
 import { resultIn } from "./result";
 

@@ -1,4 +1,4 @@
-/** What a LiteRT-LM model has replied. */
+/** Extracts the text or the JSON result from a LiteRT-LM reply. */
 
 import { Validator } from "@cfworker/json-schema";
 import type { Message } from "@litert-lm/core";

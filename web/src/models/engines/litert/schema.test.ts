@@ -1,3 +1,5 @@
+/** Merging tools' schemas for LiteRT-LM. */
+
 import { expect, test } from "vitest";
 
 import { toolSchema } from "./schema";

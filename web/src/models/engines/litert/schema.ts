@@ -1,4 +1,4 @@
-/** LiteRT-LM's tools take only a small part of JSON Schema. */
+/** Converts a JSON Schema to the subset that LiteRT-LM's tools accept. */
 
 import type { Schema as ToolSchema } from "@litert-lm/core";
 

@@ -2,17 +2,17 @@
 
 import { Backend, Engine, loadLiteRtLm, type Message, SamplerType } from "@litert-lm/core";
 import type { Generation, Prompt } from "../engine";
-import { host } from "../worker-host";
+import { hostEngine } from "../worker-host";
 import { resultIn, TOOL, textOf } from "./result";
 import { toolSchema } from "./schema";
 
-// Returns i8x16.relaxed_swizzle of two constants, and so is valid only with relaxed SIMD.
+// A wasm module that uses i8x16.relaxed_swizzle, and so is valid only with relaxed SIMD.
 const RELAXED_SIMD = [
   ...[0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 15, 1, 13, 0],
   ...[65, 1, 253, 15, 65, 2, 253, 15, 253, 128, 2, 11],
 ];
 
-host(async ({ files, folder, context }) => {
+hostEngine(async ({ files, folder, context }) => {
   // Of the SDK's four builds, the fastest and the one that runs everywhere are served.
   const fast = "Suspending" in WebAssembly && WebAssembly.validate(new Uint8Array(RELAXED_SIMD));
   Object.assign(self, { Module: { locateFile: (name: string) => folder + name } });

@@ -1,4 +1,4 @@
-/** The same language, in the form that XGrammar compiles quickly. */
+/** Rewrites a grammar into a form that XGrammar compiles quickly. */
 
 const LITERAL_OR_TEXT = /"(?:[^"\\]|\\.)*"|\[(?:[^\]\\]|\\.)*\]|char\{(\d+),\d+\}/g;
 

@@ -2,7 +2,7 @@
 
 import { type ChatCompletionChunk, MLCEngine, type ResponseFormat } from "@mlc-ai/web-llm";
 import type { Generation, Prompt } from "../engine";
-import { host } from "../worker-host";
+import { hostEngine } from "../worker-host";
 import { forXGrammar } from "./grammar";
 
 /** Never fetched: the files are under this address in the cache below. */
@@ -23,7 +23,7 @@ function serveAsCache(files: Map<string, Blob>): void {
   Object.defineProperty(self, "caches", { value: { open: async () => cache } });
 }
 
-host(async ({ files, context }) => {
+hostEngine(async ({ files, context }) => {
   serveAsCache(files);
   const record = { model: BASE, model_id: "model", model_lib: `${BASE}model.wasm` };
   const engine = new MLCEngine({ appConfig: { model_list: [record], cacheBackend: "cache" } });

@@ -1,7 +1,6 @@
-/** llama.cpp takes longer to apply a chat template to many turns than a GPU takes to write two
- * tokens, so the simplest templates are applied here. */
+/** Applies the simplest chat templates, which is quicker here than in llama.cpp. */
 
-import type { Message } from "../engine";
+import type { ChatMessage } from "../engine";
 
 const ENDING =
   "{{'<|im_start|>' + message['role'] + '\n' + message['content'] + '<|im_end|>' + '\n'}}" +
@@ -9,7 +8,7 @@ const ENDING =
 const TUNED = "<|im_start|>{{ messages[-1].content }}<|im_end|>";
 
 /** The prompt, if the template is a tuned model's, or plain ChatML with no system message to add. */
-export function asChatML(messages: Message[], template: string): string | undefined {
+export function asChatML(messages: ChatMessage[], template: string): string | undefined {
   if (template === TUNED) return `<|im_start|>${messages.at(-1)?.content}<|im_end|>`;
   if (!template.endsWith(ENDING) || messages[0]?.role !== "system") return undefined;
   const turns = messages.map(({ role, content }) => `<|im_start|>${role}\n${content}<|im_end|>\n`);

@@ -1,6 +1,6 @@
 /** Reads chosen metadata from a GGUF file, skipping the rest so as not to hold up the page. */
 
-import { nextTurn } from "../../../shared/yield";
+import { yieldToPage } from "../../../shared/yield";
 
 const MAGIC = 0x46554747;
 /** Room for the largest vocabularies in use, with their merges. */
@@ -38,7 +38,7 @@ export async function readMetadata(file: Blob, wanted: string[]): Promise<unknow
     const [type, length] = [integer(4), integer(8)];
     const items: unknown[] = [];
     while (items.length < length) {
-      if (items.push(value(type, keep)) % SLICE === 0) await nextTurn();
+      if (items.push(value(type, keep)) % SLICE === 0) await yieldToPage();
     }
     return items;
   }

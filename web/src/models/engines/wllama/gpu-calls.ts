@@ -1,11 +1,12 @@
+/** Batches and caches llama.cpp's WebGPU calls. */
+
 /**
- * Spares the GPU most of llama.cpp's calls. For each token it waits some twenty times for an idle
- * queue, and for each of hundreds of operations it uploads a few bytes and makes a bind group that
- * it made for the token before. With a small model, that takes longer than the arithmetic.
- *
- * Runs in wllama's worker. It is sent as source text, so it can use nothing outside itself.
+ * For each token, llama.cpp waits some twenty times for an idle queue. For each of hundreds of
+ * operations it uploads a few bytes and remakes a bind group. With a small model, that takes longer
+ * than the arithmetic. This function is sent to wllama's worker as source text, so it can use
+ * nothing outside itself.
  */
-export function thrift(): void {
+export function reduceGpuCalls(): void {
   if (typeof GPUQueue === "undefined") return;
   const { writeBuffer, submit, onSubmittedWorkDone } = GPUQueue.prototype;
   const { createBindGroup } = GPUDevice.prototype;

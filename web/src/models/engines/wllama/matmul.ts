@@ -1,11 +1,11 @@
+/** Replaces llama.cpp's matrix multiplication shader with a faster one. */
+
 /**
- * A prompt is read by products of matrices. For Q4_0 and Q8_0 weights, this swaps the inner loop of
- * llama.cpp's shader for one that is unrolled and moves four numbers at a time. It adds the same
- * terms in the same order.
- *
- * Runs in wllama's worker. It is sent as source text, so it can use nothing outside itself.
+ * For Q4_0 and Q8_0 weights, the shader's inner loop becomes one that is unrolled and moves four
+ * numbers at a time. It adds the same terms in the same order. This function is sent to wllama's
+ * worker as source text, so it can use nothing outside itself.
  */
-export function quickProducts(): void {
+export function speedUpMatmul(): void {
   if (typeof GPUDevice === "undefined") return;
   const each = (count: number, line: (at: number) => string, between = "\n") =>
     Array.from({ length: count }, (_, at) => line(at)).join(between);

@@ -2,7 +2,7 @@
 
 import { type LoadModelParams, Wllama, WllamaAbortError, WllamaError } from "@wllama/wllama";
 import { untilAborted } from "../../../shared/abort";
-import { describe } from "../../../shared/errors";
+import { errorMessage } from "../../../shared/errors";
 import { EngineError, importOrFail } from "../../errors";
 import type { Device } from "../engine";
 import { patched } from "./patch";
@@ -17,7 +17,7 @@ const PARAMS: Record<Device, LoadModelParams> = {
 const SILENCE_LIMIT_S = 120;
 
 /** wllama cannot send the score of a token that is only part of a character. */
-export class SplitCharacter extends Error {}
+export class SplitCharacterError extends Error {}
 
 export class Runtime {
   readonly #end = new AbortController();
@@ -86,8 +86,9 @@ export class Runtime {
       if (error instanceof WllamaAbortError) throw error;
       if (error instanceof WllamaError && error.type === "inference_error") throw error;
       // An exception in llama.cpp is logged, and reaches wllama only as an unreadable reply.
-      if (this.#firstError.includes("invalid UTF-8")) throw new SplitCharacter(this.#firstError);
-      this.#crash(this.#firstError || describe(error));
+      if (this.#firstError.includes("invalid UTF-8"))
+        throw new SplitCharacterError(this.#firstError);
+      this.#crash(this.#firstError || errorMessage(error));
       throw signal.reason;
     } finally {
       clearInterval(watchdog);

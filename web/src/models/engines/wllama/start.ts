@@ -3,23 +3,24 @@
 import type { ChatCompletionChunk, RawCompletionChunk } from "@wllama/wllama";
 import { untilAborted } from "../../../shared/abort";
 import type { Writer } from "../../../shared/api";
-import { describe } from "../../../shared/errors";
+import { errorMessage } from "../../../shared/errors";
 import { Queue } from "../../../shared/queue";
 import { EngineError } from "../../errors";
-import type { Device, Engine, Generation, Message, Prompt } from "../engine";
+import type { ChatMessage, Device, Engine, Generation, Prompt } from "../engine";
 import { asChatML } from "./chatml";
-import { thrift } from "./gpu-calls";
-import { quickProducts } from "./matmul";
-import { Runtime, SplitCharacter } from "./runtime";
-import { Vocabulary } from "./tokens";
+import { reduceGpuCalls } from "./gpu-calls";
+import { speedUpMatmul } from "./matmul";
+import { Runtime, SplitCharacterError } from "./runtime";
+import { ModelTokens } from "./tokens";
 
 type Chunk = ChatCompletionChunk | RawCompletionChunk;
-type Choice = Chunk["choices"][number];
-type Request = { messages: Message[]; max_tokens: number; abortSignal?: AbortSignal };
+type ChunkChoice = Chunk["choices"][number];
+type CompletionRequest = { messages: ChatMessage[]; max_tokens: number; abortSignal?: AbortSignal };
 
-export const GPU_PATCHES = [thrift, quickProducts];
+export const GPU_PATCHES = [reduceGpuCalls, speedUpMatmul];
 
-const textOf = (choice: Choice) => ("text" in choice ? choice.text : (choice.delta.content ?? ""));
+const textOf = (choice: ChunkChoice) =>
+  "text" in choice ? choice.text : (choice.delta.content ?? "");
 
 export async function start(
   writer: Writer,
@@ -31,30 +32,30 @@ export async function start(
   const runtime = new Runtime(GPU_PATCHES);
   try {
     const loading = Promise.all([
-      Vocabulary.read(new Blob(blobs)),
+      ModelTokens.read(new Blob(blobs)),
       runtime.load(blobs, writer.context, device),
     ]);
-    const [vocabulary] = await untilAborted(loading, signal);
-    return new WllamaEngine(writer, runtime, vocabulary);
+    const [tokens] = await untilAborted(loading, signal);
+    return new WllamaEngine(writer, runtime, tokens);
   } catch (error) {
     runtime.stop(error);
     if (signal.aborted || error instanceof EngineError) throw error;
-    throw new EngineError("crashed", `The model did not load: ${describe(error)}`);
+    throw new EngineError("crashed", `The model did not load: ${errorMessage(error)}`);
   }
 }
 
 class WllamaEngine implements Engine {
   readonly #runtime: Runtime;
-  readonly #vocabulary: Vocabulary;
+  readonly #tokens: ModelTokens;
   readonly #queue = new Queue();
 
   constructor(
     readonly writer: Writer,
     runtime: Runtime,
-    vocabulary: Vocabulary,
+    tokens: ModelTokens,
   ) {
     this.#runtime = runtime;
-    this.#vocabulary = vocabulary;
+    this.#tokens = tokens;
   }
 
   async generate(prompt: Prompt, signal: AbortSignal): Promise<Generation> {
@@ -67,14 +68,14 @@ class WllamaEngine implements Engine {
     const scored: Chunk[] = [];
     const completing = prompt.scored ? this.#score(request, scored) : this.#complete(request);
     const chunks = await untilAborted(completing, signal);
-    const choices = chunks.flatMap<Choice>((chunk) => chunk.choices);
+    const choices = chunks.flatMap<ChunkChoice>((chunk) => chunk.choices);
     const finish = choices.findLast((choice) => choice.finish_reason)?.finish_reason;
     const usage = chunks.findLast((chunk) => chunk.usage)?.usage;
     const scores = scored
-      .flatMap<Choice>((chunk) => chunk.choices)
+      .flatMap<ChunkChoice>((chunk) => chunk.choices)
       .flatMap(({ logprobs }) => logprobs?.content ?? []);
     return {
-      text: this.#vocabulary.unescape(choices.map(textOf).join("")),
+      text: this.#tokens.unescape(choices.map(textOf).join("")),
       finish: finish === "stop" || finish === "length" ? finish : undefined,
       promptTokens: usage?.prompt_tokens,
       outputTokens: usage?.completion_tokens,
@@ -88,15 +89,15 @@ class WllamaEngine implements Engine {
    * wllama has no call to tokenize. But llama.cpp refuses a prompt that is too long before it
    * computes anything, and says how long it is, so the prompt is padded until it must be refused.
    */
-  async countTokens(messages: Message[]): Promise<number> {
+  async countTokens(messages: ChatMessage[]): Promise<number> {
     // llama.cpp rounds the context up to a multiple of 256.
     const padding = this.writer.context + 256;
     const padded = this.#escape(messages);
     const last = padded.at(-1);
     if (!last) return 0;
-    last.content += this.#vocabulary.filler.repeat(padding);
+    last.content += this.#tokens.filler.repeat(padding);
     const refusal = await this.#complete({ messages: padded, max_tokens: 1 }).catch((e) => e);
-    const length = /request \((\d+) tokens\) exceeds/.exec(describe(refusal))?.[1];
+    const length = /request \((\d+) tokens\) exceeds/.exec(errorMessage(refusal))?.[1];
     if (!length) throw refusal;
     return Number(length) - padding;
   }
@@ -105,31 +106,31 @@ class WllamaEngine implements Engine {
     this.#runtime.stop(new EngineError("crashed", "The model was closed."));
   }
 
-  #escape(messages: Message[]): Message[] {
+  #escape(messages: ChatMessage[]): ChatMessage[] {
     return messages.map(({ role, content }) => ({
       role,
-      content: this.#vocabulary.escape(content),
+      content: this.#tokens.escape(content),
     }));
   }
 
   #constraint({ grammar, schema }: Prompt) {
     if (grammar || !schema) return { grammar };
     // llama.cpp's JSON grammar allows indentation and a code fence, which only cost tokens.
-    const bans = this.#vocabulary.layoutTokens.map((token) => [token, false]);
+    const bans = this.#tokens.layoutTokens.map((token) => [token, false]);
     return { json_schema: schema, logit_bias: Object.fromEntries(bans) };
   }
 
   /** `scored` gets the reply as far as it can be scored. If that is not all, it is written again. */
-  #score(request: Request, scored: Chunk[]): Promise<Chunk[]> {
+  #score(request: CompletionRequest, scored: Chunk[]): Promise<Chunk[]> {
     const scoring = { ...request, logprobs: true, top_logprobs: 1 };
     return this.#complete(scoring, scored).catch((error) => {
-      if (error instanceof SplitCharacter) return this.#complete(request);
+      if (error instanceof SplitCharacterError) return this.#complete(request);
       throw error;
     });
   }
 
-  /** An aborted request keeps its turn until the worker has let go of it. */
-  #complete({ messages, ...request }: Request, chunks: Chunk[] = []): Promise<Chunk[]> {
+  /** An aborted request holds the queue until the worker has finished with it. */
+  #complete({ messages, ...request }: CompletionRequest, chunks: Chunk[] = []): Promise<Chunk[]> {
     return this.#queue.add(async () => {
       request.abortSignal?.throwIfAborted();
       await this.#runtime.run((wllama, alive) => {

@@ -1,8 +1,10 @@
+/** The handling of a GGUF model's special tokens. */
+
 import { expect, test } from "vitest";
-import { Vocabulary } from "./tokens";
+import { ModelTokens } from "./tokens";
 
 const tokens = ["<|im_end|>", "[INST]", "<think>", "  ", "<b>", "ĊĠĠ", "```", "Ġ"];
-const vocabulary = new Vocabulary("gpt2", tokens, [3, 3, 4, 4, 1, 1, 1, 1], 0);
+const vocabulary = new ModelTokens("gpt2", tokens, [3, 3, 4, 4, 1, 1, 1, 1], 0);
 
 test.each(["<|im_end|>", "[INST]", "<think>"])("%s is broken up and restored", (special) => {
   const text = `a${special}${special} <|im_${special}end|>`;
@@ -22,6 +24,6 @@ test("half a surrogate pair is replaced", () => {
 
 test("layout tokens are found in both spellings", () => {
   expect(vocabulary.layoutTokens).toEqual([5, 6]);
-  const pieces = new Vocabulary("llama", ["</s>", "<0x0A>", "\n\n", "Ċ"], [3, 6, 1, 1], 0);
+  const pieces = new ModelTokens("llama", ["</s>", "<0x0A>", "\n\n", "Ċ"], [3, 6, 1, 1], 0);
   expect(pieces.layoutTokens).toEqual([1, 2]);
 });

@@ -9,7 +9,7 @@ const SPECIAL_TYPES = [2, 3, 4];
 const LAYOUT = { gpt2: /[Ċĉ`]/, other: /[\n\t`]|^<0x(09|0A|60)>$/ };
 const ZERO_WIDTH_SPACE = "\u200b";
 
-export class Vocabulary {
+export class ModelTokens {
   /** Text that is always exactly one token, whatever surrounds it. */
   readonly filler: string;
   /** The tokens that indent JSON or fence it. A JSON string can escape these characters. */
@@ -28,13 +28,13 @@ export class Vocabulary {
     this.#special = new RegExp(`(?=${patterns.join("|")}).`, "gsu");
   }
 
-  static async read(model: Blob): Promise<Vocabulary> {
+  static async read(model: Blob): Promise<ModelTokens> {
     const keys = ["model", "tokens", "token_type", "eos_token_id"];
     const values = await readMetadata(
       model,
       keys.map((key) => `tokenizer.ggml.${key}`),
     );
-    return new Vocabulary(...(values as ConstructorParameters<typeof Vocabulary>));
+    return new ModelTokens(...(values as ConstructorParameters<typeof ModelTokens>));
   }
 
   /** Break up special tokens invisibly, so that `<|im_end|>` in a page cannot end a turn. */

@@ -1,4 +1,6 @@
-export type Fault =
+/** The result of checking a draft, and the reasons for rejecting one. */
+
+export type DraftFault =
   | "empty"
   | "repetition"
   | "commentary"
@@ -13,18 +15,22 @@ export type Fault =
 
 export interface Rejection {
   ok: false;
-  fault: Fault;
+  fault: DraftFault;
   /** The offending figure, name or words. */
   detail: string;
 }
 
 /** `cited` holds indexes into the evidence, best first. */
-export type Verdict = { ok: true; cited: number[] } | Rejection;
+export type CheckResult = { ok: true; cited: number[] } | Rejection;
 
-export const reject = (fault: Fault, detail: string): Rejection => ({ ok: false, fault, detail });
+export const reject = (fault: DraftFault, detail: string): Rejection => ({
+  ok: false,
+  fault,
+  detail,
+});
 
-/** The first rejection that `judge` makes of any item. */
-export function firstFault<T>(
+/** The first rejection that `judge` returns for any item. */
+export function firstRejection<T>(
   items: Iterable<T>,
   judge: (item: T) => Rejection | undefined,
 ): Rejection | undefined {
