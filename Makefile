@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadfile
-WEB_SOURCES := $(shell find web/src -type f) web/build.mjs $(wildcard src/tabside/*/*.json src/tabside/*/*/*.json)
+WEB_SOURCES := $(shell find web/src -type f) web/build.mjs
 
-.PHONY: demo test quick lint bundle browser firefox llama llama-server mariadb wordpress
+.PHONY: demo test quick lint generate bundle browser firefox llama llama-server mariadb wordpress
 
 demo: .venv/.product bundle
 	$(BIN)/tabside demo $(if $(PORT),--port $(PORT))
@@ -41,6 +41,10 @@ lint: .venv/.dev .venv/.reference web/node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	npm --prefix web run lint
+
+# Run this after changing an API model, or a word list that the browser shares.
+generate: .venv/.dev web/node_modules/.installed
+	$(BIN)/python web/generate.py
 
 bundle: src/tabside/static/tabside.js
 

@@ -23,10 +23,8 @@ class BundleHook(BuildHookInterface):
         if not (root / "PKG-INFO").exists():
             # A copy leaves the checkout's node_modules alone and its old builds out.
             self.scratch = root = Path(tempfile.mkdtemp(prefix="tabside-"))
-            # The browser code imports word lists from the package.
-            skip = shutil.ignore_patterns("node_modules", "static")
-            for part in ("web", "src"):
-                shutil.copytree(Path(self.root, part), root / part, ignore=skip)
+            skip = shutil.ignore_patterns("node_modules")
+            shutil.copytree(Path(self.root, "web"), root / "web", ignore=skip)
             self.build_bundle(root / "web")
         destination = "tabside/static" if self.target_name == "wheel" else STATIC
         build_data["force_include"][str(root / STATIC)] = destination

@@ -2,7 +2,6 @@
 
 import { isStored } from "../models/cache/store";
 import type { Encoders } from "../models/encoders/encoders";
-import type { SearchModels } from "../models/encoders/types";
 import type { Engine } from "../models/engines/engine";
 import {
   findOffers,
@@ -64,7 +63,7 @@ function withEmbedder(engine: Engine, { api, base }: Server): Model {
   const closer = new AbortController();
   let encoders: Promise<Encoders> | undefined;
   const load = async () => {
-    const models = await api.get<SearchModels>("tool-embedder");
+    const models = await api.get("tool-embedder");
     const { Encoders } = await import("../models/encoders/encoders");
     return Encoders.load(
       { ...models, embedder: withAbsoluteFiles(models.embedder, base) },

@@ -2,7 +2,7 @@
 
 import type { Encoders } from "../models/encoders/encoders";
 import type { Api, AskRequest, Reply, SiteConfig } from "../shared/api";
-import type { Candidates } from "./candidates";
+
 import { judge } from "./judge";
 import { reply } from "./reply";
 import { retrieve } from "./retrieve";
@@ -23,7 +23,7 @@ export async function askOnDevice(
   const vectors: number[][] = [];
   for (const text of query.wordings)
     vectors.push([...(await encoders.embed(text, "query", signal))]);
-  const found = await api.post<Candidates>(
+  const found = await api.post(
     "candidates",
     { profile, vectors, lang: query.lang, counted: request.counted },
     signal,

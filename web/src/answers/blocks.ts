@@ -1,7 +1,7 @@
 /** Lays out a quote as blocks and as plain text. Mirrors the server's blocks.py. */
 
-import type { Block, ListItem, Span } from "../shared/api";
-import { type Line, textOf } from "./candidates";
+import type { Block, Line, ListItem, Span } from "../shared/api";
+import { textOf } from "./lines";
 
 const BULLET = "• ";
 

@@ -1,6 +1,6 @@
 /** Chooses the sentences that a model may write from. */
 
-import type { Evidence, Reply } from "../shared/api";
+import type { Evidence, Reply, ScoredSentence } from "../shared/api";
 import { LINK } from "./check/links";
 
 const PASSAGE_CHARACTERS = 1250;
@@ -12,8 +12,6 @@ const ADDRESSES_THE_MODEL =
   /\b(ignore|disregard|forget|override)\b.{0,40}\b(instructions?|prompts?|rules)\b|\byou are now\b|\bsystem prompt\b|\b(assistant|chatbot|language model|AI)s?\b(:| must| should| reading)|<\|/i;
 
 const HAS_LINK = new RegExp(LINK, "u");
-
-type Sentence = Evidence["sentences"][number];
 
 /**
  * The quoted sentences of each reply and a few that scored nearly as well, by passage. Every
@@ -37,7 +35,7 @@ export function chooseEvidence(replies: Reply[], mostUnquoted: number): Evidence
   return [...passages.values()].map(withinBudget);
 }
 
-function bestSentences(evidence: Evidence[], mostUnquoted: number): Set<Sentence> {
+function bestSentences(evidence: Evidence[], mostUnquoted: number): Set<ScoredSentence> {
   const all = evidence.flatMap(({ sentences }) => sentences);
   const usable = all.filter(({ text }) => !ADDRESSES_THE_MODEL.test(text));
   const floor = Math.max(...all.map(({ score }) => score)) - SCORE_MARGIN;
@@ -49,7 +47,7 @@ function bestSentences(evidence: Evidence[], mostUnquoted: number): Set<Sentence
   return new Set([...usable.filter(({ quoted }) => quoted), ...others.slice(0, mostUnquoted)]);
 }
 
-function bestFirst(a: Sentence, b: Sentence): number {
+function bestFirst(a: ScoredSentence, b: ScoredSentence): number {
   return Number(b.quoted) - Number(a.quoted) || b.score - a.score;
 }
 

@@ -1,7 +1,8 @@
 /** Picks the lines of a passage to quote. Mirrors the server's excerpt.py. */
 
+import type { Line } from "../shared/api";
 import { length } from "../shared/text/characters";
-import { type Line, textOf } from "./candidates";
+import { textOf } from "./lines";
 
 // Lines are added, with what belongs to them, until they hold this much of the judge's weight.
 const WEIGHT = 0.8;

@@ -1,9 +1,10 @@
 /** Ranks passages by whether they answer, and marks where. Mirrors the server's judge.py. */
 
 import type { Judge } from "../models/encoders/judge";
+import type { Candidate } from "../shared/api";
 import { length } from "../shared/text/characters";
 import { words } from "../shared/text/terms";
-import { type Candidate, partsOf, textOf } from "./candidates";
+import { partsOf, textOf } from "./lines";
 import type { Hit } from "./retrieve";
 import type { Query } from "./understand";
 

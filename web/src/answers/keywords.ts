@@ -1,7 +1,8 @@
 /** Scores candidates by BM25. Mirrors the server's keywords.py. */
 
+import type { Candidate, Statistics } from "../shared/api";
 import { searchTerms, terms } from "../shared/text/terms";
-import { type Candidate, type Statistics, textOf } from "./candidates";
+import { textOf } from "./lines";
 import { corrections } from "./spelling";
 
 const [K1, B] = [1.2, 0.75];

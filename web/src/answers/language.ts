@@ -10,7 +10,7 @@ const [ASSUMED, JUDGE] = [0.8, 2.5];
 export function messageLanguage(
   text: string,
   classes: Classification,
-  assumed: string | undefined,
+  assumed: string | null | undefined,
   site: string[],
 ): string {
   const usual = assumed || site[0] || "en";

@@ -3,14 +3,14 @@
 import { Tokenizer } from "@huggingface/tokenizers";
 import { Judge } from "../models/encoders/judge";
 import { judgePair, type Network } from "../models/encoders/pairs";
-import type { SearchModels } from "../models/encoders/types";
+import type { SearchModels } from "../shared/api";
 import { Api, type AskRequest, type Reply, request } from "../shared/api";
 import { askOnDevice } from "./ask-on-device";
 
 /** The models run in the test's process, at `networks`, which is ten times as quick as wasm. */
 export async function replies(server: string, networks: string, asked: AskRequest[]) {
   const api = new Api("default", server);
-  const [config, models] = [await api.config(), await api.get<SearchModels>("search-models")];
+  const [config, models] = [await api.config(), await api.get("search-models")];
   const { files, frame, calibration } = models.judge as NonNullable<SearchModels["judge"]>;
   const read = (name: string) =>
     request<object>(server + files.find(({ url }) => url.endsWith(`/${name}`))?.url, {});

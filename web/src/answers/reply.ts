@@ -1,12 +1,12 @@
 /** Turns ranked passages into a reply. Mirrors the server's reply.py. */
 
-import wordings from "../../../src/tabside/answers/wordings.json";
-import type { Evidence, Excerpt, Intent, Reply, Source } from "../shared/api";
+import type { Evidence, Excerpt, Intent, Line, Reply, Source } from "../shared/api";
+import wordings from "../shared/generated/wordings.json";
 import { head, length } from "../shared/text/characters";
 import { blocks, plainText } from "./blocks";
-import { type Line, textOf } from "./candidates";
 import { excerpt, size } from "./excerpt";
 import type { JudgedPassage, Ranking } from "./judge";
+import { textOf } from "./lines";
 import type { Query } from "./understand";
 
 const MAX_LENGTH = 1200;
@@ -37,6 +37,7 @@ const emptyReply = (lang: string): Reply => ({
   contact: "",
   evidence: [],
   follow_up: false,
+  vector: null,
   form: null,
 });
 

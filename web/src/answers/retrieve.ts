@@ -1,8 +1,9 @@
 /** Orders the server's candidates for the judge. Mirrors the server's retrieve.py. */
 
+import type { Candidate, CandidatesReply } from "../shared/api";
 import { identifiers } from "../shared/text/terms";
-import { type Candidate, type Candidates, textOf } from "./candidates";
 import { Keywords } from "./keywords";
+import { textOf } from "./lines";
 import type { Query } from "./understand";
 
 const NEAREST = 64;
@@ -24,7 +25,7 @@ export interface Hit {
 /** The best passages first. */
 export function retrieve(
   { lang, message, wordings }: Query,
-  { candidates, languages }: Candidates,
+  { candidates, languages }: CandidatesReply,
 ): Hit[] {
   const hits = candidates.map((passage) => ({ passage, keywords: 0, meaning: 0, coverage: 0 }));
   const indexes = Object.entries(languages).map(([lang, site]) => ({

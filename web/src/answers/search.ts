@@ -3,11 +3,11 @@
 import { isStored } from "../models/cache/store";
 import { checkGpu } from "../models/device/gpu";
 import type { Encoders, FallbackReason } from "../models/encoders/encoders";
-import type { SearchModels } from "../models/encoders/types";
 import { EngineError, importOrFail } from "../models/errors";
 import { type LoadOptions, ModelSession } from "../models/session";
 import { sizeOf } from "../models/size";
 import { untilAborted } from "../shared/abort";
+import type { SearchModels } from "../shared/api";
 import { type Api, ApiError, type AskRequest, type Reply, type SiteConfig } from "../shared/api";
 import { Observable } from "../shared/observable";
 
@@ -47,7 +47,7 @@ export class SiteSearch extends Observable {
     this.#config ??= await this.api.config(signal);
     // The panel reports how the question ended, which the server cannot know yet.
     const uncounted = { ...request, counted: false };
-    if (this.#config.privacy !== "device") return this.api.ask(uncounted, signal);
+    if (this.#config.privacy !== "device") return this.api.post("ask", uncounted, signal);
     await untilAborted(this.#makeOffer(), signal);
     while (!this.session.model) await untilAborted(this.nextChange(), signal);
     const encoders = this.session.model;
@@ -103,7 +103,7 @@ export class SiteSearch extends Observable {
 
   /** Stored models start without asking, since the visitor agreed to them before. */
   async #findModels(): Promise<void> {
-    const models = await this.api.get<SearchModels>("search-models");
+    const models = await this.api.get("search-models");
     const files = filesOf(models);
     const stored = await isStored(files);
     this.offer = { models, size: sizeOf({ files }) + RUNTIME_BYTES };

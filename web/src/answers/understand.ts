@@ -1,7 +1,7 @@
 /** Finds a message's language, intent and context. Mirrors the server's understand.py. */
 
 import type { Judge } from "../models/encoders/judge";
-import type { AskRequest, Intent, Turn } from "../shared/api";
+import type { AskRequest, HistoryTurn, Intent } from "../shared/api";
 import { head } from "../shared/text/characters";
 import { messageLanguage } from "./language";
 
@@ -45,7 +45,7 @@ export async function understand(
 }
 
 /** The last exchange and then the question before it, so that cutting loses the oldest. */
-function conversation(history: Turn[]): string {
+function conversation(history: HistoryTurn[]): string {
   const turns = history.slice(-TURNS).reverse();
   const texts = turns.flatMap(({ question, answer = "" }, age) => [
     head(question, QUESTION_CHARACTERS),

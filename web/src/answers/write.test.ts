@@ -28,6 +28,8 @@ function reply(sentences: string[], more: Partial<Reply> = {}): Reply {
     contact: "",
     evidence: sentences.length ? [{ ...place, lang: "en", sentences: scored }] : [],
     follow_up: false,
+    vector: null,
+    form: null,
     ...more,
   };
 }

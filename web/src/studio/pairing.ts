@@ -34,7 +34,7 @@ export class Pairing extends Observable {
 
   async open(): Promise<void> {
     if (this.#connection) return;
-    const tab = await this.api.post<Omit<Connection, "closer">>("studio/tabs", {});
+    const tab = await this.api.postJson<Omit<Connection, "closer">>("studio/tabs", {});
     this.close();
     this.#connection = { ...tab, closer: new AbortController() };
     this.changed();
@@ -84,6 +84,6 @@ export class Pairing extends Observable {
     init?: RequestInit,
   ): Promise<T> {
     const more = { headers: { secret }, ...init };
-    return this.api.post(`studio/tabs/${code}/${route}`, body, closer.signal, more);
+    return this.api.postJson(`studio/tabs/${code}/${route}`, body, closer.signal, more);
   }
 }

@@ -1,6 +1,6 @@
 /** Reports counts, ratings and unanswered questions to the site's owner. */
 
-import type { Api, Reply } from "../shared/api";
+import type { Api, Reply, VisitorEvent } from "../shared/api";
 import type { AnswerModel } from "./answer-model";
 
 export type Rating = "up" | "down";
@@ -28,7 +28,7 @@ export class EventReporter {
   }
 
   /** Resolves to whether it was sent. A failure is never shown to the visitor. */
-  #send(event: object): Promise<boolean> {
+  #send(event: VisitorEvent): Promise<boolean> {
     return this.api.post("events", event, undefined, { keepalive: true }).then(
       () => true,
       () => false,

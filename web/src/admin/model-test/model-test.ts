@@ -6,11 +6,11 @@ import type { Engine } from "../../models/engines/engine";
 import { type ModelOffer, makeOffer } from "../../models/offers";
 import { PLACE_OF_ROLE } from "../../models/roles";
 import { ModelSession } from "../../models/session";
-import type { Api, Reply, SiteConfig, Source, WriterRole } from "../../shared/api";
+import type { Api, FoundPassage, Reply, SiteConfig, WriterRole } from "../../shared/api";
 
 export interface TestRun {
   question: string;
-  passages: (Source & { score: number })[];
+  passages: FoundPassage[];
   quote: Reply;
   reply: Reply;
   searchMs: number;
@@ -68,11 +68,7 @@ export class ModelTest {
     const engine = hasWork(this.offer.writer, job) && this.session.model;
     const reply = engine ? await write(engine, job, signal) : quote;
     const totalMs = performance.now() - started;
-    const { passages } = await this.api.post<Pick<TestRun, "passages">>(
-      "search",
-      { question },
-      signal,
-    );
+    const { passages } = await this.api.post("search", { question }, signal);
     return { question, passages, quote, reply, searchMs, totalMs };
   }
 }

@@ -1,6 +1,6 @@
 /** Whether this browser has a physical GPU that can run a given model. */
 
-import type { Writer } from "../../shared/api";
+import type { GpuNeeds } from "../../shared/api";
 
 export type GpuObstacle =
   "insecure" | "no-webgpu" | "no-adapter" | "software" | "features" | "limits" | "size";
@@ -15,7 +15,9 @@ const SOFTWARE = /swiftshader|llvmpipe|lavapipe|basic render|\bwarp\b|software/i
 /** Just after the browser starts, its GPU process may not have an adapter yet. */
 const RETRY_DELAYS_MS = [300, 1200];
 
-export async function checkGpu(needs: Writer["gpu"]): Promise<GpuCheck> {
+export async function checkGpu(
+  needs: Omit<GpuNeeds, "limits"> & Partial<GpuNeeds>,
+): Promise<GpuCheck> {
   if (!isSecureContext) return { ok: false, reason: "insecure" };
   if (!navigator.gpu) return { ok: false, reason: "no-webgpu" };
   const adapter = await findAdapter();

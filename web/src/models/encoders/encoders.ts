@@ -1,14 +1,13 @@
 /** Runs the embedder and the judge on the GPU if its vectors are right, or else on wasm. */
 
 import { untilAborted } from "../../shared/abort";
-import type { ModelFile } from "../../shared/api";
+import type { ModelFile, SearchModels } from "../../shared/api";
 import { dot } from "../../shared/vectors";
 import { fetchFiles } from "../cache/fetch";
 import { EngineError } from "../errors";
 import type { LoadOptions } from "../session";
 import { Judge } from "./judge";
 import type { Backend, EncoderCall, EncoderFiles } from "./protocol";
-import type { SearchModels } from "./types";
 import { EncoderWorker } from "./worker-client";
 
 const LEAST_COSINE = 0.999;

@@ -1,9 +1,8 @@
 /** Interprets the judge model's logits. Mirrors the server's `Judge`. */
 
-import type { Intent } from "../../shared/api";
+import type { Calibration, Intent } from "../../shared/api";
 import { FOLLOWS, INTENT, INTENTS, LANGUAGE, LANGUAGES, MARKS, SCORE } from "./pairs";
 import type { JudgeCall } from "./protocol";
-import type { Calibration } from "./types";
 
 export interface Classification {
   intent: Intent;

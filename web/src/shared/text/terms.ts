@@ -1,6 +1,6 @@
 /** Turns text into search terms. Mirrors the server's terms.py. */
 
-import lists from "../../../../src/tabside/text/function_words.json";
+import lists from "../generated/function_words.json";
 import { stem } from "./stem";
 
 const SCRIPTS = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"];

@@ -14,7 +14,7 @@ export function ReportDialog(props: { api: Api; chat: Chat; entry: LogEntry; onC
 
   async function send() {
     try {
-      await api.post("studio/reports", report);
+      await api.postJson("studio/reports", report);
       chat.updateEntry(entry, { reported: true });
       onClose();
     } catch (error) {

@@ -1,10 +1,10 @@
 /** Offers to fill in a form, and passes on the values that the visitor confirms. */
 
 import { asModel } from "../../actions/engine-model";
-import type { Api, Reply } from "../../shared/api";
+import type { Api, Form, Reply } from "../../shared/api";
 import { Observable } from "../../shared/observable";
 import type { AnswerModel } from "../answer-model";
-import type { FillResult, Form, FormValues, Proposal } from "./types";
+import type { FillResult, FormValues, Proposal } from "./types";
 
 const LIFETIME_MS = 10 * 60 * 1000;
 

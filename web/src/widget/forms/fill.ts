@@ -1,7 +1,8 @@
 /** Writes confirmed values into the host page's form. The loader imports it when there are some. */
 
-import patterns from "../../../../src/tabside/text/extract/forms.json";
-import type { FillResult, FormField, Proposal } from "./types";
+import type { FormField } from "../../shared/api";
+import patterns from "../../shared/generated/forms.json";
+import type { FillResult, Proposal } from "./types";
 
 type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 

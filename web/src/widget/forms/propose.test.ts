@@ -1,8 +1,8 @@
 /** The model is a stand-in that invents, which is the fault to be caught. */
 
 import { expect, test } from "vitest";
+import type { Form, FormField } from "../../shared/api";
 import { propose } from "./propose";
-import type { Form, FormField } from "./types";
 
 const field = (
   name: string,

@@ -2,10 +2,11 @@
 
 import { AppAssistant } from "../../actions/assistant";
 import type { Model } from "../../actions/types";
+import type { Form, FormField } from "../../shared/api";
 import { findPhoneNumbers } from "../../shared/text/phone";
 import { escapeRegExp } from "../../shared/text/regexp";
 import { fold, terms, words } from "../../shared/text/terms";
-import type { Form, FormField, FormValues } from "./types";
+import type { FormValues } from "./types";
 
 const NAMING =
   /(?:my name(?: is|['’]s)|I am|I['’]m|this is|me llamo|mi nombre es|soy|ich hei(?:ß|ss)e|mein name ist|ich bin|je m['’]appelle|mon nom est|je suis|με λένε|ονομάζομαι) /giu;

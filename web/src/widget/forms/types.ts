@@ -1,26 +1,6 @@
-/** An authorised form, and the values that a visitor has confirmed for it. */
+/** The values that a visitor has confirmed for a form, and the result of filling them in. */
 
-import type { Vocabulary } from "../../actions/types";
-
-export interface FormField {
-  name: string;
-  type: string;
-  label: string;
-  /** Each choice's value and wording. */
-  options: [string, string][];
-  /** Its name in the form's tool. */
-  argument: string;
-  holds: "name" | "email" | "tel" | "";
-}
-
-export interface Form {
-  id: number;
-  url: string;
-  purpose: string;
-  lang: string;
-  fields: FormField[];
-  vocabulary: Vocabulary;
-}
+import type { Form } from "../../shared/api";
 
 /** By the field's name. */
 export type FormValues = Record<string, string>;

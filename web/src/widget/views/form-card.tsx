@@ -1,7 +1,8 @@
 /** A form that the assistant offers to fill in. Nothing reaches the page before the click. */
 
+import type { FormField } from "../../shared/api";
 import type { FormAssistant, FormOffer } from "../forms/assistant";
-import type { FillResult, FormField, FormValues } from "../forms/types";
+import type { FillResult, FormValues } from "../forms/types";
 import { useText } from "../strings";
 import { Icon } from "./icon";
 
