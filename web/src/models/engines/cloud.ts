@@ -3,7 +3,7 @@
 import { anySignal } from "../../shared/abort";
 import type { Api, Writer } from "../../shared/api";
 import { EngineError } from "../errors";
-import { type Engine, estimateTokens, type Generation } from "./engine";
+import { type Engine, estimateTokens } from "./engine";
 
 /** When a cap or the endpoint refuses, `generate` rejects with an `ApiError` and stays usable. */
 export function cloudEngine(api: Api, writer: Writer): Engine {
