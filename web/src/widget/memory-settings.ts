@@ -75,9 +75,9 @@ export class MemorySettings extends Observable {
     );
   }
 
-  async remember(setEnabled: Turn, { lang, vector }: Reply): Promise<void> {
+  async remember(turn: Turn, { lang, vector }: Reply): Promise<void> {
     const memory = await this.#memory().catch(() => undefined);
-    if (this.enabled && vector) await memory?.remember(setEnabled, { lang, vector });
+    if (this.enabled && vector) await memory?.remember(turn, { lang, vector });
   }
 
   async #memory(): Promise<Memory> {
