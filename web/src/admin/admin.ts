@@ -1,4 +1,4 @@
-/** What the admin's pages need beyond their markup. */
+/** Adds confirmations, copy buttons and live job status to the admin's pages. */
 
 import "./admin.css";
 
@@ -29,4 +29,4 @@ async function refresh(): Promise<void> {
 setTimeout(refresh, REFRESH_MS);
 
 const test = document.getElementById("test");
-if (test) import("./test-view").then(({ mount }) => mount(test));
+if (test) import("./model-test/view").then(({ mount }) => mount(test));

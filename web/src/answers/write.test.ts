@@ -1,11 +1,12 @@
 /** The pipeline's control flow. A scripted engine injects the faults that a real one makes by chance. */
 
 import { describe, expect, test } from "vitest";
-import type { Reply, Writer } from "../api";
-import { type Engine, EngineError, type Generation, type Prompt } from "../engines/engine";
-import { choicesIn, questionsIn } from "./parts";
+import type { Engine, Generation, Prompt } from "../models/engines/engine";
+import { EngineError } from "../models/errors";
+import type { Reply, Writer } from "../shared/api";
 import { withoutComments } from "./rewrite";
-import { hasWork, type Job, type Search, write } from "./write";
+import { choicesIn, questionsIn } from "./subquestions";
+import { hasWork, type SearchWording, type WritingJob, write } from "./write";
 
 const LOAF = "A sourdough loaf costs €6.";
 const QUESTION = "How much is a sourdough loaf?";
@@ -27,15 +28,21 @@ function reply(sentences: string[], more: Partial<Reply> = {}): Reply {
     contact: "",
     evidence: sentences.length ? [{ ...place, lang: "en", sentences: scored }] : [],
     follow_up: false,
+    vector: null,
+    form: null,
     ...more,
   };
 }
 
 type Output = string | Generation | Error;
 
-async function run(outputs: Output[], job: Partial<Job> = {}, profile: Partial<Writer> = {}) {
+async function run(
+  outputs: Output[],
+  job: Partial<WritingJob> = {},
+  profile: Partial<Writer> = {},
+) {
   const prompts: string[] = [];
-  const searches: Search[] = [];
+  const searches: SearchWording[] = [];
   const quote = job.quote ?? reply([LOAF, "We bake every day."]);
   const engine: Engine = {
     writer: { languages: ["en"], context: 2048, review: false, ...profile } as Writer,
@@ -47,7 +54,7 @@ async function run(outputs: Output[], job: Partial<Job> = {}, profile: Partial<W
     countTokens: async (messages) => JSON.stringify(messages).split(" ").length,
     close: async () => {},
   };
-  const whole: Job = {
+  const whole: WritingJob = {
     question: QUESTION,
     history: [],
     owner: { role: "", instructions: "" },
@@ -170,7 +177,7 @@ describe("a follow-up", () => {
 
 test("both parts of a question are searched, answered and cited", async () => {
   const hours = "The bakery opens at 7:00 in the morning.";
-  const job: Partial<Job> = {
+  const job: Partial<WritingJob> = {
     question: "How much is a sourdough loaf, and when does the bakery open?",
     ask: async ({ question }) => reply([question.includes("loaf") ? LOAF : hours]),
   };

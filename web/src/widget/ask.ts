@@ -1,25 +1,25 @@
-/** One question, from the site's quote to the final reply. No DOM. */
+/** Answers one question: gets the site's quote, then has a model write from it. */
 
-import type { Job, Search as Wording } from "../answers/write";
-import type { Api, AskRequest, Reply, Source, Turn } from "../api";
-import { importOrFail } from "../engines/faults";
-import type { FormHelp } from "./form-help";
+import type { SiteSearch } from "../answers/search";
+import type { SearchWording, WritingJob } from "../answers/write";
+import { importOrFail } from "../models/errors";
+import type { Api, AskRequest, Reply, Source, Turn } from "../shared/api";
+import type { AnswerModel } from "./answer-model";
+import type { EventReporter } from "./events";
+import type { FormAssistant } from "./forms/assistant";
 import { webUrl } from "./links";
-import type { Model } from "./model";
-import type { Recollection } from "./recollection";
+import type { MemorySettings } from "./memory-settings";
 import { type Reference, readReference } from "./reference";
-import type { Reports } from "./reports";
-import type { Search } from "./search";
 
 const LONGEST_SEARCH = 2000;
 
-export interface Services {
+export interface PanelServices {
   api: Api;
-  search: Search;
-  forms: FormHelp;
-  reports: Reports;
-  model: Model;
-  memory: Recollection;
+  search: SiteSearch;
+  forms: FormAssistant;
+  events: EventReporter;
+  model: AnswerModel;
+  memory: MemorySettings;
   /** What a source's relative address is relative to. */
   origin: string;
 }
@@ -30,7 +30,7 @@ export type Question = Pick<AskRequest, "question" | "lang" | "page_lang"> & {
   remembered: boolean;
 };
 
-export interface Progress {
+export interface AskListener {
   signal: AbortSignal;
   /** Called at once, before any model writes. */
   onQuote(quote: Reply): void;
@@ -40,20 +40,20 @@ export interface Progress {
 
 /** Once there is a quote this never rejects: a stopped or failed draft leaves the quote. */
 export async function ask(
-  { api, search, model, memory, origin }: Services,
+  { api, search, model, memory, origin }: PanelServices,
   { remembered, ...request }: Question,
-  { signal, onQuote, onWriting, onReference }: Progress,
+  { signal, onQuote, onWriting, onReference }: AskListener,
 ): Promise<Reply> {
   const { question, history } = request;
-  const reads = question.includes("://") && (await model.configured())?.references;
-  const linked = reads && (await readReference(api, question, request.page_lang, signal));
+  const readsLinks = question.includes("://") && (await model.configured())?.references;
+  const linked = readsLinks && (await readReference(api, question, request.page_lang, signal));
   if (linked) {
     onReference(linked.reference);
     // The outside page's title only steers the search of the site's own content.
     const rewritten = `${linked.rest} ${linked.reference.title}`.trim().slice(0, LONGEST_SEARCH);
     Object.assign(request, rewritten && { question: linked.rest || rewritten, rewritten });
   }
-  const [evidence, vector] = [model.wanted && !linked, remembered && memory.wanted];
+  const [evidence, vector] = [model.enabled && !linked, remembered && memory.wanted];
   if (evidence) model.recheck();
   const quote = withAbsoluteUrls(
     await search.ask({ ...request, evidence, vector }, signal),
@@ -62,21 +62,21 @@ export async function ask(
   model.setLanguage(quote.lang);
   onQuote(quote);
 
-  // A further search that fails has found nothing, which is no fault of the model's.
-  const askAgain = (wording: Wording, signal: AbortSignal): Promise<Reply> =>
+  // A failed extra search counts as "not found", so that it does not end the model's session.
+  const askAgain = (wording: SearchWording, signal: AbortSignal): Promise<Reply> =>
     search.ask({ ...wording, lang: quote.lang, evidence, counted: false }, signal).then(
       (reply) => withAbsoluteUrls(reply, origin),
       () => ({ ...quote, status: "not_found", sources: [], evidence: [] }),
     );
   const written =
     evidence &&
-    (await model.run(signal, async (session, signal) => {
+    (await model.run(signal, async ({ engine, writer, config }, signal) => {
       const { hasWork, write } = await importOrFail(import("../answers/write"));
       const recalled = await memory.recall(quote, history);
-      const job: Job = { question, history, recalled, quote, owner: session.config, ask: askAgain };
-      if (!hasWork(session.writer, job)) return quote;
+      const job: WritingJob = { question, history, recalled, quote, owner: config, ask: askAgain };
+      if (!hasWork(writer, job)) return quote;
       onWriting();
-      return write(await session.engine, job, signal);
+      return write(await engine, job, signal);
     }));
   const reply = written || quote;
   if (quote.vector && reply.sources.length > 0 && !signal.aborted) {

@@ -1,10 +1,12 @@
-import { useState } from "preact/hooks";
-import type { Api } from "../../api";
-import { describe } from "../../engines/faults";
-import type { Chat, Entry } from "../chat";
-import { Button, Dialog } from "./parts";
+/** The dialog that reports a failed command to the site's owner. */
 
-export function Report(props: { api: Api; chat: Chat; entry: Entry; onClose(): void }) {
+import { useState } from "preact/hooks";
+import type { Api } from "../../shared/api";
+import { errorMessage } from "../../shared/errors";
+import type { Chat, LogEntry } from "../chat";
+import { Button, Dialog } from "./controls";
+
+export function ReportDialog(props: { api: Api; chat: Chat; entry: LogEntry; onClose(): void }) {
   const { api, chat, entry, onClose } = props;
   const [problem, setProblem] = useState("");
   const { command: say, output = "", model = "" } = entry;
@@ -12,11 +14,11 @@ export function Report(props: { api: Api; chat: Chat; entry: Entry; onClose(): v
 
   async function send() {
     try {
-      await api.post("studio/reports", report);
-      chat.amend(entry, { reported: true });
+      await api.postJson("studio/reports", report);
+      chat.updateEntry(entry, { reported: true });
       onClose();
     } catch (error) {
-      setProblem(`It was not sent. ${describe(error)}`);
+      setProblem(`It was not sent. ${errorMessage(error)}`);
     }
   }
 

@@ -1,6 +1,8 @@
+/** A code listing, with highlighting and a copy button. */
+
 import type { ComponentChild } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Block } from "../../api";
+import type { Block } from "../../shared/api";
 import { useText } from "../strings";
 import { IconButton } from "./icon";
 

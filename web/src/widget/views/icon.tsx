@@ -1,5 +1,7 @@
+/** The panel's icons and icon buttons. */
+
 import type { ButtonHTMLAttributes } from "preact";
-import { CHAT, CLOSE } from "../paths";
+import { CHAT, CLOSE } from "../icon-paths";
 
 const OUTLINES = {
   chat: CHAT,

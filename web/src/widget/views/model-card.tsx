@@ -1,15 +1,16 @@
 /** What stands above the question box: the offer of a model, its progress, or its failure. */
 
-import type { LoadProgress } from "../../engines/engine";
-import { sizeOf } from "../../engines/load";
-import type { Model } from "../model";
+import type { LoadProgress } from "../../models/engines/engine";
+import { sizeOf } from "../../models/size";
+import type { AnswerModel } from "../answer-model";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 
-export function ModelCard({ model }: { model: Model }) {
+export function ModelCard({ model }: { model: AnswerModel }) {
   const text = useText();
-  const { status, fault, progress, place } = model;
-  const writer = model.writerOn(place);
+  const { status, place } = model;
+  const { fault, progress } = model.session;
+  const writer = model.usableOffer(place)?.writer;
   if (progress) return <Loading progress={progress} cancel={() => model.cancel()} />;
   if (!writer || (status !== "offered" && !fault)) return null;
 

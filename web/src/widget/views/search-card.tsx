@@ -1,14 +1,15 @@
 /** With `privacy = device`: the offer of the search models, their progress, or their failure. */
 
-import type { Search } from "../search";
+import type { SiteSearch } from "../../answers/search";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 import { Loading } from "./model-card";
 
-export function SearchCard({ search }: { search: Search }) {
+export function SearchCard({ search }: { search: SiteSearch }) {
   const text = useText();
-  const { offer, progress, fault } = search;
-  if (progress) return <Loading progress={progress} cancel={() => search.close()} />;
+  const { offer, session } = search;
+  const { progress, fault } = session;
+  if (progress) return <Loading progress={progress} cancel={() => session.close()} />;
   if (!offer) return null;
   return (
     <div class={fault ? "card model-card failed" : "card model-card"}>

@@ -1,17 +1,20 @@
+/** The settings view: how answers are given, storage, memory and privacy. */
+
 import type { ComponentChildren } from "preact";
-import { sizeOf } from "../../engines/load";
-import type { Services } from "../ask";
-import type { Place } from "../model";
+import { PLACES, type Place } from "../../models/roles";
+import { sizeOf } from "../../models/size";
+
+import type { PanelServices } from "../ask";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
-import { MemorySettings } from "./memory";
+import { MemorySection } from "./memory";
 import { whyQuotes } from "./status";
 import { Storage } from "./storage";
 
 const ACTIONS = { browser: "allow-browser", gpu: "accept", cpu: "allow-cpu", cloud: "allow-cloud" };
 
 interface Props {
-  services: Services;
+  services: PanelServices;
   /** A model was chosen, and its progress shows in the conversation. */
   onChosen(): void;
 }
@@ -23,20 +26,20 @@ export function Settings({ services, onChosen }: Props) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <section class="settings" aria-label={text.settings} tabIndex={0}>
       <h2>{text.modes}</h2>
-      <Mode title={text.quotesMode} active={!model.session}>
+      <Mode title={text.quotesMode} active={!model.session.offer}>
         <p dir="auto">{text.quotesModeBody}</p>
-        {model.session && (
+        {model.session.offer && (
           <button type="button" class="button" onClick={() => model.turnOff()}>
             {text.turnOff}
           </button>
         )}
       </Mode>
-      {(["browser", "gpu", "cpu", "cloud"] as const).map((place) => (
+      {PLACES.map((place) => (
         <WrittenMode key={place} place={place} services={services} onChosen={onChosen} />
       ))}
       {model.config?.preparing && <p dir="auto">{text.notes.preparing}</p>}
       <Storage model={model} />
-      <MemorySettings memory={memory} />
+      <MemorySection memory={memory} />
       <h2>{text.privacy}</h2>
       <p dir="auto">
         {model.config?.privacy === "device" ? text.privacyOnDevice : text.privacyBody}
@@ -66,11 +69,12 @@ function Mode(props: { title: string; active: boolean; children: ComponentChildr
 
 function WrittenMode({ place, services: { model }, onChosen }: Props & { place: Place }) {
   const text = useText();
-  const writer = model.offeredByOwner(place);
-  if (!writer) return null;
+  const offer = model.offerAt(place);
+  if (!offer) return null;
+  const { writer, adapter } = offer;
   const onGpu = place === "gpu";
-  const active = model.session?.place === place;
-  const usable = active || model.writerOn(place);
+  const active = model.session.offer?.place === place;
+  const usable = active || model.usableOffer(place);
   const obstacle = onGpu ? whyQuotes(model, text) : text.notes.language;
   const size = formatSize(sizeOf(writer), text);
 
@@ -90,7 +94,7 @@ function WrittenMode({ place, services: { model }, onChosen }: Props & { place: 
       <p class="facts">
         <bdi>{writer.label}</bdi>
         {writer.files.length > 0 && <bdi>{size}</bdi>}
-        {onGpu && model.gpu?.ok && model.gpu.adapter && <bdi data-adapter>{model.gpu.adapter}</bdi>}
+        {adapter && <bdi data-adapter>{adapter}</bdi>}
       </p>
       {usable && !active && (
         <button type="button" class="button" data-action={ACTIONS[place]} onClick={choose}>

@@ -1,11 +1,11 @@
-/** The panel's state in words, for the eye and for screen readers. */
+/** Puts the panel's state into words, for display and for screen readers. */
 
-import { ApiError } from "../../api";
+import { ApiError } from "../../shared/api";
+import type { AnswerModel } from "../answer-model";
 import type { Exchange } from "../conversation";
-import type { Model } from "../model";
 import { type Strings, useText } from "../strings";
 
-const GPU_NOTES = {
+const OBSTACLE_NOTES = {
   insecure: "insecure",
   "no-webgpu": "browser",
   "no-adapter": "noGpu",
@@ -13,28 +13,30 @@ const GPU_NOTES = {
   features: "weakGpu",
   limits: "weakGpu",
   size: "tooLarge",
+  "not-built-in": "quotes",
 } as const;
 
 /** Why there is no model on offer. */
-export function whyQuotes({ gpu, awaited }: Model, { notes }: Strings): string {
-  if (awaited) return notes.preparing;
-  if (!gpu) return notes.quotes;
-  return gpu.ok ? notes.language : notes[GPU_NOTES[gpu.reason]];
+export function whyQuotes(model: AnswerModel, { notes }: Strings): string {
+  if (model.preparing) return notes.preparing;
+  const offer = model.offerAt("gpu");
+  if (!offer) return notes.quotes;
+  return offer.obstacle ? notes[OBSTACLE_NOTES[offer.obstacle]] : notes.language;
 }
 
-function readyNote({ session, stored }: Model, { notes }: Strings): string {
-  const kept = session && stored.includes(session.place);
+function readyNote({ session, stored }: AnswerModel, { notes }: Strings): string {
+  const kept = session.offer && stored.includes(session.offer.place);
   return kept ? notes.ready : `${notes.ready} ${notes.notKept}`;
 }
 
-export function modelNote(model: Model, text: Strings): string {
+export function modelNote(model: AnswerModel, text: Strings): string {
   if (model.status === "ready") return readyNote(model, text);
   const unexplained = model.status === "unavailable" || model.status === "checking";
   return unexplained ? whyQuotes(model, text) : text.notes.quotes;
 }
 
-export function writingText({ session }: Model, text: Strings): string {
-  return session?.place === "cloud" ? text.writingInCloud : text.writing;
+export function writingText({ session }: AnswerModel, text: Strings): string {
+  return session.offer?.place === "cloud" ? text.writingInCloud : text.writing;
 }
 
 export function problemText({ state, error }: Exchange, { errors, stopped }: Strings): string {
@@ -53,15 +55,15 @@ function describeExchange(exchange: Exchange, text: Strings): string {
   return reply.status === "answered" ? `${text.tier[reply.tier]}: ${reply.text}` : text.notFound;
 }
 
-function describeModel(model: Model, text: Strings): string {
-  const { status, fault, progress } = model;
+function describeModel(model: AnswerModel, text: Strings): string {
+  const { fault, progress } = model.session;
   if (fault) return text.faults[fault];
   if (progress) return text[progress.stage];
-  return status === "ready" ? readyNote(model, text) : "";
+  return model.status === "ready" ? readyNote(model, text) : "";
 }
 
-/** Reads out the answer alone. A live thread would read its links and buttons too. */
-export function Announcer({ exchange, model }: { exchange?: Exchange; model: Model }) {
+/** Announces only the answer. A live region on the thread would read links and buttons too. */
+export function Announcer({ exchange, model }: { exchange?: Exchange; model: AnswerModel }) {
   const text = useText();
   return (
     <div class="unseen">

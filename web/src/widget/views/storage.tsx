@@ -1,11 +1,11 @@
 /** The models that this browser holds, unfinished downloads among them. */
 
 import { useEffect, useState } from "preact/hooks";
-import { type StoredModel, storedModels } from "../../engines/cache";
-import type { Model } from "../model";
+import { type StoredModel, storedModels } from "../../models/cache/store";
+import type { AnswerModel } from "../answer-model";
 import { formatSize, useText } from "../strings";
 
-export function Storage({ model }: { model: Model }) {
+export function Storage({ model }: { model: AnswerModel }) {
   const text = useText();
   const [failed, setFailed] = useState(false);
   const [stored, setStored] = useState<StoredModel[]>([]);

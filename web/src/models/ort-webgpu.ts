@@ -1,4 +1,0 @@
-import file from "onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm";
-
-export * as ort from "onnxruntime-web/webgpu";
-export const wasm = new URL(file, import.meta.url).href;
