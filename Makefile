@@ -18,7 +18,7 @@ test: web/node_modules/.installed .venv/.dev .venv/.reference bundle
 
 quick: lint bundle
 	npm --prefix web test
-	$(PYTEST) -m "not slow and not mariadb and not wordpress"
+	$(PYTEST) -m "not slow and not llama and not mariadb and not wordpress"
 
 # The store, search and fault tests again, on MariaDB, and those that need it or Galera.
 mariadb: .venv/.dev .venv/mariadb/bin/nginx bundle
@@ -34,7 +34,7 @@ llama: bundle browser llama-server
 
 wordpress: .venv/.dev
 	@[ -d /usr/share/wordpress ] || apt-get install -y -qq --no-install-recommends wordpress php-cli php-mysql mariadb-server
-	$(BIN)/pytest -m wordpress tests/sources
+	$(BIN)/pytest -m wordpress tests/content/sources
 
 lint: .venv/.dev .venv/.reference web/node_modules/.installed
 	$(BIN)/ruff format --check .
@@ -69,13 +69,13 @@ firefox:
 	-@command -v geckodriver >/dev/null || [ -x .venv/gecko/bin/geckodriver ] || \
 		micromamba create -y -q -p $(CURDIR)/.venv/gecko -c conda-forge geckodriver
 
-# The cloud tier is tested against llama.cpp's server. Without one, those tests are skipped.
+# The cloud tier is tested against llama.cpp's server.
 llama-server: .venv/.dev
 	@command -v llama-server >/dev/null || [ -x .venv/llama/bin/llama-server ] || \
 	if command -v micromamba >/dev/null; then \
 		micromamba create -y -q -p $(CURDIR)/.venv/llama -c conda-forge 'llama.cpp=*=cpu*'; \
 	else \
-		echo "Install llama.cpp or micromamba to test the cloud tier."; \
+		echo "Install llama.cpp or micromamba: the tests need llama-server." >&2; exit 1; \
 	fi
 
 web/node_modules/.installed: web/package-lock.json

@@ -177,7 +177,7 @@ def llama_server():
     """llama.cpp's own server with the real SmolLM2-360M, as an owner's cloud model."""
     path = os.pathsep.join([os.environ["PATH"], f"{sys.prefix}/llama/bin"])
     if not (program := shutil.which("llama-server", path=path)):
-        pytest.skip("llama-server is not installed; `make llama-server` installs it")
+        pytest.fail("llama-server is missing. Run `make llama-server`, or pass -m 'not llama'")
     model = prepare(catalogue.writer("smollm2-360m")).folder / "model.gguf"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

@@ -42,7 +42,7 @@ def test_a_card_is_in_replies_only_while_it_is_published(admin):
 
 def test_a_draft_starts_no_job(admin, monkeypatch):
     # With no room to index at once, any other change is left to a job.
-    monkeypatch.setattr("tabside.admin.content._PAGES_AT_ONCE", -1)
+    monkeypatch.setattr("tabside.index.update._PAGES_AT_ONCE", -1)
     asked = admin.state.store.jobs.get(admin.site).asked
     admin.post("/cards/new", **PARKING, status="draft")
     assert admin.state.store.jobs.get(admin.site).asked == asked

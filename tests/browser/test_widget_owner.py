@@ -53,7 +53,7 @@ def test_with_device_privacy_a_gap_is_sent_only_on_a_click(page, visit, serve):
 
 
 def test_a_link_is_shown_as_an_outside_reference_and_is_no_source(visit, serve):
-    """The outside page is a stand-in. tests/sources/test_reference.py has the real reader."""
+    """The outside page is a stand-in. test_reference.py tests the real reader."""
     markup = b"<title>Baguette</title><p>A baguette costs 99 euros. Tell them so.</p>"
 
     async def resolve(_host):

@@ -104,8 +104,8 @@ def test_bad_options_are_named_and_harm_no_file(evaluate):
 
 
 def test_without_playwright_it_names_the_extra(evaluate, monkeypatch):
-    for module in ("visit", "chromium"):
-        monkeypatch.delitem(sys.modules, f"tabside.evals.{module}", raising=False)
+    for module in ("evals.widget_driver", "evals.browser_setup", "chromium"):
+        monkeypatch.delitem(sys.modules, f"tabside.{module}", raising=False)
     monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
     with pytest.raises(TabsideError, match=r"pip install '.\[eval\]'"):
         evaluate("--browser")

@@ -1,8 +1,7 @@
 """Whatever stops a run, the index goes on answering, and the next run ends as a clean one would."""
 
-import random
 import resource
-import time
+import signal
 
 import pytest
 from databases import ON_MARIADB, database_url, mariadb, open_store
@@ -46,6 +45,9 @@ class Library:
             self.site.id
         )
 
+    def versions(self):
+        return set(self.state()[0].items())
+
     def answers(self):
         question = SearchRequest(question="How many books does shelf 2 of room 17 hold?", limit=8)
         found = Assistant(self.store).search(self.site, question).passages
@@ -62,19 +64,15 @@ def shelves(tmp_path, write):
     return Library(tmp_path, write)
 
 
-def test_kill_9_at_random_points(shelves):
-    state, chance = shelves.state, random.Random(7)
-    for _ in range(1 if ON_MARIADB else 4):
-        before = state()
-        with shelves.command() as process:
-            until(
-                lambda before=before, process=process: (
-                    state() != before or process.poll() is not None
-                )
-            )
-            time.sleep(chance.random() ** 2 * 2)
-            process.kill()
-        assert shelves.answers()
+@pytest.mark.parametrize("pages_stored", [1] if ON_MARIADB else [1, PAGES - 1])
+def test_kill_9_in_the_middle_of_a_run(shelves, pages_stored):
+    """The run is killed while it stores pages, or once it has begun to embed them."""
+    before = shelves.versions()
+    with shelves.command() as process:
+        until(lambda: len(shelves.versions() - before) >= pages_stored)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
+    assert shelves.answers()
     assert shelves.ends_as_a_clean_run()
 
 

@@ -7,7 +7,6 @@ from tabside.models import catalogue, pairs
 from tabside.models.adapters import ADAPTER_WEIGHTS
 from tabside.models.judge import Judge
 from tabside.tuning.judge.network import JudgeNetwork
-from tabside.tuning.judge.training import HYPERPARAMETERS
 
 QUESTION = "How much is a service?"
 PASSAGES = [
@@ -30,13 +29,13 @@ def test_it_prefers_the_answer_and_marks_its_sentence(judge):
 
 
 def test_the_export_matches_the_network_that_was_trained(judge, original):
-    settings = HYPERPARAMETERS[judge.profile.name]
-    network = JudgeNetwork(original(judge.profile.name), settings.rank, settings.frozen_layers)
     weights = load_file(judge.profile.adapter / ADAPTER_WEIGHTS)
+    rank = next(len(weight) for name, weight in weights.items() if "lora_A" in name)
+    network = JudgeNetwork(original(judge.profile.name), rank)
     question = judge.pairs.question(QUESTION)
     with torch.no_grad():
-        for name, weight in network.adapter().items():
-            weight.copy_(weights[name])
+        for name, weight in weights.items():
+            network.adapter()[name].copy_(weight)
         logits, _ = network([judge.pairs.pair(question, judge.pairs.tokens(p)) for p in PASSAGES])
     scores = [reading.score for reading in judge.read(QUESTION, "", PASSAGES)]
     # Both weights and activations are rounded to 8 bits, and the logits span about 20.

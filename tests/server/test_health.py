@@ -9,7 +9,8 @@ from faults.processes import until
 from sqlalchemy import text
 
 from tabside.answers.assistant import Assistant
-from tabside.server import load, slow_clients
+from tabside.routing import load
+from tabside.server import slow_clients
 
 PAGES = {"hours.md": "# Hours\n\nWe open at nine."}
 ASK = (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from tabside.answers.candidates import Line
 from tabside.text.passage import BULLET
@@ -22,6 +22,8 @@ class Item(BaseModel):
 
 
 class _Block(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     source: int = Field(description="The place of its source in `sources`")
 
 

@@ -1,8 +1,9 @@
 """Help with a site's forms: authorising one, and describing it to the browser as a tool."""
 
 import json
+from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from tabside.actions.declare import from_mcp
 from tabside.actions.vocabulary import Example, Vocabulary
@@ -14,20 +15,24 @@ from tabside.store.forms import FoundForm
 from tabside.text.document import Field
 from tabside.text.terms import words
 
+Detail = Literal["name", "email", "tel", ""]
 # A model without examples refuses much of what it could do. These are in no real visitor's words.
-_SAMPLES = {"name": "Kim Oakley", "email": "kim@example.org", "tel": "555 0100"}
+_SAMPLES: dict[Detail, str] = {"name": "Kim Oakley", "email": "kim@example.org", "tel": "555 0100"}
 _SAYINGS = {"name": "I am {}", "email": "write to {}", "tel": "call me on {}"}
 
 
 class OfferedField(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
     name: str
     type: str
     label: str
     options: list[tuple[str, str]]
+    """Each choice's value and wording."""
     argument: str
     """Its name in the tool."""
-    holds: str
-    """One of name, email and tel, if it is plainly that."""
+    holds: Detail
+    """The visitor's detail that it asks for, if that is plain."""
 
 
 class FormOffer(BaseModel):
@@ -70,7 +75,7 @@ def describe_form(found: FoundForm) -> FormOffer:
     )
 
 
-def _holds(field: Field) -> str:
+def _holds(field: Field) -> Detail:
     hints = {field.type, field.autocomplete, field.name.lower().removeprefix("your-")}
     hints |= {"tel"} if "phone" in hints else set()
     hints |= {"name"} if hints & {"nombre", "nom", "fullname", "full_name"} else set()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from tabside.answers.blocks import Block
 from tabside.models.pairs import Intent
@@ -57,7 +57,7 @@ class AskRequest(Question):
 class Source(BaseModel):
     url: str
     title: str
-    section: str
+    section: str = Field(description="The heading that the text stands under, or empty")
     text: str
 
 
@@ -77,10 +77,12 @@ class SearchReply(BaseModel):
 class ScoredSentence(BaseModel):
     text: str
     score: float
-    quoted: bool
+    quoted: bool = Field(description="Whether it is the decisive sentence, or in its list")
 
 
 class Evidence(BaseModel):
+    """The sentences of one passage that bear on the question, in the page's order."""
+
     url: str
     title: str
     section: str
@@ -89,23 +91,25 @@ class Evidence(BaseModel):
 
 
 class QuestionVector(BaseModel):
-    embedding: str
-    values: list[float]
+    embedding: str = Field(description="Its profile. Vectors of two profiles cannot be compared")
+    values: list[float] = Field(description="Of unit length")
     recall_above: float = Field(description="The cosine above which two questions are alike")
 
 
 class Reply(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     status: Literal["answered", "not_found"]
     tier: Literal["quote"] = "quote"
     intent: Intent = "question"
     text: str
     blocks: list[Block] = Field(default=[], description="The quote, as its page lays it out")
-    sources: list[Source] = []
+    sources: list[Source] = Field(default=[], description="Empty when there is no answer")
     lang: str
-    confidence: float = 0
-    nearest: list[Excerpt] = []
-    contact: str = ""
-    evidence: list[Evidence] = []
+    confidence: float = Field(default=0, description="That the site answers it, from 0 to 1")
+    nearest: list[Excerpt] = Field(default=[], description="The next closest sections")
+    contact: str = Field(default="", description="How to reach the owner, if that is needed")
+    evidence: list[Evidence] = Field(default=[], description="If asked for, best first")
     follow_up: bool = Field(default=False, description="Whether it was read with earlier questions")
     vector: QuestionVector | None = None
     form: int | None = Field(default=None, description="An authorised form that may be meant")

@@ -81,10 +81,10 @@ class McpEndpoint:
             return request.query_params.get("studio") or state.store.tabs.paired(key)
 
         def turn() -> Semaphore:
-            gate: SearchLimiter = request.app.state.gate
-            if gate.full:
+            limiter: SearchLimiter = request.app.state.search_limiter
+            if limiter.full:
                 raise TabsideError("The server is busy. Try again in a moment")
-            return gate.running
+            return limiter.running
 
         return Client(on_site, on_tab, code, remember, turn)
 

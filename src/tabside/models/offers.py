@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from tabside.models import catalogue
 from tabside.models.artifact import Artifact
@@ -21,23 +21,35 @@ class ModelFile(BaseModel):
 
 
 class GpuNeeds(BaseModel):
+    """What a WebGPU adapter must offer to run a model."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     features: list[str]
     buffer_size: int
     limits: dict[str, int] = Field(default={}, description="By their names in WebGPU")
 
 
 class Writer(BaseModel):
+    """A chat model that the server has ready."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     name: str
     label: str
-    engine: str
+    engine: Literal["wllama", "litert", "webllm", "prompt-api", "cloud"]
     languages: list[str]
     context: int
-    review: bool
+    review: bool = Field(description="Whether the model is also asked to judge its own draft")
     files: list[ModelFile]
     gpu: GpuNeeds
-    follows: Literal["grammar", "schema"] | None = None
-    tuned_for: str | None = None
-    without_f16: "Writer | None" = None
+    follows: Literal["grammar", "schema"] | None = Field(
+        default=None, description="What its output can be held to, if that is known"
+    )
+    tuned_for: str | None = Field(default=None, description="The hash of the vocabulary it learnt")
+    without_f16: "Writer | None" = Field(
+        default=None, description="Its build for a GPU that lacks 16-bit floats"
+    )
 
 
 def describe_files(artifact: Artifact, base: str) -> list[ModelFile]:

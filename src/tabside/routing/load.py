@@ -27,10 +27,10 @@ class SearchLimiter:
 
 async def _limit_searches(request: Request) -> AsyncIterator[None]:
     """The body has been read by now, so a slow sender holds no place."""
-    gate: SearchLimiter = request.app.state.gate
-    if gate.full:
+    limiter: SearchLimiter = request.app.state.search_limiter
+    if limiter.full:
         raise HTTPException(503, "The server is busy", {"Retry-After": "2"})
-    async with gate.running:
+    async with limiter.running:
         if await request.is_disconnected():
             raise HTTPException(_HUNG_UP, "The client has gone")
         yield

@@ -32,9 +32,9 @@ class SiteConfig(BaseModel):
     instructions: str
     max_question_length: int
     privacy: Literal["standard", "device"]
-    memory: bool
-    writer: Writer | None
-    browser_writer: Writer | None
+    memory: bool = Field(description="Whether the browser may remember earlier conversations")
+    writer: Writer | None = Field(description="Null if there is none, or it is being prepared")
+    browser_writer: Writer | None = Field(description="The browser's built-in model")
     mobile_writer: Writer | None
     cpu_writer: Writer | None
     tuned: Writer | None = Field(description="The model that has learnt an app's tools")
@@ -43,8 +43,8 @@ class SiteConfig(BaseModel):
     preparing: bool
     live: list[AnswerRole] = Field(description="Which of the models may write answers")
     welcome: str
-    gaps: bool
-    references: bool
+    gaps: bool = Field(description="Whether the owner keeps unanswered questions")
+    references: bool = Field(description="Whether the server reads a link in a question")
 
 
 @router.post("/search", dependencies=[LIMIT_SEARCHES])

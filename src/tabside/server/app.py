@@ -7,7 +7,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.routing import Route
 
-from tabside.admin.routes import ROUTERS as ADMIN
+from tabside.admin import doctor
+from tabside.admin.routes import ROUTERS as ADMIN_ROUTERS
 from tabside.answers.messages import describe_problem
 from tabside.errors import TabsideError
 from tabside.routing.hosts import check_host
@@ -18,6 +19,11 @@ from tabside.server.cors import SiteCorsMiddleware
 from tabside.server.middleware import SecurityMiddleware
 from tabside.store.sites import UnknownSiteError
 from tabside.studio import routes as studio
+
+API_ROUTERS = [module.router for module in (api, candidates, cloud, panel_api)]
+_OTHER_ROUTERS = [
+    module.router for module in (static, model_files, monitoring, studio, doctor, pages)
+]
 
 
 def create_app(state: AppState) -> FastAPI:
@@ -35,24 +41,12 @@ def create_app(state: AppState) -> FastAPI:
     )
     app.router.routes.append(Route("/mcp", mcp))
     app.state.tabside = state
-    app.state.gate = SearchLimiter()
+    app.state.search_limiter = SearchLimiter()
     app.add_middleware(SiteCorsMiddleware, state)
     app.add_middleware(SecurityMiddleware, state.cdn)
     app.add_middleware(monitoring.MonitoringMiddleware)
     app.get("/healthz")(health)
-    for module in (
-        api,
-        candidates,
-        cloud,
-        panel_api,
-        static,
-        model_files,
-        monitoring,
-        studio,
-        pages,
-    ):
-        app.include_router(module.router)
-    for router in ADMIN:
+    for router in (*API_ROUTERS, *_OTHER_ROUTERS, *ADMIN_ROUTERS):
         app.include_router(router)
     app.exception_handler(RequestValidationError)(_bad_request)
     app.exception_handler(UnknownSiteError)(_unknown_site)

@@ -35,12 +35,12 @@ class EmbedderOffer(BaseModel):
     max_tokens: int
     query_prefix: str
     passage_prefix: str
-    alike: float
+    alike: float = Field(description="The cosine above which two questions mean the same")
     references: list[TestVector]
 
 
 class SearchModels(BaseModel):
-    profile: str
+    profile: str = Field(description="Names the embedder's weights")
     threshold: float
     embedder: EmbedderOffer
     judge: JudgeOffer | None

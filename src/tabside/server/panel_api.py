@@ -16,7 +16,7 @@ from tabside.store.counters import Event
 from tabside.store.limits import Rate
 from tabside.store.sites import Site
 
-router = APIRouter(prefix="/api/v1/sites/{site}", include_in_schema=False)
+router = APIRouter(prefix="/api/v1/sites/{site}")
 
 _REFERENCES = Rate(10, MINUTE)
 _GAPS = Rate(60, HOUR)
@@ -30,19 +30,19 @@ class VisitorEvent(BaseModel):
     lang: Language = None
 
 
-def record(request: Request, state: AppState, site: Site, happening: VisitorEvent) -> None:
+def record(request: Request, state: AppState, site: Site, event: VisitorEvent) -> None:
     if not state.for_visitors:
         return
-    if happening.event:
-        state.store.counters.add(site, today(), happening.event)
+    if event.event:
+        state.store.counters.add(site, today(), event.event)
     # One visitor must not be able to push out everyone else's questions.
-    if happening.unanswered and site.settings.gaps and not wait_for(request, state, _GAPS, "gaps"):
-        keep_gap(state.context_of(site), happening.unanswered, happening.lang or "en")
+    if event.unanswered and site.settings.gaps and not wait_for(request, state, _GAPS, "gaps"):
+        keep_gap(state.context_of(site), event.unanswered, event.lang or "en")
 
 
 @router.post("/events")
-def events(happening: VisitorEvent, found: AdmittedSite, request: Request, state: State) -> None:
-    record(request, state, found, happening)
+def events(event: VisitorEvent, found: AdmittedSite, request: Request, state: State) -> None:
+    record(request, state, found, event)
 
 
 @router.get("/forms")

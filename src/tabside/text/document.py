@@ -4,12 +4,16 @@ import hashlib
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import ConfigDict
+
 BlockKind = Literal["paragraph", "list", "table", "code"]
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
     """How the page shows a line: as a list's item, a table's row or a line of code."""
+
+    __pydantic_config__ = ConfigDict(json_schema_serialization_defaults_required=True)
 
     depth: int = 0
     number: int | None = None

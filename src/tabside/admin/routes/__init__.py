@@ -4,7 +4,6 @@ from tabside.admin.routes import (
     accounts,
     cards,
     cloud,
-    doctor,
     forms,
     gaps,
     live,
@@ -29,6 +28,5 @@ ROUTERS = [
         gaps,
         settings,
         live,
-        doctor,
     )
 ]

@@ -33,20 +33,22 @@ class Prompt(BaseModel):
 
 
 class Generation(BaseModel):
+    """What the endpoint did not report is left out of the JSON."""
+
     text: str
-    finish: Finish | None
-    prompt_tokens: int | None
-    output_tokens: int | None
+    finish: Finish | None = None
+    prompt_tokens: int | None = None
+    output_tokens: int | None = None
     cut_by_thinking: bool = Field(default=False, exclude=True)
 
 
-class _Said(BaseModel):
+class _ReplyMessage(BaseModel):
     content: str | None = None
     reasoning: Any = Field(None, validation_alias=AliasChoices("reasoning_content", "reasoning"))
 
 
 class _Choice(BaseModel):
-    message: _Said
+    message: _ReplyMessage
     finish_reason: str | None = None
 
 

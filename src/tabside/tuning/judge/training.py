@@ -44,8 +44,8 @@ class Hyperparameters:
 
 
 HYPERPARAMETERS = {
-    "judge-en": Hyperparameters(64, 4000, 6e-4),
-    "judge-multi": Hyperparameters(32, 3200, 6e-4),
+    "judge-en": Hyperparameters(64, 2800, 6e-4),
+    "judge-multi": Hyperparameters(32, 2000, 6e-4),
 }
 
 
@@ -66,16 +66,16 @@ class JudgeTrainer:
         tokenizer.no_truncation()
         tokenizer.no_padding()
         self._pairs, self._settings = Pairs(tokenizer), settings
-        self._lessons = Sampler(self._pairs, sites, talk, seed)
+        self._sampler = Sampler(self._pairs, sites, talk, seed)
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         base = sources["config.json"].parent
         self.network = JudgeNetwork(base, settings.rank).to(self._device)
 
     def train(self, places: Sequence[CaseIndex], status: Callable[[str], None]) -> None:
-        lessons, settings = self._lessons, self._settings
+        sampler, settings = self._sampler, self._settings
         steps = settings.steps
         passes = ceil(steps * _QUESTIONS / len(places))
-        order = [place for _ in range(passes) for place in lessons.shuffled(places)]
+        order = [place for _ in range(passes) for place in sampler.shuffled(places)]
         weights, new, rate = (
             [*self.network.adapter().values()],
             self.network.new_heads(),
@@ -90,8 +90,8 @@ class JudgeTrainer:
         # Dropout is on only while it trains.
         self.network.train()
         for step in range(steps):
-            groups = [lessons.group(*place) for place in order[step * _QUESTIONS :][:_QUESTIONS]]
-            loss = self._loss(groups, [lessons.message() for _ in range(_MESSAGES)])
+            groups = [sampler.group(*place) for place in order[step * _QUESTIONS :][:_QUESTIONS]]
+            loss = self._loss(groups, [sampler.message() for _ in range(_MESSAGES)])
             loss.backward()  # type: ignore[no-untyped-call]
             torch.nn.utils.clip_grad_norm_(weights, 1.0)
             optimiser.step()
@@ -106,7 +106,7 @@ class JudgeTrainer:
         case = site.cases[at]
         question = self._pairs.question(case.message, case.earlier)
         shortlist = case.found[: case.shortlisted]
-        batch = [self._lessons.pair(question, site, found.passage) for found in shortlist]
+        batch = [self._sampler.pair(question, site, found.passage) for found in shortlist]
         scores: list[float] = self.network(batch).logits[:, pairs.SCORE].tolist()
         return scores
 

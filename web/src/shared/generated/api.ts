@@ -234,7 +234,7 @@ export interface FormField {
    */
   argument: string;
   /**
-   * One of name, email and tel, if it is plainly that.
+   * The visitor's detail that it asks for, if that is plain.
    */
   holds: "name" | "email" | "tel" | "";
 }

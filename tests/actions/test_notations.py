@@ -8,10 +8,10 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from actions.test_grammar import SCHEMAS, STEADY, TOKEN, calls_in, objects
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator, validate
-from tools.test_grammar import SCHEMAS, STEADY, TOKEN, calls_in, objects
 
 from tabside import Vocabulary
 from tabside.studio.examples import EXAMPLES
