@@ -1,4 +1,4 @@
-"""The Actions module in an app on another origin, as docs/actions.md describes it."""
+"""The Actions module in an app on another origin, as the function-calling guide describes it."""
 
 import re
 import shlex
@@ -16,7 +16,7 @@ from tabside.cli.main import app
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
-TUTORIAL = (ROOT / "docs/actions.md").read_text().partition("## Tools")[0]
+TUTORIAL = (ROOT / "docs/guides/add-function-calling.md").read_text()
 PAGES = {"index.md": "# Home\n\nWelcome."}
 
 

@@ -1,4 +1,4 @@
-"""Reads the rows, in the format that docs/judge.md describes."""
+"""Reads the rows, in the format that docs/reference/file-formats.md describes."""
 
 import hashlib
 import re
