@@ -1,4 +1,4 @@
-"""Starts a real Chromium in which a framed page can keep a model."""
+"""Starts Chromium through Playwright, set up so that an iframe can store a model."""
 
 import shutil
 from collections.abc import Iterator, Sequence
@@ -11,13 +11,13 @@ from playwright.sync_api import BrowserContext, Error, sync_playwright
 
 from tabside.errors import TabsideError
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_EXECUTABLES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _FLAGS = (
     # Replaces Playwright's list, whose ThirdPartyStoragePartitioning denies a frame its storage.
     "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate",
     "--disable-background-networking",
     "--disable-component-update",
-    # Those two do not silence every service of the browser's.
+    # The two flags above do not stop all background requests, so block name resolution too.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 )
 
@@ -42,7 +42,7 @@ def launch(
                 folder, executable_path=program, args=[*_FLAGS, *flags], **context_options
             )
         except Error as error:
-            raise TabsideError(f"Cannot start {program}: {_complaint(error)}") from None
+            raise TabsideError(f"Cannot start {program}: {_launch_error(error)}") from None
         try:
             yield context
         finally:
@@ -50,8 +50,8 @@ def launch(
                 context.close()
 
 
-def _find(wanted: Path | None, playwrights_own: str) -> str:
-    names = [str(wanted), str(wanted.absolute())] if wanted else [*_NAMES, playwrights_own]
+def _find(wanted: Path | None, playwright_path: str) -> str:
+    names = [str(wanted), str(wanted.absolute())] if wanted else [*_EXECUTABLES, playwright_path]
     if program := next(filter(None, map(shutil.which, names)), None):
         return program
     if wanted:
@@ -61,7 +61,9 @@ def _find(wanted: Path | None, playwrights_own: str) -> str:
     )
 
 
-def _complaint(error: Error) -> str:
-    """The browser's last words if it had any, since Playwright says only that it closed."""
-    said = [line.partition("[err] ")[2] for line in error.message.splitlines() if "[err] " in line]
-    return " ".join([*dict.fromkeys(said)][-3:]) or error.message.partition("\n")[0]
+def _launch_error(error: Error) -> str:
+    """The end of the browser's stderr, if any. Playwright itself reports only that it closed."""
+    stderr = [
+        line.partition("[err] ")[2] for line in error.message.splitlines() if "[err] " in line
+    ]
+    return " ".join([*dict.fromkeys(stderr)][-3:]) or error.message.partition("\n")[0]

@@ -5,7 +5,7 @@ import pytest
 from admin.client import HOME
 
 from tabside.answers.context import today
-from tabside.answers.gaps import groups, masked
+from tabside.answers.gaps import group_gaps, redact
 from tabside.store import gaps as stored
 from tabside.store.store import Store
 
@@ -23,17 +23,17 @@ from tabside.store.store import Store
     ],
 )
 def test_details_are_masked(question, kept):
-    assert masked(question) == kept
+    assert redact(question) == kept
 
 
 def test_gaps_are_grouped_and_a_card_closes_them(admin):
     admin.ask("Do you have wifi?")
-    assert groups(admin.context) == []
+    assert group_gaps(admin.context) == []
     admin.post("/gaps")
     parking = ["Is there parking?", "is there PARKING", "Is there any parking nearby?"]
     for question in ["Are dogs allowed?", *parking, "When does the bakery open?"]:
         admin.ask(question)
-    assert [(g.times, len(g.gaps)) for g in groups(admin.context)] == [(3, 2), (1, 1)]
+    assert [(g.times, len(g.gaps)) for g in group_gaps(admin.context)] == [(3, 2), (1, 1)]
 
     link = re.search(r'href="([^"]*gap=\d+)"', admin.read("/gaps"))[1]
     typed = {name: admin.value(link, name) for name in ("gap",)} | {"also": parking[2]}
@@ -41,7 +41,7 @@ def test_gaps_are_grouped_and_a_card_closes_them(admin):
         "/cards/new", question=parking[0], answer="Yes, four spaces.", status="published", **typed
     )
     assert {admin.ask(question)["text"] for question in parking} == {"Yes, four spaces."}
-    assert [group.gaps[0].question for group in groups(admin.context)] == ["Are dogs allowed?"]
+    assert [group.gaps[0].question for group in group_gaps(admin.context)] == ["Are dogs allowed?"]
 
 
 def test_a_visitors_text_stays_text(admin):

@@ -8,12 +8,13 @@ from typing import Annotated, Any, cast
 
 from pydantic import Field, PydanticUserError, TypeAdapter
 
-from tabside.actions.schema import REF, Schema, closed
+from tabside.actions.schema import REF, Schema, close_schema
 from tabside.errors import TabsideError
 
 Ref = Annotated[str, Field(max_length=200, json_schema_extra={REF: True})]
-"""One of the things in the app's snapshot. The handler gets its id."""
+"""An argument that refers to an object in the app's snapshot. The handler gets its id."""
 
+# The calls that the model writes when there is nothing to do, or no tool fits.
 RESERVED = ("nothing", "cannot")
 _NAME = re.compile(r"[\w.-]{1,64}")
 
@@ -56,16 +57,20 @@ def tool(
         except PydanticUserError:
             raise TabsideError(f"{name} has an argument whose type is not JSON") from None
         description = " ".join((function.__doc__ or "").split())
-        return Tool(name, description, closed(schema, name), confirm, common, creates, read_only)
+        return Tool(
+            name, description, close_schema(schema, name), confirm, common, creates, read_only
+        )
 
     return declare
 
 
 def from_mcp(entry: Any) -> Tool:
-    """Also takes `parameters` for `inputSchema`, as function-calling APIs write it."""
+    """Reads one entry of an MCP listing. It accepts `parameters` in place of `inputSchema`."""
     if not isinstance(entry, dict) or not isinstance(name := entry.get("name"), str):
         raise TabsideError('Each tool must be an object with a "name"')
-    schema = closed(entry.get("inputSchema", entry.get("parameters", {"type": "object"})), name)
+    schema = close_schema(
+        entry.get("inputSchema", entry.get("parameters", {"type": "object"})), name
+    )
     if schema.get("type") != "object":
         raise TabsideError(f"The inputSchema of {name} must have the type object")
     hints = entry.get("annotations") or {}

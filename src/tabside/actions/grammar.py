@@ -19,12 +19,12 @@ SHARED_RULES = {
     "null": '"null"',
     "ref": "string",
 }
-_LARGEST = 10**15 - 1
-_MOST_ITEMS = 20
-_MOST_CHARACTERS = 1000
+_MAX_NUMBER = 10**15 - 1
+_MAX_ITEMS = 20
+_MAX_CHARACTERS = 1000
 # Patterns that are a run of literals and counted classes, which are already EBNF but for quotes.
 _ATOM = re.compile(r"(\[[\w .,+-]+\](?:\{\d+(?:,\d+)?\})?)|([\w #:/-])")
-_PLAIN = re.compile(r"(?!true$|false$|null$)[^\W\d][\w-]*( [^\W\d][\w-]*)*")
+_BARE_WORDS = re.compile(r"(?!true$|false$|null$)[^\W\d][\w-]*( [^\W\d][\w-]*)*")
 
 
 def literal(text: str) -> str:
@@ -38,27 +38,31 @@ def call_rule(name: str, schema: Schema) -> str:
 def bare_keys(schema: Schema) -> list[str]:
     """The arguments whose choices need no name and no quotes, since they cannot be mistaken."""
     words = {key: _choices(part) for key, part in schema["properties"].items()}
-    # By first word, or "top" and then "left" could be read as "top left".
-    opening = {key: {str(each).split(" ")[0] for each in own} for key, own in words.items()}
-    used = {key: {w for each in own for w in str(each).split(" ")} for key, own in words.items()}
+    # Compare first words, or "top" followed by "left" could be read as "top left".
+    first_words = {
+        key: {str(each).split(" ")[0] for each in choices} for key, choices in words.items()
+    }
+    used = {
+        key: {w for each in choices for w in str(each).split(" ")} for key, choices in words.items()
+    }
     return [
         key
-        for key, own in words.items()
-        if own
-        and all(isinstance(each, str) and _PLAIN.fullmatch(each) for each in own)
-        and not any(opening[key] & used[other] for other in words if other != key)
+        for key, choices in words.items()
+        if choices
+        and all(isinstance(each, str) and _BARE_WORDS.fullmatch(each) for each in choices)
+        and not any(first_words[key] & used[other] for other in words if other != key)
     ]
 
 
 def terse_rule(name: str, schema: Schema) -> str:
-    """A call such as `move "line" down pixels=40`, in about half the tokens again."""
+    """The rule for a call such as `move "line" down pixels=40`, which takes fewer tokens still."""
     bare, required = bare_keys(schema), schema["required"]
 
     def argument(key: str) -> str:
         part, label = schema["properties"][key], literal(" " if key in required else f" {key}=")
         if key not in bare:
             return f"{label} {_value(part)}"
-        # A model that sets out to name an optional argument is allowed to.
+        # An optional argument may also be written with its name.
         others = [e for e in part.get("anyOf", [part]) if "enum" not in e or key not in required]
         words = [literal(f" {each}") for each in _choices(part)]
         return _either(words + [f"{label} {_value(each)}" for each in others])
@@ -117,27 +121,31 @@ def _string(schema: Schema) -> str:
     if not {"minLength", "maxLength"} & schema.keys():
         return "string"
     least = schema.get("minLength", 0)
-    most = max(least, min(schema.get("maxLength", 200), _MOST_CHARACTERS))
+    most = max(least, min(schema.get("maxLength", 200), _MAX_CHARACTERS))
     return rf'"\"" char{{{least},{most}}} "\""'
 
 
 def _array(schema: Schema) -> str:
     item, least = _value(schema["items"]), int(schema.get("minItems", 0))
-    most = schema.get("maxItems", max(least, _MOST_ITEMS))
+    most = schema.get("maxItems", max(least, _MAX_ITEMS))
     items = f'{item} (", " {item}){{{max(least - 1, 0)},{most - 1}}}' if most > 1 else item
     return f'"[" {items if least else f"({items})?" if most else ""} "]"'
 
 
 def _number(schema: Schema) -> str:
-    """Whole bounds are spelled out digit by digit. Validation catches the rest."""
-    whole = schema["type"] == "integer"
-    low = schema.get("minimum", schema.get("exclusiveMinimum", -_LARGEST - whole) + whole)
-    high = schema.get("maximum", schema.get("exclusiveMaximum", _LARGEST + whole) - whole)
-    if (low, high) == (-_LARGEST, _LARGEST) or low % 1 or high % 1 or low > high:
+    """Integer bounds become digit patterns. Other bounds are left to validation."""
+    is_integer = schema["type"] == "integer"
+    low = schema.get(
+        "minimum", schema.get("exclusiveMinimum", -_MAX_NUMBER - is_integer) + is_integer
+    )
+    high = schema.get(
+        "maximum", schema.get("exclusiveMaximum", _MAX_NUMBER + is_integer) - is_integer
+    )
+    if (low, high) == (-_MAX_NUMBER, _MAX_NUMBER) or low % 1 or high % 1 or low > high:
         return str(schema["type"])
-    low, high = int(max(low, -_LARGEST)), int(min(high, _LARGEST))
+    low, high = int(max(low, -_MAX_NUMBER)), int(min(high, _MAX_NUMBER))
     options = _digits(max(low, 0), high) + [f'"-" {n}' for n in _digits(max(1, -high), -low)]
-    if not whole:
+    if not is_integer:
         below = [f'"-" {n}' for n in _digits(max(0, -high), -low - 1)]
         stems = _digits(max(low, 0), high - 1) + below
         options += [f'{_either(stems)} "." [0-9]{{1,6}}'] * bool(stems)

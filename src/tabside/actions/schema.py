@@ -21,14 +21,14 @@ _LIMITS = {
     "object": (),
 }
 _LIMITS["number"] = _LIMITS["integer"]
-_NOTES = ("description", "default", REF)
-_MOST_DEPTH = 12
+_ANNOTATIONS = ("description", "default", REF)
+_MAX_DEPTH = 12
 _META = Draft202012Validator(Draft202012Validator.META_SCHEMA)
-_CHECKED = {"$ref", "description", "enum", "required", *chain(*_LIMITS.values())}
+_CHECKED_KEYWORDS = {"$ref", "description", "enum", "required", *chain(*_LIMITS.values())}
 
 
-def closed(schema: Any, where: str) -> Schema:
-    """References inlined, and objects closed to any property that is not declared."""
+def close_schema(schema: Any, where: str) -> Schema:
+    """Inlines references, and forbids any property that an object does not declare."""
     if not isinstance(schema, dict):
         raise TabsideError(f"The schema of {where} must be an object")
     return _close(schema, schema.get("definitions", {}) | schema.get("$defs", {}), where, 0)
@@ -37,13 +37,13 @@ def closed(schema: Any, where: str) -> Schema:
 def _close(schema: Any, definitions: Schema, where: str, depth: int) -> Schema:
     if not isinstance(schema, dict):
         raise TabsideError(f"{where} must be a JSON Schema object")
-    if depth > _MOST_DEPTH:
+    if depth > _MAX_DEPTH:
         raise TabsideError(f"{where} refers to itself, or is nested too deeply")
     if unknown := {"allOf", "not", "if", "prefixItems", "patternProperties"} & schema.keys():
         raise TabsideError(f"{where} uses {min(unknown)}, which tools cannot")
 
-    # Nested schemas get their own turn, and type names may be another dialect's.
-    own = {key: value for key, value in schema.items() if key in _CHECKED}
+    # Check only this level. Nested schemas are checked by recursion, and `type` may be an alias.
+    own = {key: value for key, value in schema.items() if key in _CHECKED_KEYWORDS}
     if not isinstance(schema.get("properties", {}), dict):
         own["properties"] = schema["properties"]
     if problem := best_match(_META.iter_errors(own)):
@@ -52,7 +52,7 @@ def _close(schema: Any, definitions: Schema, where: str, depth: int) -> Schema:
     def close(part: Any, name: str = "") -> Schema:
         return _close(part, definitions, f"{where}.{name}" if name else where, depth + 1)
 
-    notes = {key: schema[key] for key in _NOTES if schema.get(key) is not None}
+    notes = {key: schema[key] for key in _ANNOTATIONS if schema.get(key) is not None}
     if "$ref" in schema:
         if (name := schema["$ref"].rpartition("/")[2]) not in definitions:
             raise TabsideError(f"{where} refers to {schema['$ref']}, which is not defined")

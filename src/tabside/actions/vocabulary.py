@@ -1,4 +1,4 @@
-"""A set of tools, in each of the forms that is derived from their declarations."""
+"""A set of tools, and the schema, grammar, types and manifest derived from them."""
 
 import hashlib
 import json
@@ -10,7 +10,7 @@ from tabside.actions.declare import RESERVED, Tool, from_mcp
 from tabside.actions.schema import Schema
 from tabside.errors import TabsideError
 
-MOST_CALLS = 6
+MAX_CALLS = 6
 
 
 class Example(NamedTuple):
@@ -49,7 +49,7 @@ class Vocabulary:
             }
             for each in self._chosen(full)
         ]
-        return {"type": "array", "items": {"anyOf": calls}, "maxItems": MOST_CALLS}
+        return {"type": "array", "items": {"anyOf": calls}, "maxItems": MAX_CALLS}
 
     def grammar(self, *, full: bool = False) -> str:
         calls = [grammar.call_rule(each.name, each.schema) for each in self._chosen(full)]
@@ -93,7 +93,7 @@ class Vocabulary:
         }
 
     def _hash(self) -> str:
-        """Of what a tuned model writes. It never reads a description, so those may change."""
+        """Hashes the call syntax. A tuned model never reads descriptions, so they are left out."""
         calls = sorted(
             (grammar.terse_rule(each.name, each.schema), each.schema["required"])
             for each in self._tools
@@ -106,4 +106,4 @@ class Vocabulary:
 
 def _rules() -> dict[str, str]:
     no_call = " | ".join(grammar.literal(f"{name}()") for name in RESERVED)
-    return {"root": rf'{no_call} | call ("\n" call){{0,{MOST_CALLS - 1}}}'} | grammar.SHARED_RULES
+    return {"root": rf'{no_call} | call ("\n" call){{0,{MAX_CALLS - 1}}}'} | grammar.SHARED_RULES

@@ -15,7 +15,7 @@ from tabside.text.document import Document
 
 
 def upload_files(context: SiteContext, files: Sequence[tuple[str, bytes]]) -> list[str]:
-    """All or none. A file replaces an earlier one of its name."""
+    """Saves nothing if any file is unreadable. A file replaces an earlier one of the same name."""
     documents = [_read_upload(name, content) for name, content in files]
     for document, (_, content) in zip(documents, files, strict=True):
         context.store.uploads.save(context.site, document, content)
@@ -34,12 +34,12 @@ def _read_upload(name: str, content: bytes) -> Document:
     if len(content) > formats.MAX_BYTES:
         raise TabsideError(f"Cannot read {name}: it is over {formats.MAX_BYTES // 10**6} MB")
     try:
-        made = DocumentBuilder().make(name, formats.extract(content, kind))
+        document = DocumentBuilder().make(name, formats.extract(content, kind))
     except UnreadableError as error:
         raise TabsideError(f"Cannot read {name}: {error}") from None
-    if not isinstance(made, Document):
-        raise TabsideError(f"Cannot index {name}: {made.reason}")
-    return made
+    if not isinstance(document, Document):
+        raise TabsideError(f"Cannot index {name}: {document.reason}")
+    return document
 
 
 def remove_upload(context: SiteContext, page: PageEntry) -> list[str]:

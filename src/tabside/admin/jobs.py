@@ -14,7 +14,7 @@ from tabside.index.report import IndexProgress, IndexReport
 from tabside.store.database import IndexingInProgressError, StoreError
 from tabside.store.jobs import Job
 
-_PROBLEMS_KEPT = 200
+_MAX_PROBLEMS = 200
 _REPORT_SECONDS = 0.5
 
 
@@ -26,9 +26,9 @@ def request_if_due(context: SiteContext) -> None:
 
 
 def run_job(
-    context: SiteContext, watcher: IndexProgress | None = None, stop: Event | None = None
+    context: SiteContext, progress: IndexProgress | None = None, stop: Event | None = None
 ) -> dict[str, Any] | None:
-    """The result, or None if there is no work or another process has it."""
+    """Returns the job's result, or None if none is pending or another process is running it."""
     store, site = context.store, context.site
     if not store.jobs.get(site).pending:
         return None
@@ -36,12 +36,12 @@ def run_job(
         if not (job := store.jobs.get(site)).pending:
             return None
         indexer = Indexer(
-            store, site, job.embedding, watcher or _Reporter(context, job, stop or Event())
+            store, site, job.embedding, progress or _JobProgress(context, job, stop or Event())
         )
         try:
             result = _summary(indexer.work(store.sites.sources(site) if job.wants_sync else []))
         except (IndexingInProgressError, StoreError):
-            # The job is still asked for, and is taken up again.
+            # The job stays pending, so it will be retried.
             raise
         except TabsideError as error:
             result = {"error": str(error)}
@@ -54,7 +54,7 @@ def run_job(
 def _summary(report: IndexReport) -> dict[str, Any]:
     summary = asdict(report)
     for name in ("skipped", "failed"):
-        summary |= {name: summary[name][:_PROBLEMS_KEPT], f"{name}_count": len(summary[name])}
+        summary |= {name: summary[name][:_MAX_PROBLEMS], f"{name}_count": len(summary[name])}
     return summary
 
 
@@ -62,7 +62,9 @@ class _StoppedError(Exception):
     pass
 
 
-class _Reporter(IndexProgress):
+class _JobProgress(IndexProgress):
+    """Saves progress in the job's row, and ends the run once `stop` is set."""
+
     def __init__(self, context: SiteContext, job: Job, stop: Event) -> None:
         self._jobs, self._job, self._stop = context.store.jobs, job, stop
         self._reported_at = 0.0

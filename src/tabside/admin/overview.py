@@ -1,4 +1,4 @@
-"""A site's use, from its counters alone."""
+"""A site's usage statistics, computed from its daily counters."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ class Usage:
 
     @property
     def answer_rate(self) -> float | None:
-        """Among the questions whose end the server knows."""
+        """The share answered. Questions searched on the device have no known outcome."""
         known = self.of(["answered", "not_found"])
         return self.counts["answered"] / known if known else None
 

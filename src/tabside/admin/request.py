@@ -21,7 +21,7 @@ from tabside.store.secrets import digest
 from tabside.store.sessions import LIFETIME_SECONDS
 
 COOKIE = "tabside_admin"
-MOST_UPLOAD_BYTES = 100_000_000
+MAX_UPLOAD_BYTES = 100_000_000
 
 
 @dataclass
@@ -29,7 +29,7 @@ class AdminRequest:
     http: Request
     state: AppState
     token: str
-    """The cookie. A stranger has one too, so that signing in is protected like any other form."""
+    """The session cookie. It is set before sign-in too, to protect that form from CSRF."""
     account: Account | None
     notice: dict[str, str] | None
     form: FormData
@@ -56,7 +56,7 @@ class AdminRequest:
         return files
 
     def page(self, template: str, error: object = None, **values: Any) -> Response:
-        """With `error`, a form comes back as it was typed."""
+        """Renders a template. With `error`, it shows that message and has status 422."""
         if self.notice:
             self.state.store.sessions.set_notice(self.token, None)
         notice = {"error": str(error)} if error else self.notice or {}
@@ -68,7 +68,7 @@ class AdminRequest:
             self.set_cookie(response, self.token)
         return response
 
-    def done(self, url: str, message: str = "", warnings: Sequence[str] = ()) -> Response:
+    def redirect(self, url: str, message: str = "", warnings: Sequence[str] = ()) -> Response:
         notice = {"success": message, "warning": " ".join(warnings)}
         self.state.store.sessions.set_notice(self.token, notice)
         return RedirectResponse(url, 303)
@@ -89,14 +89,14 @@ class SiteAdminRequest(AdminRequest):
         return f"/admin/sites/{self.context.site.name}"
 
     def page(self, template: str, error: object = None, **values: Any) -> Response:
-        found = activation_statuses(self.context)
-        withdrawn = [s for s in found if s.model and s.activation and s.activation.withdrawn]
-        shared = {"site": self.context.site, "home": self.home, "statuses": found}
+        statuses = activation_statuses(self.context)
+        withdrawn = [s for s in statuses if s.model and s.activation and s.activation.withdrawn]
+        shared = {"site": self.context.site, "home": self.home, "statuses": statuses}
         return super().page(template, error, withdrawn=withdrawn, **shared, **values)
 
-    def done(self, url: str, message: str = "", warnings: Sequence[str] = ()) -> Response:
-        """`url` is under the site's own."""
-        return super().done(self.home + url, message, warnings)
+    def redirect(self, url: str, message: str = "", warnings: Sequence[str] = ()) -> Response:
+        """`url` is relative to the site's admin page."""
+        return super().redirect(self.home + url, message, warnings)
 
 
 def download(name: str, content: bytes) -> Response:
@@ -118,14 +118,15 @@ async def _admin_request(request: Request, state: State) -> AsyncIterator[AdminR
         raise HTTPException(403, "The admin needs https. A proxy must send X-Forwarded-Proto.")
     admin = request.state.admin = await run_in_threadpool(_identify, request, state)
     if admin.account:
-        request.state.size_limit = MOST_UPLOAD_BYTES
+        request.state.size_limit = MAX_UPLOAD_BYTES
     async with request.form(max_files=200) as admin.form:
         yield admin
 
 
 def _check_csrf(admin: AdminRequest) -> None:
     request = admin.http
-    # No script on this origin may read a page without the token that the page holds.
+    # Only navigation is exempt, so that a script on this origin cannot fetch a page and read its
+    # CSRF token.
     if request.method == "GET" and request.headers.get("sec-fetch-mode", "navigate") == "navigate":
         return
     sent = request.headers.get("x-csrf") or admin.text("csrf")
@@ -133,34 +134,34 @@ def _check_csrf(admin: AdminRequest) -> None:
         raise HTTPException(403, "This form is out of date. Go back, reload it and try again.")
 
 
-def _anyone(admin: Annotated[AdminRequest, Depends(_admin_request)]) -> AdminRequest:
+def _require_csrf(admin: Annotated[AdminRequest, Depends(_admin_request)]) -> AdminRequest:
     _check_csrf(admin)
     return admin
 
 
-def _member(admin: Annotated[AdminRequest, Depends(_admin_request)]) -> AdminRequest:
+def _require_account(admin: Annotated[AdminRequest, Depends(_admin_request)]) -> AdminRequest:
     if not admin.account:
         raise HTTPException(401, "You are signed out. Sign in, and then try again.")
-    return _anyone(admin)
+    return _require_csrf(admin)
 
 
-FromAnyone = Annotated[AdminRequest, Depends(_anyone)]
-FromAccount = Annotated[AdminRequest, Depends(_member)]
+FromAnyone = Annotated[AdminRequest, Depends(_require_csrf)]
+FromAccount = Annotated[AdminRequest, Depends(_require_account)]
 
 
-def _owner(admin: FromAccount) -> AdminRequest:
+def _require_owner(admin: FromAccount) -> AdminRequest:
     if not admin.is_owner:
         raise HTTPException(403, "Only an owner can do this.")
     return admin
 
 
-def _manager(site: str, admin: FromAccount) -> SiteAdminRequest:
-    found = next((each for each in admin.state.store.sites.all() if each.name == site), None)
-    # Another's site looks the same as none.
-    if not (found and admin.account and admin.account.may_manage(found)):
+def _require_site_manager(site: str, admin: FromAccount) -> SiteAdminRequest:
+    stored_site = next((each for each in admin.state.store.sites.all() if each.name == site), None)
+    # Use 404 for both cases, so that the reply does not reveal which sites exist.
+    if not (stored_site and admin.account and admin.account.may_manage(stored_site)):
         raise HTTPException(404, "You have no such site.")
-    return SiteAdminRequest(**vars(admin), context=admin.state.context_of(found))
+    return SiteAdminRequest(**vars(admin), context=admin.state.context_of(stored_site))
 
 
-FromOwner = Annotated[AdminRequest, Depends(_owner)]
-FromSiteManager = Annotated[SiteAdminRequest, Depends(_manager)]
+FromOwner = Annotated[AdminRequest, Depends(_require_owner)]
+FromSiteManager = Annotated[SiteAdminRequest, Depends(_require_site_manager)]

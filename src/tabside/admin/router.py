@@ -1,4 +1,4 @@
-"""What every admin route has: its headers, and errors as pages."""
+"""The admin's route class, which adds security headers and shows errors as pages."""
 
 from collections.abc import Awaitable, Callable
 from urllib.parse import urlencode, urlsplit
@@ -25,25 +25,25 @@ class _AdminRoute(APIRoute):
             try:
                 response = await handler(request)
             except HTTPException as error:
-                response = _refusal(request, error.status_code, error.detail)
+                response = _error_page(request, error.status_code, error.detail)
             except RequestValidationError:
-                response = _refusal(request, 404, "There is no such page.")
+                response = _error_page(request, 404, "There is no such page.")
             except TabsideError as error:
-                response = await run_in_threadpool(_back_with, request, str(error))
+                response = await run_in_threadpool(_redirect_back, request, str(error))
             response.headers.update(_HEADERS)
             return response
 
         return handle
 
 
-def _refusal(request: Request, status: int, message: str) -> Response:
+def _error_page(request: Request, status: int, message: str) -> Response:
     if status == 401 and request.method == "GET":
         return RedirectResponse(f"/admin/login?{urlencode({'next': request.url.path})}", 303)
     return templates.TemplateResponse(request, "refusal.html", {"message": message}, status)
 
 
-def _back_with(request: Request, error: str) -> Response:
-    """To the page whose button was pressed."""
+def _redirect_back(request: Request, error: str) -> Response:
+    """Returns to the page that submitted the form, and shows the error there."""
     admin, back = (
         getattr(request.state, "admin", None),
         urlsplit(request.headers.get("referer", "")),
@@ -51,7 +51,7 @@ def _back_with(request: Request, error: str) -> Response:
     if not (
         admin and admin.account and request.method == "POST" and back.path.startswith("/admin")
     ):
-        return _refusal(request, 422, error)
+        return _error_page(request, 422, error)
     admin.state.store.sessions.set_notice(admin.token, {"error": error})
     return RedirectResponse(back._replace(scheme="", netloc="").geturl(), 303)
 

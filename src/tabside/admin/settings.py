@@ -12,10 +12,10 @@ from tabside.store.copies import Copy
 
 
 def configure(context: SiteContext, changes: dict[str, Any]) -> list[str]:
-    """A model's folder is saved by its full path."""
+    """Applies the changes, and saves the old values in the site's history."""
     site, stored = context.site, context.site.settings.model_dump(mode="json")
     changes = changes | {
-        role: _writer_for(role, changes[role])
+        role: _resolve_model(role, changes[role])
         for role in MODEL_ROLES
         if changes.get(role, NO_WRITER) not in (NO_WRITER, stored[role])
     }
@@ -29,7 +29,8 @@ def configure(context: SiteContext, changes: dict[str, Any]) -> list[str]:
     return withdraw_outdated(context)
 
 
-def _writer_for(role: str, name: str) -> str:
+def _resolve_model(role: str, name: str) -> str:
+    """Checks that the model suits the role. Returns its catalogue name, or its full path."""
     if role == "tuned":
         return name and catalogue.tuned(name).name
     profile = catalogue.writer(name)

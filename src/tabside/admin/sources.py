@@ -1,4 +1,4 @@
-"""Plans how a source is read."""
+"""Finds a site's stored sources, and validates a new or edited one."""
 
 import re
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def find_source(store: Store, site: Site, location: str) -> ContentSource | None
 def plan_source(
     store: Store, site: Site, location: str, changes: dict[str, Any], base_url: str | None
 ) -> ContentSource:
-    """How to read a location: as last time, but for these changes."""
+    """The stored source for this location, or a new one, with the changes applied but not saved."""
     source = find_source(store, site, location) or ContentSource(location)
     if changes.get("wordpress") and not source.is_crawl:
         raise TabsideError("A WordPress site is read from its address, not from a folder")
@@ -48,7 +48,7 @@ def plan_source(
 
 
 def locate_within(folder: str, roots: Sequence[Path]) -> str:
-    """A folder under one of the roots. The refusal does not tell whether any other exists."""
+    """Resolves a folder inside one of the roots, without revealing whether others exist."""
     if not roots:
         raise TabsideError("This server reads no folders. Start it with --root FOLDER to allow one")
     path = (roots[0] / folder.replace("\0", "").strip()).resolve()

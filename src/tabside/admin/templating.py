@@ -1,4 +1,4 @@
-"""The pages' templates, and how they word times."""
+"""The admin's Jinja environment and its filters."""
 
 import time
 from pathlib import Path

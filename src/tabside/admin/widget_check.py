@@ -13,8 +13,8 @@ from tabside.content.sources import urls
 from tabside.content.sources.fetch import FetchedPage, Fetcher, FetchError
 from tabside.network import is_loopback_origin
 
-_MOST_PAGES = 5
-_SECONDS = 5
+_MAX_PAGES = 5
+_TIMEOUT_SECONDS = 5
 # Each directive, then those that a browser falls back on.
 _DIRECTIVES = (
     ("script-src-elem", "script-src", "default-src"),
@@ -32,15 +32,15 @@ class PageCheck:
 def check_pages(
     context: SiteContext, server: str | None, public_only: bool = False
 ) -> list[PageCheck]:
-    """The site's home pages and a few others. `server` is this server's origin, if it is known."""
+    """Checks the home pages and a few others. `server` is this server's origin, if known."""
     store, site = context.store, context.site
     homes = [source.address for source in store.sites.sources(site) if source.address]
     homes += [f"{origin}/" for origin in site.settings.origins]
     pages = [p.url for p in store.pages.find(site, most=50) if p.published and p.source.address]
     pages = [url for url in pages if urls.suffix(url) not in (".pdf", ".txt", ".md")]
-    chosen = list({urls.identity(url): url for url in [*homes, *pages]}.values())[:_MOST_PAGES]
+    chosen = list({urls.identity(url): url for url in [*homes, *pages]}.values())[:_MAX_PAGES]
     public_only = public_only or any(each.options.public_only for each in store.sites.sources(site))
-    with closing(Fetcher(0, public_only, _SECONDS, retries=False)) as fetcher:
+    with closing(Fetcher(0, public_only, _TIMEOUT_SECONDS, retries=False)) as fetcher:
         return [PageCheck(url, _problem(context, server, fetcher, url)) for url in chosen]
 
 

@@ -1,4 +1,8 @@
-"""Written answers are live only as they were tested."""
+"""Activation: a model writes answers for visitors only after the owner has tested it.
+
+A fingerprint records what was tested: the model, the settings, the index and the content. When one
+of those changes, the activation is withdrawn and visitors get quotes again.
+"""
 
 import hashlib
 import time
@@ -26,7 +30,14 @@ AUDIENCES: dict[str, str] = {
     "browser_writer": "Browsers with a built-in model",
     "cloud": "The cloud model",
 }
-_SHAPE_ANSWERS = {"role", "instructions", "passages", "per_page", "threshold", "privacy"}
+_SETTINGS_AFFECTING_ANSWERS = {
+    "role",
+    "instructions",
+    "passages",
+    "per_page",
+    "threshold",
+    "privacy",
+}
 _TICKET_SECONDS = 6 * 3600
 
 
@@ -47,17 +58,17 @@ class ActivationStatus:
 
 
 def activation_statuses(context: SiteContext) -> list[ActivationStatus]:
-    """Compares afresh, so that a change counts even before `review` has recorded it."""
+    """Checks each fingerprint now, so that a change counts before `withdraw_outdated` saves it."""
     stored = context.store.activations.all(context.site)
-    found = []
+    statuses = []
     for role in ANSWER_ROLES:
-        model, activation = _model(context, role), stored.get(role)
+        model, activation = _model_identity(context, role), stored.get(role)
         if activation and not activation.withdrawn:
-            reason = _outdated(activation, _fingerprint(context, role))
+            reason = _outdated_reason(activation, _fingerprint(context, role))
             activation = activation.model_copy(update={"withdrawn": reason})
         live = bool(model and activation and not activation.withdrawn)
-        found.append(ActivationStatus(role, model and model[0], activation, live))
-    return found
+        statuses.append(ActivationStatus(role, model and model[0], activation, live))
+    return statuses
 
 
 def live_roles(context: SiteContext) -> list[AnswerRole]:
@@ -72,9 +83,9 @@ def withdraw_outdated(context: SiteContext) -> list[str]:
         if not activation or activation.withdrawn:
             continue
         now = _fingerprint(context, role)
-        reason = _outdated(activation, now)
+        reason = _outdated_reason(activation, now)
         if not reason and now.content != activation.tested.content:
-            reason = _lost_answer(context, activation.questions)
+            reason = _lost_answer_reason(context, activation.questions)
         tested = activation.tested.model_copy(update={"content": now.content})
         if reason or tested != activation.tested:
             changed = activation.model_copy(update={"withdrawn": reason, "tested": tested})
@@ -85,10 +96,10 @@ def withdraw_outdated(context: SiteContext) -> list[str]:
 
 
 def issue_ticket(context: SiteContext, role: AnswerRole) -> str:
-    """Signs what a test is about to run on."""
+    """Signs the current fingerprint, so that `activate` can tell whether it changed meanwhile."""
     if not context.store.indexes.live(context.site.id):
         raise TabsideError("Index the site before testing it")
-    if not _model(context, role):
+    if not _model_identity(context, role):
         raise TabsideError(f"There is no model to test for: {AUDIENCES[role].lower()}")
     return _signer(context, role).dumps(_fingerprint(context, role).model_dump())
 
@@ -103,7 +114,7 @@ def activate(
     except BadData:
         raise TabsideError("The test was not run for this site and model") from None
     activation = Activation(tested=tested, questions=(), keep=False, time=int(time.time()))
-    if reason := _outdated(activation, _fingerprint(context, role)):
+    if reason := _outdated_reason(activation, _fingerprint(context, role)):
         raise TabsideError(f"Run the test again, because {reason}")
     if all(run.tier == "quote" for run in runs):
         raise TabsideError("The model must write at least one answer that passes the checks")
@@ -123,8 +134,8 @@ def _signer(context: SiteContext, role: AnswerRole) -> URLSafeTimedSerializer:
     return URLSafeTimedSerializer(context.store.secrets.key("tests"), f"{context.site.name} {role}")
 
 
-def _model(context: SiteContext, role: AnswerRole) -> tuple[str, str] | None:
-    """Its label, and what identifies it."""
+def _model_identity(context: SiteContext, role: AnswerRole) -> tuple[str, str] | None:
+    """The label of the role's model and a string that identifies it, or None if it has none."""
     if role == "cloud":
         if not context.cloud or context.site.settings.privacy == "device":
             return None
@@ -141,12 +152,14 @@ def _model(context: SiteContext, role: AnswerRole) -> tuple[str, str] | None:
 
 
 def _fingerprint(context: SiteContext, role: AnswerRole) -> Fingerprint:
-    index, model = context.store.indexes.live(context.site.id), _model(context, role)
+    index, model = context.store.indexes.live(context.site.id), _model_identity(context, role)
     # A command may run without the server's environment, and so not know the cloud model.
     unknown = role == "cloud" and not model
     return Fingerprint(
         model="" if unknown else _digest(model[1] if model else NO_WRITER),
-        settings=_digest(context.site.settings.model_dump_json(include=_SHAPE_ANSWERS)),
+        settings=_digest(
+            context.site.settings.model_dump_json(include=_SETTINGS_AFFECTING_ANSWERS)
+        ),
         index=f"{index.id} {index.weights}" if index else "",
         content=index.text_revision if index else 0,
     )
@@ -156,7 +169,7 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _outdated(activation: Activation, now: Fingerprint) -> str:
+def _outdated_reason(activation: Activation, now: Fingerprint) -> str:
     tested = activation.tested
     if now.model and now.model != tested.model:
         return "the model has changed"
@@ -181,12 +194,12 @@ def _page(url: str) -> str:
     return url.partition("#")[0]
 
 
-def _lost_answer(context: SiteContext, questions: Sequence[TestedQuestion]) -> str:
-    """An answer may be reworded or move, but not both at once."""
+def _lost_answer_reason(context: SiteContext, questions: Sequence[TestedQuestion]) -> str:
+    """An answer is lost if it is no longer found, or if both its text and its page changed."""
     for tested in questions:
         now = _answer(context, tested.question)
-        found = context.assistant.search(context.site, SearchRequest(question=tested.question))
-        pages = {_page(passage.url) for passage in found.passages}
+        results = context.assistant.search(context.site, SearchRequest(question=tested.question))
+        pages = {_page(passage.url) for passage in results.passages}
         if not now or (now.quote != tested.quote and tested.page not in pages):
             return f"the answer to “{tested.question}” was lost"
     return ""

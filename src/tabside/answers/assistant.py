@@ -12,7 +12,7 @@ from tabside.answers.messages import (
     SearchRequest,
 )
 from tabside.answers.reply import DEFAULT_THRESHOLD, reply, source_of
-from tabside.answers.retrieve import POOL, embed_questions, retrieve
+from tabside.answers.retrieve import POOL_SIZE, embed_questions, retrieve
 from tabside.answers.understand import understand
 from tabside.errors import TabsideError
 from tabside.index import encoders
@@ -23,7 +23,7 @@ from tabside.store.database import StoreError
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
-_SAMPLE = 16
+_HEALTH_SAMPLE_SIZE = 16
 
 
 class NotIndexedError(TabsideError):
@@ -34,10 +34,10 @@ class Assistant:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._corpora = Corpora(store)
-        self._failed: set[int] = set()
+        self._failed_sites: set[int] = set()
 
     def corpus(self, site: Site, fresh: bool = False) -> Corpus:
-        """Unless `fresh`, a large one may lack the newest passages. It never shows removed ones."""
+        """The live corpus. Unless `fresh`, a large one may lag behind the newest passages."""
         index = self._store.indexes.live(site.id)
         if index is None:
             raise NotIndexedError(f"The site {site.name!r} is not indexed yet")
@@ -54,30 +54,36 @@ class Assistant:
         return corpus, embedder, encoders.judge_for(embedder.profile)
 
     def problem(self, site: Site) -> str:
-        """Why questions about the site fail, if they do. One without an index is merely empty."""
+        """Why the site cannot answer, or "" if it can. Having no index is not a failure."""
         try:
             ids = self._loaded(site)[0].ids if self._store.indexes.live(site.id) else []
             # Only some rows may be damaged, so after a failure all are read.
-            ids = ids if site.id in self._failed else ids[:: len(ids) // _SAMPLE + 1]
-            for start in range(0, len(ids), _SAMPLE):
-                self._store.passages.fetch(ids[start : start + _SAMPLE])
+            ids = (
+                ids
+                if site.id in self._failed_sites
+                else ids[:: len(ids) // _HEALTH_SAMPLE_SIZE + 1]
+            )
+            for start in range(0, len(ids), _HEALTH_SAMPLE_SIZE):
+                self._store.passages.fetch(ids[start : start + _HEALTH_SAMPLE_SIZE])
         except TabsideError as error:
             return str(error)
-        self._failed.discard(site.id)
+        self._failed_sites.discard(site.id)
         return ""
 
     def search(self, site: Site, request: SearchRequest) -> SearchReply:
-        """Scores fall, and are above 1 for the passages that the judge has read."""
+        """The best passages first. Those that the judge reranked have scores above 1."""
         (corpus, embedder, model), settings = self._loaded(site), site.settings
         query = understand(request, model, [*corpus.keywords])
         vectors = embed_questions(query.wordings, embedder)
         count, per_page = request.limit or settings.passages, request.per_page or settings.per_page
-        hits = retrieve(self._store, corpus, query, vectors, max(count, POOL), per_page)
+        hits = retrieve(self._store, corpus, query, vectors, max(count, POOL_SIZE), per_page)
 
         scores = {hit.passage.id: hit.fused for hit in hits}
         if request.rerank:
             ranked = judge(query, hits, model).ranked
-            scores |= {each.passage.id: 1 + 1 / (1 + math.exp(-each.merit / 4)) for each in ranked}
+            scores |= {
+                each.passage.id: 1 + 1 / (1 + math.exp(-each.log_odds / 4)) for each in ranked
+            }
         passages = sorted((hit.passage for hit in hits), key=lambda each: -scores[each.id])
         return SearchReply(
             passages=[
@@ -91,18 +97,18 @@ class Assistant:
         query = understand(request, model, [*corpus.keywords])
         vectors = embed_questions(query.wordings, embedder)
         try:
-            verdict = judge(query, retrieve(self._store, corpus, query, vectors), model)
+            ranking = judge(query, retrieve(self._store, corpus, query, vectors), model)
         except StoreError:
-            self._failed.add(site.id)
+            self._failed_sites.add(site.id)
             raise
         threshold = DEFAULT_THRESHOLD if settings.threshold is None else settings.threshold
-        made = reply(query, verdict, threshold, settings.contact)
+        response = reply(query, ranking, threshold, settings.contact)
         if not request.evidence:
-            made.evidence = []
+            response.evidence = []
         if request.vector:
-            made.vector = QuestionVector(
+            response.vector = QuestionVector(
                 embedding=corpus.index.weights,
                 values=[round(value, 5) for value in vectors[0].tolist()],
                 recall_above=embedder.profile.alike,
             )
-        return made
+        return response

@@ -50,12 +50,12 @@ class Table(_Block):
     rows: list[list[Span]]
 
 
-Block = Annotated[Paragraph | List | Code | Table, Field(discriminator="kind")]
+QuoteBlock = Annotated[Paragraph | List | Code | Table, Field(discriminator="kind")]
 
 
-def blocks(lines: Sequence[Line], marked: Line | None, value: str, source: int) -> list[Block]:
+def blocks(lines: Sequence[Line], marked: Line | None, value: str, source: int) -> list[QuoteBlock]:
     """`value` is the part of the marked line that decides, which picks the cell of a row."""
-    made: list[Block] = []
+    result: list[QuoteBlock] = []
     for _, members in groupby(lines, key=lambda line: (line.block, line.layout.head)):
         group = list(members)
         layout = group[0].layout
@@ -63,15 +63,17 @@ def blocks(lines: Sequence[Line], marked: Line | None, value: str, source: int) 
             case "code":
                 text = "".join(line.text for line in group).rstrip()
                 chosen = any(line is marked for line in group)
-                made.append(Code(source=source, text=text, language=layout.language, marked=chosen))
+                result.append(
+                    Code(source=source, text=text, language=layout.language, marked=chosen)
+                )
             case "table":
                 rows = [_cells(line, value if line is marked else None) for line in group]
-                made.append(Table(source=source, head=[*layout.head], rows=rows))
+                result.append(Table(source=source, head=[*layout.head], rows=rows))
             case "list":
-                made.append(List(source=source, items=[_item(i, marked) for i in _items(group)]))
+                result.append(List(source=source, items=[_item(i, marked) for i in _items(group)]))
             case _:
-                made.append(Paragraph(source=source, spans=_spans(group, marked)))
-    return made
+                result.append(Paragraph(source=source, spans=_spans(group, marked)))
+    return result
 
 
 def plain_text(lines: Sequence[Line]) -> str:
@@ -112,10 +114,10 @@ def _cells(line: Line, value: str | None) -> list[Span]:
     cells, head = line.layout.cells or (line.text.strip(),), line.layout.head
 
     def fit(column: int) -> tuple[bool, int]:
-        """A value is a header and a cell, or some of a cell that has semicolons."""
+        """Ranks a column. `value` is "header: cell", or part of a cell with semicolons."""
         cell, name = cells[column], "".join(head[column : column + 1]).rstrip(": ：")
-        holds = bool(value and cell and (value.endswith(cell) or value in f"{name}: {cell}"))
-        return holds, holds * (len(cell) + len(name) * f"{value}".startswith(name))
+        matches = bool(value and cell and (value.endswith(cell) or value in f"{name}: {cell}"))
+        return matches, matches * (len(cell) + len(name) * f"{value}".startswith(name))
 
     decisive = max(range(len(cells)), key=fit) if value is not None else None
     return [Span(text=cell, marked=column == decisive) for column, cell in enumerate(cells)]

@@ -1,4 +1,4 @@
-"""A passage with everything that judging and quoting it take. A browser gets the same."""
+"""A retrieved passage, split into lines for judging and quoting, here or in the browser."""
 
 from dataclasses import dataclass, replace
 
@@ -18,13 +18,13 @@ class Line:
     block: int
     layout: Layout
     link: str
-    """What to add to the candidate's address to land here."""
+    """The text fragment to append to the candidate's URL, to link to this line."""
 
 
 @dataclass(frozen=True)
 class Candidate:
     id: int
-    """A page's passages have consecutive ones."""
+    """The passages of one page have consecutive ids."""
     url: str
     title: str
     section: str
@@ -43,16 +43,16 @@ class Candidate:
         return self.url.partition("#")[0]
 
 
-def candidate(located: PassageOnPage) -> Candidate:
-    """A card is whole, under the wording by which it was found."""
-    passage, url = located.passage, section_link(located)
-    if located.card:
-        card = replace(located.card, headings=(passage.section,))
-        spans = whole_section(card, located.lang).spans()
+def candidate(stored: PassageOnPage) -> Candidate:
+    """For a card, the candidate is the whole answer, headed by the wording that matched."""
+    passage, url = stored.passage, section_link(stored)
+    if stored.card:
+        card = replace(stored.card, headings=(passage.section,))
+        spans = whole_section(card, stored.lang).spans()
     else:
         spans = passage.spans()
     # A card's words are not on the page that it links to, and a PDF viewer finds no text.
-    linked = not located.card and not located.page_url.lower().endswith(".pdf")
+    linked = not stored.card and not stored.page_url.lower().endswith(".pdf")
     lines, before = [], ""
     for text, sentence in spans:
         directive = text_directive(text, sentence, before, bool(passage.anchor)) if linked else ""
@@ -60,15 +60,15 @@ def candidate(located: PassageOnPage) -> Candidate:
         lines.append(Line(text, sentence.kind, sentence.block, sentence.layout, link))
         before = "" if sentence.kind == "table" else text
     return Candidate(
-        located.id,
+        stored.id,
         url,
-        located.title,
+        stored.title,
         passage.section,
         passage.context,
-        located.lang,
+        stored.lang,
         lines,
-        located.form,
-        bool(located.card),
+        stored.form,
+        bool(stored.card),
     )
 
 

@@ -23,7 +23,7 @@ _HEADINGS = {heading: column for column, headings in _COLUMNS.items() for headin
 # Spreadsheets save TRUE and FALSE in their own language.
 _PUBLISHED = {"published", "yes", "true", "1", "verdadero", "wahr", "vrai", "αληθεσ"}
 _DRAFT = {"draft", "no", "false", "0", "falso", "falsch", "faux", "ψευδεσ"}
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def export_cards(cards: Iterable[Card]) -> bytes:
@@ -45,16 +45,16 @@ def read_cards(
     name: str, content: bytes, stored: Mapping[int, Card]
 ) -> list[tuple[int | None, Card]]:
     """Each row's card, with the id of the stored one that has its question and language."""
-    if content.startswith(_WORKBOOKS):
+    if content.startswith(_WORKBOOK_SIGNATURES):
         raise TabsideError(f"{name} is a workbook. Save it as CSV first")
     ids = {_key(card): number for number, card in stored.items()}
     by_question = defaultdict(list)
     for card in stored.values():
-        by_question[_plain(card.question)].append(card)
+        by_question[_normalise_question(card.question)].append(card)
     cards: dict[tuple[str, str], tuple[int, Card]] = {}
     try:
         for line, row in read_table(decode_text(content), _HEADINGS):
-            card = _card(line, row, _earlier(line, row, by_question))
+            card = _card(line, row, _stored_card(line, row, by_question))
             first, same = cards.setdefault(_key(card), (line, card))
             if same != card:
                 raise RowError(line, f"line {first} has the same question, with other details")
@@ -66,17 +66,19 @@ def read_cards(
 
 
 def _key(card: Card) -> tuple[str, str]:
-    return _plain(card.question), card.lang
+    return _normalise_question(card.question), card.lang
 
 
-def _plain(question: str) -> str:
-    """Symbols inside it stay, since they alone tell C++ from C#."""
+def _normalise_question(question: str) -> str:
+    """Strips only the outer punctuation, so that C++ and C# stay different."""
     return tidy(question).casefold().strip("¿?¡!. ")
 
 
-def _earlier(line: int, row: dict[str, str], by_question: Mapping[str, list[Card]]) -> Card | None:
+def _stored_card(
+    line: int, row: dict[str, str], by_question: Mapping[str, list[Card]]
+) -> Card | None:
     """The stored card that a row is about."""
-    if not (same := by_question.get(_plain(row.get("question", "")))):
+    if not (same := by_question.get(_normalise_question(row.get("question", "")))):
         return None
     if "language" in row:
         lang = _card(line, row | {"status": "draft"}, None).lang
@@ -87,7 +89,7 @@ def _earlier(line: int, row: dict[str, str], by_question: Mapping[str, list[Card
 
 
 def _card(line: int, row: dict[str, str], earlier: Card | None) -> Card:
-    """An empty cell leaves what the earlier card has. A new card is a draft unless the row says."""
+    """An empty cell keeps the stored card's value. A new card is a draft by default."""
     if earlier:
         status = "published" if earlier.published else "draft"
         kept = {"answer": earlier.answer, "also": "\n".join(earlier.also), "link": earlier.link}

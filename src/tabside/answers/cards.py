@@ -47,11 +47,11 @@ def parse_card(
 
 
 def write_cards(
-    context: SiteContext, changes: Sequence[tuple[int | None, Card | None]], doing: str
+    context: SiteContext, changes: Sequence[tuple[int | None, Card | None]], description: str
 ) -> list[str]:
     """A card without an id is added, and an id without a card is removed."""
     stored = context.store.cards.all(context.site)
     if not (changes := [(number, c) for number, c in changes if stored.get(number or 0) != c]):
         return []
-    pages_changed = context.store.cards.write(context.site, changes, doing)
+    pages_changed = context.store.cards.write(context.site, changes, description)
     return refresh(context) if pages_changed else []

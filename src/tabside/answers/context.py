@@ -1,4 +1,4 @@
-"""One site, with what it takes to work on it."""
+"""A site together with the store, assistant and cloud endpoint that operations on it need."""
 
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime

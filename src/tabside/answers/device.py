@@ -7,17 +7,18 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tabside.answers.candidates import Candidate, candidate
 from tabside.answers.messages import Language
-from tabside.answers.retrieve import NEAREST
+from tabside.answers.retrieve import NEAREST_COUNT
 from tabside.index.corpus import Corpus
 from tabside.store.store import Store
 from tabside.store.vectors import checked
 from tabside.text.terms import identifiers, terms, words
 
-_FOLLOWED = 8
+# This many of the nearest passages also bring the next passage of their page.
+_NEXT_PASSAGE_FOR_TOP = 8
 
 
 class CandidatesRequest(BaseModel):
-    # A client that sends a question by mistake should find out.
+    # Reject unknown fields, so that a client that sends question text by mistake gets an error.
     model_config = ConfigDict(extra="forbid")
 
     profile: str = Field(max_length=100, description="The `profile` that /search-models gives")
@@ -51,9 +52,9 @@ def find_candidates(store: Store, corpus: Corpus, request: CandidatesRequest) ->
     scope = corpus.scope(request.lang or "")
     if not scope.languages:
         return CandidatesReply(candidates=[], languages={})
-    nearest = [corpus.by_vector(vector, scope, NEAREST) for vector in vectors]
-    sequels = [corpus.following(rows[:_FOLLOWED]) for rows in nearest]
-    rows = np.unique(np.concatenate(nearest + sequels)).tolist()
+    nearest = [corpus.by_vector(vector, scope, NEAREST_COUNT) for vector in vectors]
+    next_rows = [corpus.following(rows[:_NEXT_PASSAGE_FOR_TOP]) for rows in nearest]
+    rows = np.unique(np.concatenate(nearest + next_rows)).tolist()
     stored = dict(zip([corpus.ids[row] for row in rows], corpus.vectors.of(rows), strict=True))
     candidates = [
         NearCandidate(

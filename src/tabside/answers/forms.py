@@ -15,10 +15,14 @@ from tabside.store.forms import FoundForm
 from tabside.text.document import Field
 from tabside.text.terms import words
 
-Detail = Literal["name", "email", "tel", ""]
-# A model without examples refuses much of what it could do. These are in no real visitor's words.
-_SAMPLES: dict[Detail, str] = {"name": "Kim Oakley", "email": "kim@example.org", "tel": "555 0100"}
-_SAYINGS = {"name": "I am {}", "email": "write to {}", "tel": "call me on {}"}
+ContactDetail = Literal["name", "email", "tel", ""]
+# Invented values for the prompt's example. Without one, a model refuses many valid requests.
+_SAMPLES: dict[ContactDetail, str] = {
+    "name": "Kim Oakley",
+    "email": "kim@example.org",
+    "tel": "555 0100",
+}
+_SAMPLE_PHRASES = {"name": "I am {}", "email": "write to {}", "tel": "call me on {}"}
 
 
 class OfferedField(BaseModel):
@@ -31,7 +35,7 @@ class OfferedField(BaseModel):
     """Each choice's value and wording."""
     argument: str
     """Its name in the tool."""
-    holds: Detail
+    holds: ContactDetail
     """The visitor's detail that it asks for, if that is plain."""
 
 
@@ -44,38 +48,38 @@ class FormOffer(BaseModel):
     vocabulary: dict[str, object]
 
 
-def authorise_form(context: SiteContext, found: FoundForm, purpose: str) -> list[str]:
+def authorise_form(context: SiteContext, page_form: FoundForm, purpose: str) -> list[str]:
     if not 0 < len(purpose := tidy(purpose)) <= 200:
         raise TabsideError("Say what the form is for, in up to 200 characters")
-    context.store.forms.authorise(context.site, found, purpose)
+    context.store.forms.authorise(context.site, page_form, purpose)
     return refresh(context)
 
 
-def revoke_form(context: SiteContext, found: FoundForm) -> list[str]:
-    context.store.forms.revoke(context.site, found)
+def revoke_form(context: SiteContext, page_form: FoundForm) -> list[str]:
+    context.store.forms.revoke(context.site, page_form)
     return refresh(context)
 
 
-def describe_form(found: FoundForm) -> FormOffer:
+def describe_form(page_form: FoundForm) -> FormOffer:
     fields: list[OfferedField] = []
-    for number, field in enumerate(found.form.fields):
+    for number, field in enumerate(page_form.form.fields):
         argument = "_".join(words(field.label))[:40].encode("ascii", "ignore").decode().strip("_")
         if not argument[:1].isalpha() or argument in (each.argument for each in fields):
             argument = f"field__{number}"
         shown = {name: getattr(field, name) for name in ("name", "type", "label", "options")}
-        fields.append(OfferedField(**shown, argument=argument, holds=_holds(field)))
-    assert found.id
+        fields.append(OfferedField(**shown, argument=argument, holds=_detail_of(field)))
+    assert page_form.id
     return FormOffer(
-        id=found.id,
-        url=found.url + (f"#{found.form.anchor}" if found.form.anchor else ""),
-        purpose=found.purpose,
-        lang=found.lang,
+        id=page_form.id,
+        url=page_form.url + (f"#{page_form.form.anchor}" if page_form.form.anchor else ""),
+        purpose=page_form.purpose,
+        lang=page_form.lang,
         fields=fields,
-        vocabulary=_vocabulary(found.purpose, fields).manifest(),
+        vocabulary=_vocabulary(page_form.purpose, fields).manifest(),
     )
 
 
-def _holds(field: Field) -> Detail:
+def _detail_of(field: Field) -> ContactDetail:
     hints = {field.type, field.autocomplete, field.name.lower().removeprefix("your-")}
     hints |= {"tel"} if "phone" in hints else set()
     hints |= {"name"} if hints & {"nombre", "nom", "fullname", "full_name"} else set()
@@ -94,7 +98,7 @@ def _vocabulary(purpose: str, fields: list[OfferedField]) -> Vocabulary:
     known = {field.holds: field.argument for field in reversed(fields) if field.holds}
     examples = [Example("Where is the form?", "nothing()")]
     if kinds := sorted(known, key=lambda kind: list(properties).index(known[kind])):
-        say = ", ".join(_SAYINGS[kind].format(_SAMPLES[kind]) for kind in kinds)
+        say = ", ".join(_SAMPLE_PHRASES[kind].format(_SAMPLES[kind]) for kind in kinds)
         values = ", ".join(f"{known[kind]}={json.dumps(_SAMPLES[kind])}" for kind in kinds)
         examples.append(Example(say, f"fill({values})"))
     return Vocabulary([fill], examples)

@@ -16,8 +16,8 @@ from tabside.store.gaps import Gap
 from tabside.text.spreadsheets import write_table
 from tabside.text.terms import words
 
-LONGEST = 300
-_MASKS = (
+MAX_GAP_LENGTH = 300
+_REDACTIONS = (
     (re.compile(r"(?:https?://|www\.)\S+", re.I), "[link]"),
     (
         re.compile(r"[^\s@<(,;:]+(?:\s?@\s?|\s*[(\[]at[)\]]\s*)[\w-]+(?:\.[\w-]+)*", re.I),
@@ -50,16 +50,16 @@ class GapGroup:
         return max(gap.day for gap in self.gaps)
 
 
-def masked(question: str) -> str:
+def redact(question: str) -> str:
     question = " ".join(unicodedata.normalize("NFKC", question).split())
-    for pattern, mask in _MASKS:
+    for pattern, mask in _REDACTIONS:
         question = pattern.sub(mask, question)
-    return question if len(question) <= LONGEST else question[: LONGEST - 1] + "…"
+    return question if len(question) <= MAX_GAP_LENGTH else question[: MAX_GAP_LENGTH - 1] + "…"
 
 
-def keep_gap(context: SiteContext, question: str, lang: str) -> None:
+def record_gap(context: SiteContext, question: str, lang: str) -> None:
     if context.site.settings.gaps:
-        context.store.gaps.add(context.site, masked(question), lang, today())
+        context.store.gaps.add(context.site, redact(question), lang, today())
 
 
 def embed_gaps(context: SiteContext) -> None:
@@ -72,7 +72,7 @@ def embed_gaps(context: SiteContext) -> None:
         context.store.gaps.set_vectors(index.weights, vectors)
 
 
-def groups(context: SiteContext) -> list[GapGroup]:
+def group_gaps(context: SiteContext) -> list[GapGroup]:
     """The most asked first. A question joins the group whose first question is closest."""
     embed_gaps(context)
     index, gaps = (
@@ -81,24 +81,24 @@ def groups(context: SiteContext) -> list[GapGroup]:
     )
     if not index:
         return [GapGroup([gap]) for gap in gaps]
-    alike = encoders.embedder_of(index).profile.alike
-    found: list[GapGroup] = []
-    heads = np.zeros((len(gaps), index.dimensions), np.float32)
-    # A card has one language, so a group has too.
+    threshold = encoders.embedder_of(index).profile.alike
+    groups: list[GapGroup] = []
+    first_vectors = np.zeros((len(gaps), index.dimensions), np.float32)
+    # Questions are grouped within a language, since a card has only one.
     languages = np.empty(len(gaps), "U16")
     for gap in gaps:
         vector = gap.vector if gap.weights == index.weights else np.zeros(index.dimensions)
-        cosines = (heads[: len(found)] @ vector) * (languages[: len(found)] == gap.lang)
-        if found and cosines.max() >= alike:
-            found[int(cosines.argmax())].gaps.append(gap)
+        cosines = (first_vectors[: len(groups)] @ vector) * (languages[: len(groups)] == gap.lang)
+        if groups and cosines.max() >= threshold:
+            groups[int(cosines.argmax())].gaps.append(gap)
         else:
-            heads[len(found)], languages[len(found)] = vector, gap.lang
-            found.append(GapGroup([gap]))
-    return sorted(found, key=lambda group: (group.times, group.day), reverse=True)
+            first_vectors[len(groups)], languages[len(groups)] = vector, gap.lang
+            groups.append(GapGroup([gap]))
+    return sorted(groups, key=lambda group: (group.times, group.day), reverse=True)
 
 
 def group_of(context: SiteContext, number: int) -> GapGroup | None:
-    return next((g for g in groups(context) if number in (gap.id for gap in g.gaps)), None)
+    return next((g for g in group_gaps(context) if number in (gap.id for gap in g.gaps)), None)
 
 
 def dismiss(context: SiteContext, number: int) -> bool:
@@ -108,12 +108,12 @@ def dismiss(context: SiteContext, number: int) -> bool:
     return group is not None
 
 
-def close_gaps(context: SiteContext, card: Card, written_for: int) -> None:
-    """A published card closes the group that it was written for, and gaps in its very words."""
+def close_gaps(context: SiteContext, card: Card, gap_id: int) -> None:
+    """Once a card is published, deletes the group of `gap_id` and gaps with the card's wording."""
     if not card.published:
         return
-    if written_for:
-        dismiss(context, written_for)
+    if gap_id:
+        dismiss(context, gap_id)
     wordings = [words(each) for each in (card.question, *card.also)]
     gaps = context.store.gaps.all(context.site, today())
     context.store.gaps.remove(
@@ -121,10 +121,10 @@ def close_gaps(context: SiteContext, card: Card, written_for: int) -> None:
     )
 
 
-def export_gaps(found: Iterable[GapGroup]) -> bytes:
+def export_gaps(groups: Iterable[GapGroup]) -> bytes:
     rows = [
         (rank, gap.question, gap.lang, gap.times, gap.day)
-        for rank, group in enumerate(found, 1)
+        for rank, group in enumerate(groups, 1)
         for gap in group.gaps
     ]
     return write_table([("group", "question", "language", "times asked", "last asked"), *rows])

@@ -9,27 +9,31 @@ from collections.abc import Sequence
 from tabside.models.judge import Classes
 from tabside.text.terms import function_words, identifiers, words
 
-_FEWEST_LETTERS = 4
-# Each is worth this many function words.
-_ASSUMED, _JUDGE = 0.8, 2.5
+_MIN_LETTERS = 4
+# In units of one function word.
+_DEFAULT_LANGUAGE_WEIGHT, _JUDGE_WEIGHT = 0.8, 2.5
 
 
-def message_language(text: str, classes: Classes, assumed: str | None, site: Sequence[str]) -> str:
-    """`site` has the site's languages, the largest first."""
-    usual = assumed or next(iter(site), "en")
+def message_language(
+    text: str, classification: Classes, assumed: str | None, site_languages: Sequence[str]
+) -> str:
+    """`site_languages` is ordered by size, largest first."""
+    default = assumed or next(iter(site_languages), "en")
     code = set(words(" ".join(identifiers(text))))
-    said = [word for word in words(text) if word not in code and not word.isdigit()]
-    if (letters := "".join(said)).isascii() and len(letters) < _FEWEST_LETTERS:
-        return usual
+    message_words = [word for word in words(text) if word not in code and not word.isdigit()]
+    if (letters := "".join(message_words)).isascii() and len(letters) < _MIN_LETTERS:
+        return default
     # One word of small talk shows its language, but one search word is often borrowed.
-    is_reliable = len(said) > 1 or classes.intent != "question" or not letters.isascii()
+    is_reliable = (
+        len(message_words) > 1 or classification.intent != "question" or not letters.isascii()
+    )
 
-    def support(lang: str) -> float:
-        common = sum(word in function_words().get(lang, ()) for word in said)
+    def score(lang: str) -> float:
+        common = sum(word in function_words().get(lang, ()) for word in message_words)
         return (
             common
-            + _ASSUMED * (lang == usual)
-            + _JUDGE * is_reliable * classes.languages.get(lang, 0)
+            + _DEFAULT_LANGUAGE_WEIGHT * (lang == default)
+            + _JUDGE_WEIGHT * is_reliable * classification.languages.get(lang, 0)
         )
 
-    return max([usual, *site, *function_words(), *classes.languages], key=support)
+    return max([default, *site_languages, *function_words(), *classification.languages], key=score)

@@ -5,18 +5,18 @@ from urllib.parse import quote
 from tabside.store.passages import PassageOnPage
 from tabside.text.passage import BULLET, Sentence, opening
 
-# Fewer words than this are likely to stand further up the page too.
+# A shorter text is likely to occur earlier on the page too.
 _DISTINCTIVE_WORDS = 4
 _PREFIX_WORDS = 4
 
 
-def section_link(located: PassageOnPage) -> str:
-    anchor = located.passage.anchor
-    return located.page_url + (f"#{quote(anchor, safe='=/:@()%')}" if anchor else "")
+def section_link(stored: PassageOnPage) -> str:
+    anchor = stored.passage.anchor
+    return stored.page_url + (f"#{quote(anchor, safe='=/:@()%')}" if anchor else "")
 
 
 def text_directive(text: str, sentence: Sentence, before: str, anchored: bool) -> str:
-    """What makes a browser scroll to the sentence. Empty where its section is the safer aim."""
+    """The URL text fragment for a sentence, or "" if the section's anchor is more reliable."""
     if sentence.kind == "table":
         cells = [*filter(None, sentence.layout.cells)]
         if len(cells) < 2 or (sentence.repeated and anchored):

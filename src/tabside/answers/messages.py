@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from tabside.answers.blocks import Block
+from tabside.answers.blocks import QuoteBlock
 from tabside.models.pairs import Intent
 from tabside.settings import MAX_QUESTION_LENGTH
 
@@ -62,7 +62,7 @@ class Source(BaseModel):
 
 
 class Excerpt(Source):
-    blocks: list[Block]
+    blocks: list[QuoteBlock]
 
 
 class FoundPassage(Source):
@@ -103,7 +103,7 @@ class Reply(BaseModel):
     tier: Literal["quote"] = "quote"
     intent: Intent = "question"
     text: str
-    blocks: list[Block] = Field(default=[], description="The quote, as its page lays it out")
+    blocks: list[QuoteBlock] = Field(default=[], description="The quote, as its page lays it out")
     sources: list[Source] = Field(default=[], description="Empty when there is no answer")
     lang: str
     confidence: float = Field(default=0, description="That the site answers it, from 0 to 1")
@@ -116,7 +116,7 @@ class Reply(BaseModel):
 
 
 def describe_problem(problem: Mapping[str, Any]) -> str:
-    """One of Pydantic's complaints as a line, without the input that caused it."""
+    """A Pydantic validation error as one line, without the input that caused it."""
     if problem["type"] == "json_invalid":
         return "The request is not valid JSON"
     where = ".".join(str(part) for part in problem["loc"] if part != "body")

@@ -1,4 +1,4 @@
-"""Makes an owner's change count in the site's answers."""
+"""Updates the index and the activations after an owner changes a site's content."""
 
 from contextlib import suppress
 

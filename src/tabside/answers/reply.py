@@ -1,4 +1,4 @@
-"""The last step: a verdict worded as a reply."""
+"""The last step: turns the judged passages into a reply."""
 
 import json
 import math
@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
-from tabside.answers.blocks import Block, blocks, plain_text
+from tabside.answers.blocks import QuoteBlock, blocks, plain_text
 from tabside.answers.candidates import Candidate, Line
-from tabside.answers.excerpt import excerpt, size
-from tabside.answers.judge import JudgedPassage, JudgedPassages
+from tabside.answers.excerpt import excerpt, line_size
+from tabside.answers.judge import JudgedPassage, Ranking
 from tabside.answers.messages import Evidence, Excerpt, Reply, ScoredSentence, Source
 from tabside.answers.understand import Query
 
 MAX_LENGTH = 1200
 DEFAULT_THRESHOLD = 0.45
 # A second section is shown if its odds are within this of the first's, in logits.
-_CLOSE_CALL = 2.0
-_LEAST_ROOM = 150
-_NEAREST, _NEAREST_TO_ANSWER = 3, 2
-_EVIDENCE, _FORM_AMONG = 3, 4
+_SECOND_QUOTE_MARGIN = 2.0
+_MIN_SECOND_QUOTE_LENGTH = 150
+_NEAREST_IF_NOT_FOUND, _NEAREST_IF_ANSWERED = 3, 2
+_EVIDENCE_PASSAGES, _FORM_SEARCH_DEPTH = 3, 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,27 +33,29 @@ class _Quote:
     def source(self) -> Source:
         return source_of(self.judged.passage, self.decisive.link)
 
-    def blocks(self, source: int, marked: bool = True) -> list[Block]:
+    def blocks(self, source: int, marked: bool = True) -> list[QuoteBlock]:
         return blocks(self.lines, self.decisive if marked else None, self.value, source)
 
 
-def reply(query: Query, verdict: JudgedPassages, threshold: float, contact: str) -> Reply:
-    ranked = verdict.ranked
-    if ranked and verdict.confidence >= threshold:
-        made = _answered(ranked, query.lang)
+def reply(query: Query, ranking: Ranking, threshold: float, contact: str) -> Reply:
+    ranked = ranking.ranked
+    if ranked and ranking.confidence >= threshold:
+        response = _answered(ranked, query.lang)
     elif query.intent != "question":
         return _small_talk(query, contact)
     else:
-        made = Reply(
+        response = Reply(
             status="not_found",
             text=_wording("not_found", query.lang, contact),
             lang=query.lang,
-            nearest=_nearest(ranked, _NEAREST),
+            nearest=_nearest(ranked, _NEAREST_IF_NOT_FOUND),
             contact=contact,
         )
-    made.confidence, made.follow_up = round(verdict.confidence, 3), query.follow_up
-    made.form = next(filter(None, (each.passage.form for each in ranked[:_FORM_AMONG])), None)
-    return made
+    response.confidence, response.follow_up = round(ranking.confidence, 3), query.follow_up
+    response.form = next(
+        filter(None, (each.passage.form for each in ranked[:_FORM_SEARCH_DEPTH])), None
+    )
+    return response
 
 
 def source_of(passage: Candidate, link: str = "") -> Source:
@@ -78,8 +80,12 @@ def _answered(ranked: list[JudgedPassage], lang: str) -> Reply:
     first, *others = ranked
     card = first.passage.card
     quotes = [_quote(first, len(first.passage.text) * 9 if card else MAX_LENGTH, whole=card)]
-    room = MAX_LENGTH - sum(map(size, quotes[0].lines)) - 1
-    if others and first.merit - others[0].merit < _CLOSE_CALL and room >= _LEAST_ROOM:
+    room = MAX_LENGTH - sum(map(line_size, quotes[0].lines)) - 1
+    if (
+        others
+        and first.log_odds - others[0].log_odds < _SECOND_QUOTE_MARGIN
+        and room >= _MIN_SECOND_QUOTE_LENGTH
+    ):
         second = _quote(others[0], room, whole=False)
         # Half a listing or sentence is worse than a link to all of it.
         if second.decisive in others[0].passage.lines:
@@ -94,28 +100,28 @@ def _answered(ranked: list[JudgedPassage], lang: str) -> Reply:
         text="\n\n".join(plain_text(quote.lines) for quote in shown),
         blocks=[
             block
-            for place, quote in enumerate(shown)
-            for block in quote.blocks(min(place, len(sources) - 1), marked=not card)
+            for index, quote in enumerate(shown)
+            for block in quote.blocks(min(index, len(sources) - 1), marked=not card)
         ],
         sources=[*reversed(sources.values())],
         lang=lang,
-        nearest=_nearest(others, _NEAREST_TO_ANSWER),
-        evidence=[_evidence(each, first) for each in ranked[:_EVIDENCE]],
+        nearest=_nearest(others, _NEAREST_IF_ANSWERED),
+        evidence=[_evidence(each, first) for each in ranked[:_EVIDENCE_PASSAGES]],
     )
 
 
 def _quote(judged: JudgedPassage, room: int, whole: bool) -> _Quote:
     lines, weights = judged.passage.lines, judged.weights
     at = weights.index(max(weights))
-    if size(lines[at]) > room:
+    if line_size(lines[at]) > room:
         decisive = _shortened(lines[at], room)
         return _Quote(judged, [decisive], decisive, "")
-    chosen = [lines[place] for place in excerpt(lines, weights, room, whole)]
+    chosen = [lines[index] for index in excerpt(lines, weights, room, whole)]
     return _Quote(judged, chosen, lines[at], judged.values[at])
 
 
 def _shortened(line: Line, room: int) -> Line:
-    text = line.text[: room - (size(line) - len(line.text)) - 2]
+    text = line.text[: room - (line_size(line) - len(line.text)) - 2]
     end = text.rfind("\n" if line.kind == "code" else " ", len(text) // 2) + 1 or len(text)
     return replace(line, text=text[:end] + "…", layout=replace(line.layout, head=(), cells=()))
 
@@ -134,7 +140,7 @@ def _evidence(judged: JudgedPassage, first: JudgedPassage) -> Evidence:
     sentences = [
         ScoredSentence(
             text=line.text.strip(),
-            score=round(judged.merit + math.log(weight), 2),
+            score=round(judged.log_odds + math.log(weight), 2),
             quoted=judged is first
             and (line is decisive or (line.kind == "list" and line.block == decisive.block)),
         )

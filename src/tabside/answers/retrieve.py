@@ -16,23 +16,24 @@ from tabside.store.store import Store
 from tabside.store.vectors import Vector
 from tabside.text.terms import identifiers
 
-NEAREST = 64
-"""Meaning is measured from the last of this many passages, which a browser gets too."""
-POOL = 24
-_FOLLOWED = 2
+NEAREST_COUNT = 64
+"""How many passages vector search returns, here and for a browser that searches itself."""
+POOL_SIZE = 24
+# This many of the best hits also bring the next passage of their section.
+_NEXT_PASSAGE_FOR_TOP = 2
 # Across languages a shared word is an accident, and only the vectors carry meaning.
-_KEYWORDS_ACROSS_LANGUAGES = 0.25
+_CROSS_LANGUAGE_KEYWORD_WEIGHT = 0.25
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
     passage: Candidate
     keywords: float
-    """BM25, where the best passage has 1."""
+    """BM25, scaled so that the best passage has 1."""
     meaning: float
-    """The cosine, where the nearest passage has 1 and the last of the `NEAREST` has 0."""
+    """Cosine similarity, scaled so that the nearest has 1 and the last of `NEAREST_COUNT` has 0."""
     coverage: float
-    """BM25, where a passage with each of the question's terms once has about 1."""
+    """BM25, scaled so that a passage with each of the question's terms once has about 1."""
 
     @property
     def fused(self) -> float:
@@ -40,7 +41,7 @@ class Hit:
 
 
 def embed_questions(texts: Sequence[str], embedder: Embedder) -> list[Vector]:
-    """One that is too long for the model is embedded in halves."""
+    """A text that is too long for the model is embedded in halves, which are averaged."""
     fits = [count <= embedder.passage_room for count in embedder.count_tokens(texts)]
     whole = iter(embedder.embed_queries([*compress(texts, fits)]))
     return [
@@ -60,15 +61,15 @@ def retrieve(
     corpus: Corpus,
     query: Query,
     vectors: Sequence[Vector],
-    count: int = POOL,
-    per_page: int = POOL,
+    count: int = POOL_SIZE,
+    per_page: int = POOL_SIZE,
 ) -> list[Hit]:
     """The best passages first. `vectors` has one for each of the query's wordings."""
     scope = corpus.scope(query.lang, query.message)
     if not scope.languages:
         return []
     # With few passages allowed from a page, it takes a deeper search to fill the count.
-    depth = max(NEAREST, 4 * count) if per_page < count else NEAREST
+    depth = max(NEAREST_COUNT, 4 * count) if per_page < count else NEAREST_COUNT
     coverage = np.array([corpus.keyword_scores(text, scope) for text in query.wordings])
     nearest = [corpus.by_vector(vector, scope, depth) for vector in vectors]
     found = np.concatenate([*nearest, *(best(np.flatnonzero(s), s, depth) for s in coverage)])
@@ -79,41 +80,45 @@ def retrieve(
     coverage = coverage[:, rows]
     keywords = coverage / np.maximum(coverage.max(axis=1, keepdims=True), 1e-9)
     meaning, embedded = keywords.copy(), corpus.vectors.embedded[rows]
-    # A passage that still waits for its vector keeps its keyword score, and is not held back.
+    # A passage with no vector yet uses its keyword score for both, so that it is not penalised.
     if embedded.any():
         cosines = np.array(vectors) @ corpus.vectors.of(rows[embedded].tolist()).T
-        ranked = -np.sort(-cosines)[:, :NEAREST]
+        ranked = -np.sort(-cosines)[:, :NEAREST_COUNT]
         spread = np.maximum(ranked[:, :1] - ranked[:, -1:], 1e-9)
         meaning[:, embedded] = np.clip(1 - (ranked[:, :1] - cosines) / spread, 0, 1)
     if query.lang not in scope.languages:
-        keywords *= _KEYWORDS_ACROSS_LANGUAGES
+        keywords *= _CROSS_LANGUAGE_KEYWORD_WEIGHT
     evidence = np.array([keywords, meaning, coverage]).mean(axis=1).T
 
     order = np.argsort(-evidence[:, :2].sum(axis=1), kind="stable")
     by_row = dict(zip(rows[order].tolist(), evidence[order].tolist(), strict=True))
-    # Some will turn out to be the same footer on several pages.
-    wanted = _few_from_each_page([*by_row], corpus, per_page)[: 2 * count]
-    sequels = corpus.following(np.array(wanted[:_FOLLOWED])).tolist() if per_page >= count else []
-    by_id = {corpus.ids[row]: by_row[row] for row in wanted + sequels if row in by_row}
+    # Take extra, since duplicates such as a repeated footer are removed below.
+    wanted = _limit_per_page([*by_row], corpus, per_page)[: 2 * count]
+    next_rows = (
+        corpus.following(np.array(wanted[:_NEXT_PASSAGE_FOR_TOP])).tolist()
+        if per_page >= count
+        else []
+    )
+    by_id = {corpus.ids[row]: by_row[row] for row in wanted + next_rows if row in by_row}
     passages = map(candidate, store.passages.fetch([*by_id]))
-    hits = [Hit(_versioned(p, scope.versions.get(p.id)), *by_id[p.id]) for p in passages]
-    return _with_sequels(_in_case(_distinct(hits), query.message))[:count]
+    hits = [Hit(_label_version(p, scope.versions.get(p.id)), *by_id[p.id]) for p in passages]
+    return _promote_next_passages(_match_identifier_case(_distinct(hits), query.message))[:count]
 
 
-def _versioned(passage: Candidate, version: str | None) -> Candidate:
-    """The judge and the visitor should both see that this is the version that was asked for."""
+def _label_version(passage: Candidate, version: str | None) -> Candidate:
+    """Adds the version that was asked for to the title and context, for the judge and visitor."""
     if not version:
         return passage
     title, context = f"{passage.title} ({version})", f"Version {version} › {passage.context}"
     return replace(passage, title=title, context=context)
 
 
-def _few_from_each_page(rows: list[int], corpus: Corpus, most: int) -> list[int]:
+def _limit_per_page(rows: list[int], corpus: Corpus, limit: int) -> list[int]:
     taken: Counter[int] = Counter()
     kept = []
     for row in rows:
         taken[corpus.page_ids[row]] += 1
-        if taken[corpus.page_ids[row]] <= most:
+        if taken[corpus.page_ids[row]] <= limit:
             kept.append(row)
     return kept
 
@@ -125,19 +130,24 @@ def _distinct(hits: list[Hit]) -> list[Hit]:
     return [*by_text.values()]
 
 
-def _in_case(hits: list[Hit], message: str) -> list[Hit]:
-    """If a passage has -V as it was typed, those with only -v go. The models do not see case."""
-    found = [set(identifiers(f"{hit.passage.context} {hit.passage.text}")) for hit in hits]
-    exact = set(identifiers(message)) & set[str]().union(*found)
+def _match_identifier_case(hits: list[Hit], message: str) -> list[Hit]:
+    """If a hit has -V as it was typed, drops those with only -v. The models ignore case."""
+    identifier_sets = [
+        set(identifiers(f"{hit.passage.context} {hit.passage.text}")) for hit in hits
+    ]
+    exact = set(identifiers(message)) & set[str]().union(*identifier_sets)
     return [
         hit
-        for hit, names in zip(hits, found, strict=True)
+        for hit, names in zip(hits, identifier_sets, strict=True)
         if names & exact or {*map(str.lower, names)}.isdisjoint(map(str.lower, exact))
     ]
 
 
-def _with_sequels(hits: list[Hit]) -> list[Hit]:
-    """A pasted error finds its description, and the fix is in the section's next passage."""
-    leaders = {(hit.passage.id + 1, hit.passage.url) for hit in hits[:_FOLLOWED]}
-    rest = sorted(hits[_FOLLOWED:], key=lambda h: (h.passage.id, h.passage.url) not in leaders)
-    return hits[:_FOLLOWED] + rest
+def _promote_next_passages(hits: list[Hit]) -> list[Hit]:
+    """Moves up the passage after each top hit. An error's fix often follows its description."""
+    next_passages = {(hit.passage.id + 1, hit.passage.url) for hit in hits[:_NEXT_PASSAGE_FOR_TOP]}
+    rest = sorted(
+        hits[_NEXT_PASSAGE_FOR_TOP:],
+        key=lambda h: (h.passage.id, h.passage.url) not in next_passages,
+    )
+    return hits[:_NEXT_PASSAGE_FOR_TOP] + rest

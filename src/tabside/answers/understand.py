@@ -8,7 +8,7 @@ from tabside.answers.messages import Question, Turn
 from tabside.models.judge import Judge
 from tabside.models.pairs import Intent
 
-_TURNS = 2
+_HISTORY_TURNS = 2
 _QUESTION_CHARACTERS, _ANSWER_CHARACTERS = 120, 200
 
 
@@ -28,23 +28,23 @@ class Query:
         return len(self.wordings) > 1
 
 
-def understand(request: Question, judge: Judge, site: Sequence[str]) -> Query:
-    """`site` has the site's languages, the largest first."""
+def understand(request: Question, judge: Judge, site_languages: Sequence[str]) -> Query:
+    """`site_languages` is ordered by size, largest first."""
     message, earlier = request.question, conversation(request.history)
-    classes, lang = judge.classify(message, earlier), request.lang
+    classification, lang = judge.classify(message, earlier), request.lang
     if not lang:
         assumed = request.page_lang
-        if before := " ".join(turn.question for turn in request.history[-_TURNS:]):
-            assumed = message_language(before, judge.classify(before), assumed, site)
-        lang = message_language(message, classes, assumed, site)
+        if before := " ".join(turn.question for turn in request.history[-_HISTORY_TURNS:]):
+            assumed = message_language(before, judge.classify(before), assumed, site_languages)
+        lang = message_language(message, classification, assumed, site_languages)
     if request.rewritten and request.rewritten != message:
         return Query(lang, "question", request.rewritten, "", (message, request.rewritten))
-    if classes.follows:
-        return following(message, earlier, lang, classes.intent)
-    return Query(lang, classes.intent, message, "", (message,))
+    if classification.follows:
+        return follow_up_query(message, earlier, lang, classification.intent)
+    return Query(lang, classification.intent, message, "", (message,))
 
 
-def following(message: str, earlier: str, lang: str, intent: Intent = "question") -> Query:
+def follow_up_query(message: str, earlier: str, lang: str, intent: Intent = "question") -> Query:
     return Query(lang, intent, message, earlier, (message, f"{message} {earlier}"))
 
 
@@ -52,7 +52,7 @@ def conversation(history: Sequence[Turn]) -> str:
     """The last exchange and then the question before it, so that cutting loses the oldest."""
     if not history:
         return ""
-    last, *older = reversed(history[-_TURNS:])
+    last, *older = reversed(history[-_HISTORY_TURNS:])
     texts = [last.question[:_QUESTION_CHARACTERS], last.answer[:_ANSWER_CHARACTERS]]
     texts += [turn.question[:_QUESTION_CHARACTERS] for turn in older]
     return " / ".join(filter(None, texts))

@@ -66,7 +66,7 @@ def remove(name: str, data: Data = DEFAULT_DATA, database: DatabaseUrl = None) -
 
 
 def _password() -> str:
-    """Never an argument, which other users of the machine could see."""
+    """Read from stdin or a prompt, since other users of the machine can see arguments."""
     if not sys.stdin.isatty():
         return sys.stdin.readline().rstrip("\r\n")
     return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True))

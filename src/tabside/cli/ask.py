@@ -16,7 +16,7 @@ from tabside.models import catalogue
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
-Asked = TypeVar("Asked", bound=Question)
+RequestT = TypeVar("RequestT", bound=Question)
 Text = Annotated[str, typer.Argument(help="The question, in quotes.")]
 Lang = Annotated[str | None, typer.Option(metavar="TAG", help="The language to search.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the HTTP API's reply.")]
@@ -34,13 +34,13 @@ def search(
 ) -> None:
     """Show the passages that best match a question."""
     request = _request(SearchRequest, question=question, lang=lang, limit=limit)
-    store, found = _open(data, database, site, embedding)
-    reply = Assistant(store).search(found, request)
+    store, stored_site = open_indexed_site(data, database, site, embedding)
+    reply = Assistant(store).search(stored_site, request)
     if as_json:
         typer.echo(reply.model_dump_json(indent=2))
         return
     for passage in reply.passages:
-        _print_source(passage, store, found)
+        _print_source(passage, store, stored_site)
         out.print(printable(passage.text) + "\n")
     if not reply.passages:
         out.print("No passage matches.")
@@ -57,28 +57,31 @@ def ask(
 ) -> None:
     """Answer a question in the site's own words."""
     request = _request(AskRequest, question=question, lang=lang)
-    store, found = _open(data, database, site, embedding)
-    reply = Assistant(store).ask(found, request)
+    store, stored_site = open_indexed_site(data, database, site, embedding)
+    reply = Assistant(store).ask(stored_site, request)
     if as_json:
         typer.echo(reply.model_dump_json(indent=2))
         return
     out.print(printable(reply.text) + "\n")
     for source in reply.sources:
-        _print_source(source, store, found)
+        _print_source(source, store, stored_site)
     if reply.nearest:
         out.print("\nSee also:" if reply.sources else "The nearest sections:")
     for source in reply.nearest:
-        _print_source(source, store, found)
+        _print_source(source, store, stored_site)
 
 
-def _request(kind: type[Asked], **fields: Any) -> Asked:
+def _request(kind: type[RequestT], **fields: Any) -> RequestT:
     try:
         return kind(**fields)
     except ValidationError as error:
         raise TabsideError(describe_problem(error.errors()[0])) from None
 
 
-def _open(data: Path, database: str | None, name: str, embedding: str | None) -> tuple[Store, Site]:
+def open_indexed_site(
+    data: Path, database: str | None, name: str, embedding: str | None
+) -> tuple[Store, Site]:
+    """Opens the site, and fails if `embedding` is not the model that it is indexed with."""
     store, site = options.open_site(data, database, name)
     index = store.indexes.live(site.id)
     if embedding and index and catalogue.embedder(embedding).name != index.profile:
@@ -90,10 +93,10 @@ def _open(data: Path, database: str | None, name: str, embedding: str | None) ->
 
 
 def _print_source(source: Source, store: Store, site: Site) -> None:
-    """The title, and a place that can be opened with no server running."""
-    place = source.url.partition(":~:")[0].rstrip("#")
+    """Prints the title, and a URL or file path that opens with no server running."""
+    location = source.url.partition(":~:")[0].rstrip("#")
     for folder in store.sites.sources(site):
-        if place.startswith(prefix := f"/pages/{folder.id}/"):
-            place = f"{folder.location}/{unquote(place.removeprefix(prefix))}"
+        if location.startswith(prefix := f"/pages/{folder.id}/"):
+            location = f"{folder.location}/{unquote(location.removeprefix(prefix))}"
     out.print(printable(" › ".join(filter(None, (source.title, source.section)))), style="bold")
-    out.print(printable(place), style="dim")
+    out.print(printable(location), style="dim")

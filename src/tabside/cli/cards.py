@@ -8,8 +8,8 @@ import typer
 
 from tabside.answers.card_files import export_cards, read_cards
 from tabside.answers.cards import parse_card, write_cards
-from tabside.answers.gaps import close_gaps, dismiss, export_gaps, groups
-from tabside.cli.common import finish, open_context, print_table, read_file
+from tabside.answers.gaps import close_gaps, dismiss, export_gaps, group_gaps
+from tabside.cli.common import finish_change, open_context, print_table, read_file
 from tabside.cli.console import plural
 from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
 from tabside.errors import TabsideError
@@ -49,7 +49,7 @@ def add(
     card = parse_card(question, answer, lang, "\n".join(also or ()), link=link, published=not draft)
     notices = write_cards(context, [(None, card)], f"saving “{card.question}”")
     close_gaps(context, card, gap)
-    finish(context, "Saved as a draft." if draft else "Published.", notices)
+    finish_change(context, "Saved as a draft." if draft else "Published.", notices)
 
 
 @cards.command()
@@ -58,10 +58,10 @@ def remove(
 ) -> None:
     """Delete a card, by its number."""
     context = open_context(data, database, site)
-    if not (found := context.store.cards.all(context.site).get(card)):
+    if not (stored := context.store.cards.all(context.site).get(card)):
         raise TabsideError(f"There is no card {card}")
-    finish(
-        context, "Deleted.", write_cards(context, [(card, None)], f"deleting “{found.question}”")
+    finish_change(
+        context, "Deleted.", write_cards(context, [(card, None)], f"deleting “{stored.question}”")
     )
 
 
@@ -71,10 +71,12 @@ def import_cards(
 ) -> None:
     """Add and update cards from a CSV file."""
     context = open_context(data, database, site)
-    found = read_cards(str(file), read_file(file), context.store.cards.all(context.site))
-    notices = write_cards(context, found, "importing cards")
-    drafts = plural(sum(not card.published for _, card in found), "draft")
-    finish(context, f"Imported {plural(len(found), 'card')}, with {drafts} among them.", notices)
+    imported = read_cards(str(file), read_file(file), context.store.cards.all(context.site))
+    notices = write_cards(context, imported, "importing cards")
+    drafts = plural(sum(not card.published for _, card in imported), "draft")
+    finish_change(
+        context, f"Imported {plural(len(imported), 'card')}, with {drafts} among them.", notices
+    )
 
 
 @cards.command("export")
@@ -94,7 +96,7 @@ def list_gaps(
     context = open_context(data, database, site)
     rows = [
         (group.gaps[0].id, group.times, group.day, "\n".join(gap.question for gap in group.gaps))
-        for group in groups(context)
+        for group in group_gaps(context)
     ]
     print_table(("Gap", "Times", "Last asked", "Questions"), rows)
 
@@ -105,7 +107,7 @@ def print_gaps(
 ) -> None:
     """Print them as CSV."""
     context = open_context(data, database, site)
-    sys.stdout.buffer.write(export_gaps(groups(context)))
+    sys.stdout.buffer.write(export_gaps(group_gaps(context)))
 
 
 @gaps.command("dismiss")

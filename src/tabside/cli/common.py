@@ -26,11 +26,11 @@ def open_context(data: Path, database: str | None, site: str) -> SiteContext:
     return site_context(*options.open_site(data, database, site))
 
 
-def finish(context: SiteContext, message: str, notices: Sequence[str]) -> None:
-    """Do any indexing that the change has left, and say how it went."""
-    watcher = TerminalProgress()
-    with watcher.shown():
-        result = run_job(context.reloaded(), watcher) or {}
+def finish_change(context: SiteContext, message: str, notices: Sequence[str]) -> None:
+    """Runs any indexing job that a change has queued, then prints the message and notices."""
+    progress = TerminalProgress()
+    with progress.shown():
+        result = run_job(context.reloaded(), progress) or {}
     if message:
         out.print(printable(message))
     warn([*notices, *result.get("notices", ())])

@@ -9,7 +9,7 @@ err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr
 
 
 def printable(text: str) -> str:
-    """Without the control characters by which a page could drive the terminal."""
+    """Strips control characters, so that page text cannot inject terminal escape sequences."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
 
 

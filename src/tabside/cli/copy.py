@@ -24,9 +24,9 @@ def copy(
     if (source.startswith("sqlite:") or "://" not in source) and not file.is_file():
         raise TabsideError(f"There is no store at {file}")
     old, new = (Store(Path(each), each if "://" in each else None) for each in (source, target))
-    watcher = TerminalProgress()
-    with watcher.shown():
-        rows = copy_store(old, new, watcher.status)
+    progress = TerminalProgress()
+    with progress.shown():
+        rows = copy_store(old, new, progress.status)
     for store in (old, new):
         store.database.close()
     out.print(f"Copied {plural(rows, 'row')} to {new.database.name}.")

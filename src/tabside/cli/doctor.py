@@ -95,15 +95,17 @@ def _site_checks(store: Store, site: Site) -> Iterator[Check]:
 
 def _open_page(writer: str | None) -> None:
     require_bundle()
-    chosen: dict[ModelRole, str] = {"tuned": NO_WRITER}
+    overrides: dict[ModelRole, str] = {"tuned": NO_WRITER}
     if profile := catalogue.writer(writer) if writer else None:
         name = profile.name if profile.files else NO_WRITER
         on_cpu = name if profile.engine == "wllama" else NO_WRITER
-        chosen |= {"writer": name, "mobile_writer": name, "cpu_writer": on_cpu}
+        overrides |= {"writer": name, "mobile_writer": name, "cpu_writer": on_cpu}
     with TemporaryDirectory() as scratch:
         store = Store(Path(scratch))
         store.sites.ensure("default")
-        state = AppState(store, Assistant(store), "default", preparing_writers=True, writers=chosen)
+        state = AppState(
+            store, Assistant(store), "default", preparing_writers=True, writers=overrides
+        )
         with in_background(state) as url:
             Background(state, lambda line: err.print(printable(line))).start()
             out.print(f"The page is at {url}/doctor. Press Ctrl+C when you are done.", style="bold")

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from tabside.admin.sources import plan_source
 from tabside.cli import options
-from tabside.cli.ask import _open
+from tabside.cli.ask import open_indexed_site
 from tabside.cli.console import err, out, plural, printable
 from tabside.cli.progress import TerminalProgress
 from tabside.content.sources.read import locate
@@ -36,7 +36,7 @@ def _option(panel: str, help: str, metavar: str | None = None, *names: str, **li
     return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, **limits)
 
 
-_WHAT, _OUTPUT, _BROWSER = "What to measure", "Output", "Browser"
+_MEASURE, _OUTPUT, _BROWSER = "What to measure", "Output", "Browser"
 
 
 def evaluate(
@@ -50,12 +50,14 @@ def evaluate(
         str | None, typer.Option(metavar="FOLDER_OR_URL", help="Index this first.")
     ] = None,
     embedding: options.Embedding = None,
-    search: Annotated[bool, _option(_WHAT, "Score search, not answers.", None, "--search")] = False,
-    tier: Annotated[Tier, _option(_WHAT, "Who answers.")] = "quote",
-    writer: Annotated[str | None, _option(_WHAT, "Try another model.", "PROFILE")] = None,
-    cpu: Annotated[bool, _option(_WHAT, "Run the model on the CPU.", None, "--cpu")] = False,
-    limit: Annotated[int | None, _option(_WHAT, "Ask a fixed sample.", "N", min=1)] = None,
-    shard: Annotated[str | None, _option(_WHAT, "Ask part I of N.", "I/N")] = None,
+    search: Annotated[
+        bool, _option(_MEASURE, "Score search, not answers.", None, "--search")
+    ] = False,
+    tier: Annotated[Tier, _option(_MEASURE, "Who answers.")] = "quote",
+    writer: Annotated[str | None, _option(_MEASURE, "Try another model.", "PROFILE")] = None,
+    cpu: Annotated[bool, _option(_MEASURE, "Run the model on the CPU.", None, "--cpu")] = False,
+    limit: Annotated[int | None, _option(_MEASURE, "Ask a fixed sample.", "N", min=1)] = None,
+    shard: Annotated[str | None, _option(_MEASURE, "Ask part I of N.", "I/N")] = None,
     report: Annotated[Path | None, _option(_OUTPUT, "Write the failures.", "FILE.html")] = None,
     results: Annotated[
         Path | None, _option(_OUTPUT, "Keep each reply, and resume from them.", "FILE.jsonl")
@@ -79,44 +81,48 @@ def evaluate(
     if search and (browser or tier != "quote"):
         raise TabsideError("--search scores the server's search, without --browser or --tier")
     _check_outputs(questions, [file for file in (report, results) if file])
-    of_commands = holds_commands(questions)
-    if of_commands and (search or source):
+    has_commands = holds_commands(questions)
+    if has_commands and (search or source):
         raise TabsideError(f"--search and --source are for questions, and {questions} has commands")
-    if of_commands and tier == "quote":
+    if has_commands and tier == "quote":
         tier = "device"
     if tier != "device" and (writer or cpu):
         raise TabsideError(f"{'--writer' if writer else '--cpu'} needs --tier device")
-    driving = BrowserOptions(chromium, profile, timeout, lambda line: err.print(printable(line)))
-    watcher = TerminalProgress()
+    browser_options = BrowserOptions(
+        chromium, profile, timeout, lambda line: err.print(printable(line))
+    )
+    progress = TerminalProgress()
 
     def score_commands() -> Summary[Any]:
-        commands = _part(read_commands(questions), limit, shard)
+        commands = _select_cases(read_commands(questions), limit, shard)
         if fail_under is not None and all(command.expect is None for command in commands):
             raise TabsideError('--fail-under needs commands with an "expect"')
         store = Store(data, database)
         replies = Results(
             plan_commands(store, store.sites.ensure(site), commands, tier, writer, cpu), results
         )
-        run_commands(store, commands, replies, driving, watcher.status)
+        run_commands(store, commands, replies, browser_options, progress.status)
         return CommandSummary.of(commands, replies)
 
     def score_questions() -> Summary[Any]:
-        cases = _part(_questions(questions, search), limit, shard)
+        cases = _select_cases(_questions(questions, search), limit, shard)
         if fail_under is not None and all(case.kind == "unlabelled" for case in cases):
             raise TabsideError("--fail-under needs questions with answers, pages or a kind")
         if source is None:
-            store, found = _open(data, database, site, embedding)
+            store, stored_site = open_indexed_site(data, database, site, embedding)
         else:
-            store, found = _index(locate(source), Store(data, database), site, embedding, watcher)
+            store, stored_site = _index(
+                locate(source), Store(data, database), site, embedding, progress
+            )
         setup = plan(
-            store, found, search=search, tier=tier, browser=browser, writer=writer, cpu=cpu
+            store, stored_site, search=search, tier=tier, browser=browser, writer=writer, cpu=cpu
         )
         replies = Results(setup, results)
-        run(store, found, cases, replies, driving, watcher.status)
+        run(store, stored_site, cases, replies, browser_options, progress.status)
         return QuestionSummary.of(cases, replies)
 
-    with watcher.shown():
-        summary = score_commands() if of_commands else score_questions()
+    with progress.shown():
+        summary = score_commands() if has_commands else score_questions()
     if as_json:
         typer.echo(json.dumps(summary.as_json(), indent=2))
     else:
@@ -131,7 +137,7 @@ def evaluate(
 
 
 def _check_outputs(questions: Path, files: list[Path]) -> None:
-    """Before the run, which may take an hour."""
+    """Checks the output paths first, since the run may take an hour."""
     if len({file.resolve() for file in (questions, *files)}) <= len(files):
         raise TabsideError("The questions, --report and --results must be different files")
     for file in files:
@@ -151,7 +157,7 @@ def _questions(questions: Path, search: bool) -> list[QuestionCase]:
     return cases
 
 
-def _part(cases: list[AnyCase], limit: int | None, shard: str | None) -> list[AnyCase]:
+def _select_cases(cases: list[AnyCase], limit: int | None, shard: str | None) -> list[AnyCase]:
     if limit:
         cases = questions_file.sample(cases, limit)
     chosen = cases if shard is None else questions_file.shard(cases, shard)
@@ -161,11 +167,11 @@ def _part(cases: list[AnyCase], limit: int | None, shard: str | None) -> list[An
 
 
 def _index(
-    location: str, store: Store, name: str, embedding: str | None, watcher: TerminalProgress
+    location: str, store: Store, name: str, embedding: str | None, progress: TerminalProgress
 ) -> tuple[Store, Site]:
     site = store.sites.ensure(name)
     source = plan_source(store, site, location, {}, None)
-    if failed := Indexer(store, site, embedding, watcher).run([source]).failed:
+    if failed := Indexer(store, site, embedding, progress).run([source]).failed:
         err.print(f"{plural(len(failed), 'page')} could not be read; `tabside index` says why.")
     return store, site
 

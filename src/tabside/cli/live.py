@@ -21,7 +21,7 @@ from tabside.settings import AnswerRole
 
 live = typer.Typer(help="Test and activate written answers.")
 
-ForRole = Annotated[AnswerRole, typer.Option(help="Which of the site's models.")]
+RoleOption = Annotated[AnswerRole, typer.Option(help="Which of the site's models.")]
 
 
 @live.command()
@@ -41,7 +41,7 @@ def status(
 @live.command("test")
 def try_out(
     questions: list[str],
-    role: ForRole = "writer",
+    role: RoleOption = "writer",
     cpu: Annotated[bool, typer.Option("--cpu", help="Run the model on the CPU.")] = False,
     activate: Annotated[bool, typer.Option("--activate", help="Go live if it passes.")] = False,
     keep: Annotated[bool, typer.Option(help="Stay live through syncs and card edits.")] = True,
@@ -53,24 +53,27 @@ def try_out(
     context = open_context(data, database, site)
     if role == "browser_writer":
         raise TabsideError("An automated browser has no built-in model. Test it in the admin")
-    store, found, ticket = context.store, context.site, activation.issue_ticket(context, role)
+    store, stored_site, ticket = context.store, context.site, activation.issue_ticket(context, role)
     setup = plan(
         store,
-        found,
+        stored_site,
         search=False,
         tier="cloud" if role == "cloud" else "device",
         browser=True,
-        writer=getattr(found.settings, role, None),
+        writer=getattr(stored_site.settings, role, None),
         cpu=cpu or role == "cpu_writer",
     )
     with needing_playwright():
         from tabside.evals.browser_setup import open_widget
-    runs, watcher = [], TerminalProgress()
+    runs, progress = [], TerminalProgress()
     options = BrowserOptions(None, None, 900, lambda line: err.print(printable(line)))
-    with watcher.shown(), open_widget(store, found, setup, options, watcher.status) as visitor:
+    with (
+        progress.shown(),
+        open_widget(store, stored_site, setup, options, progress.status) as driver,
+    ):
         for question in filter(str.strip, questions):
             started = time.perf_counter()
-            reply = visitor.ask(
+            reply = driver.ask(
                 QuestionCase.model_validate(
                     {"question": question[:2000], "line": 0, "kind": "unlabelled"}
                 )
@@ -91,7 +94,7 @@ def try_out(
 
 @live.command()
 def withdraw(
-    role: ForRole = "writer",
+    role: RoleOption = "writer",
     data: Data = DEFAULT_DATA,
     site: SiteName = "default",
     database: DatabaseUrl = None,

@@ -1,4 +1,4 @@
-"""Gathers the commands, and prints a user's mistake as one line."""
+"""Registers the commands, and prints a `TabsideError` or a usage error as one line."""
 
 import sys
 from importlib.metadata import version

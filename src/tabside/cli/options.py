@@ -42,15 +42,15 @@ WriterName = Annotated[
 
 
 def open_site(data: Path, database: str | None, name: str) -> tuple[Store, Site]:
-    """A site that must exist already. A mistyped folder is not created."""
+    """Opens an existing site. A mistyped data folder is an error, and is not created."""
     if database is None and not (data / DATABASE_FILE).is_file():
         raise TabsideError(f"There is no index in {data}. Run: tabside index SOURCE")
     store = Store(data, database)
     return store, store.sites.get(name)
 
 
-def writer_change(writer: str | None, **others: str | None) -> dict[str, str]:
-    """The settings that the model flags change. No writer means none for any device."""
+def model_settings(writer: str | None, **others: str | None) -> dict[str, str]:
+    """The settings that the model flags change. `--writer none` turns off every writer role."""
     off: dict[str, str] = {role: NO_WRITER for role in WRITER_ROLES if writer == NO_WRITER}
     named = {role: name for role, name in {"writer": writer, **others}.items() if name}
     return {**off, **named}

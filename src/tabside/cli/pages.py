@@ -8,7 +8,7 @@ import typer
 from tabside.admin.content import remove_upload, set_published, upload_files
 from tabside.answers.context import SiteContext
 from tabside.answers.forms import authorise_form, revoke_form
-from tabside.cli.common import finish, open_context, print_table, read_file
+from tabside.cli.common import finish_change, open_context, print_table, read_file
 from tabside.cli.console import out, plural, printable
 from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
 from tabside.errors import TabsideError
@@ -63,7 +63,7 @@ def withdraw(
 ) -> None:
     """Keep a page out of every reply."""
     context = open_context(data, database, site)
-    finish(context, "Withdrawn.", set_published(context, _page(context, page), False))
+    finish_change(context, "Withdrawn.", set_published(context, _page(context, page), False))
 
 
 @pages.command()
@@ -75,7 +75,7 @@ def publish(
 ) -> None:
     """Bring a withdrawn page back."""
     context = open_context(data, database, site)
-    finish(context, "Published.", set_published(context, _page(context, page), True))
+    finish_change(context, "Published.", set_published(context, _page(context, page), True))
 
 
 @pages.command()
@@ -88,7 +88,7 @@ def upload(
     """Keep files in the store, and index them."""
     context = open_context(data, database, site)
     notices = upload_files(context, [(file.name, read_file(file)) for file in files])
-    finish(context, f"Uploaded {plural(len(files), 'file')}.", notices)
+    finish_change(context, f"Uploaded {plural(len(files), 'file')}.", notices)
 
 
 @pages.command()
@@ -100,19 +100,19 @@ def remove(
 ) -> None:
     """Delete an uploaded file."""
     context = open_context(data, database, site)
-    finish(context, "Deleted.", remove_upload(context, _page(context, page)))
+    finish_change(context, "Deleted.", remove_upload(context, _page(context, page)))
 
 
 def _page(context: SiteContext, name: str) -> PageEntry:
-    found = [
+    matches = [
         p
         for p in context.store.pages.find(context.site)
         if name in (str(p.version.id), p.path, p.url)
     ]
-    if len(found) != 1:
-        problem = "Several pages are" if found else "No page is"
+    if len(matches) != 1:
+        problem = "Several pages are" if matches else "No page is"
         raise TabsideError(f"{problem} named {name!r}. Take its number from: tabside pages list")
-    return found[0]
+    return matches[0]
 
 
 @forms.command("list")
@@ -144,8 +144,10 @@ def authorise(
 ) -> None:
     """Let the assistant offer a form."""
     context = open_context(data, database, site)
-    found = _form(context, form)
-    finish(context, "Authorised.", authorise_form(context, found, purpose or found.purpose))
+    page_form = _form(context, form)
+    finish_change(
+        context, "Authorised.", authorise_form(context, page_form, purpose or page_form.purpose)
+    )
 
 
 @forms.command()
@@ -154,12 +156,14 @@ def revoke(
 ) -> None:
     """Stop offering a form."""
     context = open_context(data, database, site)
-    finish(context, "Revoked.", revoke_form(context, _form(context, form)))
+    finish_change(context, "Revoked.", revoke_form(context, _form(context, form)))
 
 
 def _form(context: SiteContext, key: str) -> FoundForm:
     if not (
-        found := next((f for f in context.store.forms.found(context.site) if f.key == key), None)
+        page_form := next(
+            (f for f in context.store.forms.found(context.site) if f.key == key), None
+        )
     ):
         raise TabsideError(f"There is no form {key!r}. Run: tabside forms list")
-    return found
+    return page_form

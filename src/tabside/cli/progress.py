@@ -11,7 +11,7 @@ from tabside.cli.console import err, out, plural, printable
 from tabside.content.sources.source import Failed, Skipped
 from tabside.index.report import IndexProgress, IndexReport
 
-_EXAMPLES = 5
+_MAX_URLS_SHOWN = 5
 _LOG_SECONDS = 15
 
 
@@ -72,7 +72,7 @@ def _print_reasons(title: str, outcomes: Sequence[Skipped | Failed], verbose: bo
         by_reason[outcome.reason].append(outcome.url)
     for reason, urls in by_reason.items():
         out.print(printable(f"{title} {len(urls):,}: {reason}"), style="yellow")
-        shown = urls if verbose else urls[:_EXAMPLES]
+        shown = urls if verbose else urls[:_MAX_URLS_SHOWN]
         for url in shown:
             out.print(printable(f"  {url}"))
         if len(shown) < len(urls):

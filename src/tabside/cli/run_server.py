@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from tabside.admin.routes.sign_in import SETUP
+from tabside.admin.routes.sign_in import SETUP_SECRET
 from tabside.admin.settings import configure
 from tabside.admin.sources import plan_source
 from tabside.answers.assistant import Assistant
@@ -24,7 +24,7 @@ from tabside.routing.state import AppState
 from tabside.server.running import web_server
 from tabside.store.store import Store
 
-# Time for an indexing job to let go of its site, so that another server can go on with it.
+# How long to wait for an indexing job to release its site, so another server can resume it.
 _HANDOVER_SECONDS = 5
 
 
@@ -49,8 +49,8 @@ def run_server(
     with listen(host, port) as listener:
         store = Store(data, database)
         warn(configure(site_context(store, store.sites.ensure(site)), changes))
-        found = store.sites.get(site)
-        sources = [plan_source(store, found, location, {}, None)] if location else []
+        stored_site = store.sites.get(site)
+        sources = [plan_source(store, stored_site, location, {}, None)] if location else []
         state = AppState(
             store,
             Assistant(store),
@@ -66,13 +66,15 @@ def run_server(
         def stop_server() -> None:
             server.should_exit = True
 
-        startup = Startup(state, found, sources, embedding, stop_server)
+        startup = Startup(state, stored_site, sources, embedding, stop_server)
         out.print(f"Tabside is at {address(listener)}/{page}", style="bold")
         link = f"{address(listener)}/try/{preview.token(store)}" + (page and f"?page={page}")
         out.print(f"To try it with the models that are not activated yet, open {link}")
         if not page:
             out.print(f"Studio is at {address(listener)}/studio")
-            setup = "" if store.accounts.all() else f"/setup?token={store.secrets.issue(SETUP)}"
+            setup = (
+                "" if store.accounts.all() else f"/setup?token={store.secrets.issue(SETUP_SECRET)}"
+            )
             verb = "Set up the admin" if setup else "The admin is"
             out.print(f"{verb} at {address(listener)}/admin{setup}")
         if cloud:
@@ -87,5 +89,5 @@ def run_server(
                 thread.join(_HANDOVER_SECONDS)
     if startup.fatal:
         raise startup.fatal
-    # A model may be at work in the other thread, which the interpreter cannot shut down around.
+    # A model may still be running in another thread, which would break a normal shutdown.
     os._exit(0)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from tabside.cli import options
-from tabside.cli.options import Port, WriterName, writer_change
+from tabside.cli.options import Port, WriterName, model_settings
 from tabside.cli.run_server import run_server
 from tabside.errors import TabsideError
 from tabside.server.monitoring import log_as_json
@@ -54,7 +54,7 @@ def serve(
         raise TabsideError(f"--cdn takes an address such as https://cdn.example.com, not {cdn!r}")
     if json_logs:
         log_as_json()
-    changes, cdn = writer_change(writer, tuned=tuned), cdn.rstrip("/")
+    changes, cdn = model_settings(writer, tuned=tuned), cdn.rstrip("/")
     run_server(
         data, database, site, host, port, changes, source, embedding, roots=root or (), cdn=cdn
     )

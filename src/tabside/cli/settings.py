@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from tabside.admin.settings import configure
-from tabside.cli.common import finish, open_context, print_table, warn
+from tabside.cli.common import finish_change, open_context, print_table, warn
 from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
 from tabside.errors import TabsideError
 from tabside.settings import Settings
@@ -28,7 +28,7 @@ def settings(
     rows = [(n, _shown(values[n]), Settings.model_fields[n].description) for n in changed or values]
     print_table(("Setting", "Value", "Meaning"), rows)
     if "languages" in changed:
-        finish(context, "", [])
+        finish_change(context, "", [])
     warn(notices)
 
 

@@ -7,7 +7,7 @@ import typer
 
 from tabside.admin.overview import OUTCOMES, overview
 from tabside.admin.settings import restore_copy
-from tabside.cli.common import finish, open_context, print_table
+from tabside.cli.common import finish_change, open_context, print_table
 from tabside.cli.console import out
 from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
 from tabside.store.store import Store
@@ -99,4 +99,4 @@ def restore(
 ) -> None:
     """Put a copy's settings and cards back."""
     context = open_context(data, database, site)
-    finish(context, "Restored.", restore_copy(context, copy))
+    finish_change(context, "Restored.", restore_copy(context, copy))

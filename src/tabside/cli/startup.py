@@ -48,7 +48,7 @@ class Startup(TerminalProgress):
         live = store.indexes.live(self._site.id)
         if live or not self._sources:
             self._warm_up()
-        # With no source, vectors that an interrupted run left undone are still filled in.
+        # Even with no source to read, embed the passages that an interrupted run left pending.
         if not self._sources and not (
             live and (self._embedding or store.vectors.count_pending(live))
         ):

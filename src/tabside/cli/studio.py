@@ -9,7 +9,7 @@ import typer
 from tabside.cli import options
 from tabside.cli.common import warn
 from tabside.cli.console import out, plural, printable
-from tabside.cli.options import Port, WriterName, writer_change
+from tabside.cli.options import Port, WriterName, model_settings
 from tabside.cli.progress import TerminalProgress
 from tabside.cli.run_server import run_server
 from tabside.errors import TabsideError
@@ -40,19 +40,19 @@ def studio(
     ] = False,
 ) -> None:
     """Serve Studio, a canvas editor that takes commands."""
-    changes = writer_change(writer, cpu_writer=cpu_writer, tuned=tuned)
+    changes = model_settings(writer, cpu_writer=cpu_writer, tuned=tuned)
     if tuned and tuned != NO_WRITER:
         require_studio(catalogue.tuned(tuned))
     if export and reports:
         raise TabsideError("Use either --export or --reports")
     if reports:
-        store, found = options.open_site(data, database, site)
-        for report in store.reports.all(found):
+        store, stored_site = options.open_site(data, database, site)
+        for report in store.reports.all(stored_site):
             typer.echo(json.dumps(report | {"kind": "report"}))
     elif export:
-        watcher = TerminalProgress()
-        with watcher.shown():
-            export_studio(export, Settings.model_validate(changes), watcher.status)
+        progress = TerminalProgress()
+        with progress.shown():
+            export_studio(export, Settings.model_validate(changes), progress.status)
         count = plural(sum(path.is_file() for path in export.rglob("*")), "file")
         out.print(printable(f"Wrote {count} to {export}. Any static host with https can serve it."))
     else:
@@ -62,7 +62,7 @@ def studio(
 
 
 def _check_tuned(name: str) -> None:
-    """The site's tuned model may be another app's, and is not replaced unasked."""
+    """Warns if the site's tuned model is for another app. The setting is left as it is."""
     try:
         if name != NO_WRITER:
             require_studio(catalogue.tuned(name))

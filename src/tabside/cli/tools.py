@@ -15,14 +15,14 @@ from tabside.errors import TabsideError
 from tabside.studio.export import copy_bundle
 from tabside.studio.tools import STUDIO
 
-Form = Literal["schema", "grammar", "typescript", "mcp", "manifest"]
+OutputFormat = Literal["schema", "grammar", "typescript", "mcp", "manifest"]
 
 
 def tools(
     source: Annotated[
         str, typer.Argument(help="A Python file, an MCP listing in JSON, or studio.")
     ],
-    show: Annotated[Form, typer.Option(help="What to print.")] = "mcp",
+    show: Annotated[OutputFormat, typer.Option(help="What to print.")] = "mcp",
     full: Annotated[bool, typer.Option("--full", help="Include the less common tools.")] = False,
     into: Annotated[
         Path | None,
@@ -38,12 +38,12 @@ def tools(
         text = vocabulary.grammar(full=full) if show == "grammar" else vocabulary.typescript()
         typer.echo(text, nl=False)
     else:
-        forms = {
+        outputs = {
             "schema": vocabulary.schema(full=full),
             "mcp": {"tools": vocabulary.mcp_listing()},
             "manifest": vocabulary.manifest(),
         }
-        typer.echo(json.dumps(forms[show], indent=2, ensure_ascii=False))
+        typer.echo(json.dumps(outputs[show], indent=2, ensure_ascii=False))
 
 
 def load_vocabulary(source: str) -> Vocabulary:

@@ -18,8 +18,8 @@ from tabside.models.adapters import ADAPTER_CARD, trainable
 from tabside.tuning.actions.recipe import Recipe
 
 _STUDIO_RECIPE = Path(__file__).parents[1] / "studio" / "recipe"
-_CASES, _STUDIO_CASES = 20_000, 500_000
-_SHOWN = 12
+_DEFAULT_CASES, _STUDIO_CASES = 20_000, 500_000
+_CASES_SHOWN = 12
 _JUDGES = ("judge-en", "judge-multi")
 
 
@@ -46,7 +46,8 @@ def tune(
         Path | None, typer.Option(metavar="FILE.jsonl", help="Failed commands, with right calls.")
     ] = None,
     cases: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help=f"How many; {_CASES:,} by default.")
+        int | None,
+        typer.Option(min=1, metavar="N", help=f"How many; {_DEFAULT_CASES:,} by default."),
     ] = None,
     base: Annotated[str, typer.Option(metavar="PROFILE", help="The model.")] = "smollm2-135m",
     seed: int = 0,
@@ -75,24 +76,26 @@ def tune(
         cases = cases or _STUDIO_CASES
     if not phrasings or not app:
         raise TabsideError(f"Tuning needs {'--app FILE.js' if phrasings else '--phrasings FILE'}")
-    recipe = Recipe(load_vocabulary(source), phrasings, app, states, reports, cases or _CASES, seed)
-    profile, watcher = trainable(catalogue.find(base)), TerminalProgress()
+    recipe = Recipe(
+        load_vocabulary(source), phrasings, app, states, reports, cases or _DEFAULT_CASES, seed
+    )
+    profile, progress = trainable(catalogue.find(base)), TerminalProgress()
     with _writing_to(folder, CASES):
-        if made := None if check else Cases.load(folder / CASES, recipe):
+        if prepared := None if check else Cases.load(folder / CASES, recipe):
             out.print(printable(f"Using the cases kept in {folder}. --check makes them again."))
         else:
-            with watcher.shown():
-                made = prepare_cases(recipe, profile, folder, chromium, watcher.status)
-        for warning in made.warnings:
+            with progress.shown():
+                prepared = prepare_cases(recipe, profile, folder, chromium, progress.status)
+        for warning in prepared.warnings:
             err.print(printable(warning), style="yellow")
-        ran, lines = plural(len(made.taught), "case"), plural(made.phrasings, "phrasing")
-        out.print(f"{ran} from {lines} ran as meant, and {made.dropped:,} more were dropped.")
+        ran, lines = plural(len(prepared.taught), "case"), plural(prepared.phrasings, "phrasing")
+        out.print(f"{ran} from {lines} ran as meant, and {prepared.dropped:,} more were dropped.")
         if check:
-            for prompt, output in made.taught[:_SHOWN]:
+            for prompt, output in prepared.taught[:_CASES_SHOWN]:
                 typer.echo(f"\n{prompt}\n{output}")
             return
-        with watcher.shown():
-            out.print(train(recipe, profile, made, folder, watcher.status))
+        with progress.shown():
+            out.print(train(recipe, profile, prepared, folder, progress.status))
     command = "studio" if source == "studio" else "serve"
     out.print(printable(f"Wrote {folder}. To serve it: tabside {command} --tuned {folder}"))
 
@@ -101,13 +104,13 @@ def _tune_judge(name: str, folder: Path, seed: int, check: bool) -> None:
     from tabside.tuning.judge.rows import ROWS, read_sites, read_talk
     from tabside.tuning.judge.run import CASES, prepare_cases, train
 
-    profile, watcher = catalogue.judge(name), TerminalProgress()
+    profile, progress = catalogue.judge(name), TerminalProgress()
     sites, talk = read_sites(ROWS), read_talk(ROWS)
-    with _writing_to(folder, CASES), watcher.shown():
-        made = prepare_cases(sites, talk, folder, watcher.status)
-        out.print(f"Made {plural(sum(len(site.cases) for site in made), 'case')}.")
+    with _writing_to(folder, CASES), progress.shown():
+        prepared = prepare_cases(sites, talk, folder, progress.status)
+        out.print(f"Made {plural(sum(len(site.cases) for site in prepared), 'case')}.")
         if not check:
-            out.print(train(profile, made, talk, folder, seed, watcher.status))
+            out.print(train(profile, prepared, talk, folder, seed, progress.status))
             out.print(printable(f"Wrote {folder}. To use it, copy its files to {profile.adapter}"))
 
 
@@ -124,8 +127,8 @@ def _writing_to(folder: Path, cases: str) -> Iterator[None]:
     """The folder must be new, empty, or from an earlier run."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        held = {path.name for path in folder.iterdir()}
-        if held and not held & {cases, ADAPTER_CARD}:
+        existing = {path.name for path in folder.iterdir()}
+        if existing and not existing & {cases, ADAPTER_CARD}:
             raise TabsideError(f"{folder} has other files in it. Name a new or empty folder")
         yield
     except OSError as error:

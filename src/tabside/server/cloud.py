@@ -99,7 +99,7 @@ async def _within_budget(
     requests = endpoint.requests(prompt, thinks)
     # No token is shorter than a byte.
     most = max(len(_compact(each).encode()) for each in requests) + _TEMPLATE_TOKENS
-    most += prompt.most_tokens(thinks)
+    most += prompt.token_limit(thinks)
     if not await run_in_threadpool(spend.reserve, day, most, endpoint.daily_tokens):
         raise HTTPException(429, "The cloud model has used up today's budget")
     spent = most

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tabside.answers.context import today
 from tabside.answers.forms import FormOffer, describe_form
-from tabside.answers.gaps import keep_gap
+from tabside.answers.gaps import record_gap
 from tabside.answers.messages import Language, QuestionText
 from tabside.answers.reference import excerpt
 from tabside.content.sources.reference import LinkRefusedError
@@ -37,7 +37,7 @@ def record(request: Request, state: AppState, site: Site, event: VisitorEvent) -
         state.store.counters.add(site, today(), event.event)
     # One visitor must not be able to push out everyone else's questions.
     if event.unanswered and site.settings.gaps and not wait_for(request, state, _GAPS, "gaps"):
-        keep_gap(state.context_of(site), event.unanswered, event.lang or "en")
+        record_gap(state.context_of(site), event.unanswered, event.lang or "en")
 
 
 @router.post("/events")

@@ -23,29 +23,31 @@ def _page(request: AdminRequest, error: TabsideError | None = None) -> Response:
 
 @router.post("")
 def add(request: FromOwner) -> Response:
-    sites = None if request.text("owner") else _ticked(request)
+    sites = None if request.text("owner") else _selected_sites(request)
     try:
         account = request.state.store.accounts.add(
             request.text("name"), request.text("password"), sites
         )
     except TabsideError as error:
         return _page(request, error)
-    return request.done("/admin/accounts", f"Added {account.name}.")
+    return request.redirect("/admin/accounts", f"Added {account.name}.")
 
 
 @router.post("/{number}/sites")
 def grant(number: int, request: FromOwner) -> Response:
-    request.state.store.accounts.grant(account := _account(request, number), _ticked(request))
-    return request.done("/admin/accounts", f"Saved the sites of {account.name}.")
+    request.state.store.accounts.grant(
+        account := _account(request, number), _selected_sites(request)
+    )
+    return request.redirect("/admin/accounts", f"Saved the sites of {account.name}.")
 
 
 @router.post("/{number}/remove")
 def remove(number: int, request: FromOwner) -> Response:
     request.state.store.accounts.remove(account := _account(request, number))
-    return request.done("/admin/accounts", f"Removed {account.name}.")
+    return request.redirect("/admin/accounts", f"Removed {account.name}.")
 
 
-def _ticked(request: AdminRequest) -> list[Site]:
+def _selected_sites(request: AdminRequest) -> list[Site]:
     return [s for s in request.state.store.sites.all() if s.name in request.form.getlist("sites")]
 
 

@@ -17,14 +17,14 @@ router = site_router()
 @router.get("/cards")
 def listing(request: FromSiteManager, q: str = "", lang: str = "", skip: Skip = 0) -> Response:
     cards = request.context.store.cards.all(request.context.site)
-    found = [
+    matching = [
         (number, card)
         for number, card in reversed(cards.items())
         if lang in ("", card.lang)
         and q.strip().casefold() in f"{card.question} {card.answer}".casefold()
     ]
     values = {"q": q, "lang": lang, "languages": sorted({card.lang for card in cards.values()})}
-    rows = found[skip : skip + PER_PAGE + 1]
+    rows = matching[skip : skip + PER_PAGE + 1]
     return request.page("cards", rows=rows, skip=skip, per_page=PER_PAGE, **values)
 
 
@@ -41,7 +41,7 @@ def import_file(request: FromSiteManager) -> Response:
     notices = write_cards(request.context, cards, "importing cards")
     new, drafts = sum(n is None for n, _ in cards), sum(not card.published for _, card in cards)
     message = f"Imported {name}. New: {new}. Already here: {len(cards) - new}. Drafts: {drafts}."
-    return request.done("/cards", message, notices)
+    return request.redirect("/cards", message, notices)
 
 
 @router.get("/cards/new")
@@ -73,21 +73,25 @@ def edit(number: int, request: FromSiteManager) -> Response:
 
 
 def _save(request: SiteAdminRequest, number: int | None, earlier: Card | None) -> Response:
-    typed = {name: request.text(name) for name in ("question", "answer", "lang", "also", "link")}
+    submitted = {
+        name: request.text(name) for name in ("question", "answer", "lang", "also", "link")
+    }
     try:
-        card = parse_card(**typed, published=request.text("status") == "published")
+        card = parse_card(**submitted, published=request.text("status") == "published")
     except TabsideError as error:
         return request.page("card", error, values=request.form, card=earlier)
     notices = write_cards(request.context, [(number, card)], f"saving “{card.question}”")
     close_gaps(request.context, card, int(gap) if (gap := request.text("gap")).isdecimal() else 0)
-    return request.done("/cards", "Published." if card.published else "Saved as a draft.", notices)
+    return request.redirect(
+        "/cards", "Published." if card.published else "Saved as a draft.", notices
+    )
 
 
 @router.post("/cards/{number}/remove")
 def remove(number: int, request: FromSiteManager) -> Response:
-    doing = f"deleting “{_card(request, number).question}”"
-    notices = write_cards(request.context, [(number, None)], doing)
-    return request.done("/cards", "Deleted. History can bring it back.", notices)
+    description = f"deleting “{_card(request, number).question}”"
+    notices = write_cards(request.context, [(number, None)], description)
+    return request.redirect("/cards", "Deleted. History can bring it back.", notices)
 
 
 def _card(request: SiteAdminRequest, number: int) -> Card:

@@ -10,15 +10,15 @@ from tabside.errors import TabsideError
 
 router = admin_router("/cloud")
 
-_SHOWN = ("url", "model", "kind", "daily_tokens")
+_FORM_FIELDS = ("url", "model", "kind", "daily_tokens")
 
 
 @router.get("")
 def page(request: FromOwner) -> Response:
     values = {}
     if endpoint := request.state.endpoint:
-        values = endpoint.model_dump(mode="json", include={*_SHOWN, "review"})
-        # An address from the environment may hold a login or a key of its own.
+        values = endpoint.model_dump(mode="json", include={*_FORM_FIELDS, "review"})
+        # Show only the host of a URL from the environment, since it may contain credentials.
         values["url"] = endpoint.url.host if request.state.cloud else values["url"]
     return _page(request, values)
 
@@ -34,7 +34,7 @@ def _page(request: AdminRequest, values: object, error: TabsideError | None = No
 @router.post("")
 def save(request: FromOwner) -> Response:
     state = request.state
-    values = {name: request.text(name) for name in _SHOWN} | {
+    values = {name: request.text(name) for name in _FORM_FIELDS} | {
         "review": request.text("review") or "no"
     }
     try:
@@ -46,4 +46,4 @@ def save(request: FromOwner) -> Response:
         for s in state.store.sites.all()
         for each in withdraw_outdated(state.context_of(s))
     ]
-    return request.done("/admin/cloud", "Saved.", notices)
+    return request.redirect("/admin/cloud", "Saved.", notices)

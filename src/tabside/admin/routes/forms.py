@@ -18,10 +18,10 @@ def page(request: FromSiteManager) -> Response:
 @router.post("/forms")
 def decide(request: FromSiteManager) -> Response:
     forms = request.context.store.forms.found(request.context.site)
-    if not (found := next((each for each in forms if each.key == request.text("form")), None)):
+    if not (form := next((each for each in forms if each.key == request.text("form")), None)):
         raise TabsideError("That form has changed since this page was shown")
     if request.text("decision") == "authorise":
-        notices = authorise_form(request.context, found, request.text("purpose"))
-        return request.done("/forms", "The assistant may now offer the form.", notices)
-    notices = revoke_form(request.context, found)
-    return request.done("/forms", "The assistant no longer offers the form.", notices)
+        notices = authorise_form(request.context, form, request.text("purpose"))
+        return request.redirect("/forms", "The assistant may now offer the form.", notices)
+    notices = revoke_form(request.context, form)
+    return request.redirect("/forms", "The assistant no longer offers the form.", notices)

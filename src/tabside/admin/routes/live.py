@@ -15,7 +15,7 @@ from tabside.settings import AnswerRole
 router = site_router()
 
 _RUNS = TypeAdapter(list[TestRun])
-_MOST_QUESTIONS = 20
+_MAX_QUESTIONS = 20
 
 
 @router.get("/live")
@@ -28,10 +28,10 @@ def page(request: FromSiteManager, check: bool = False) -> Response:
 @router.get("/live/{role}")
 def test_page(role: AnswerRole, request: FromSiteManager) -> Response:
     earlier = request.context.store.activations.all(request.context.site)
-    saved = dict.fromkeys(each.question for found in earlier.values() for each in found.questions)
+    saved = dict.fromkeys(each.question for stored in earlier.values() for each in stored.questions)
     problem = request.state.unprepared.get(getattr(request.context.site.settings, role, ""))
     ticket = activation.issue_ticket(request.context, role)
-    page = request.page("test", problem, role=role, ticket=ticket, saved=[*saved][:_MOST_QUESTIONS])
+    page = request.page("test", problem, role=role, ticket=ticket, saved=[*saved][:_MAX_QUESTIONS])
     store, site = request.context.store, request.context.site
     relay = f"/api/v1/sites/{site.name}/cloud"
     preview.grant(request.http, page, preview.TEST_COOKIE, preview.token(store, site), relay)
@@ -41,16 +41,16 @@ def test_page(role: AnswerRole, request: FromSiteManager) -> Response:
 @router.post("/live/{role}")
 def activate(role: AnswerRole, request: FromSiteManager) -> Response:
     try:
-        runs = _RUNS.validate_json(request.text("runs"))[:_MOST_QUESTIONS]
+        runs = _RUNS.validate_json(request.text("runs"))[:_MAX_QUESTIONS]
     except ValidationError:
         raise TabsideError("Run the test first") from None
     activation.activate(
         request.context, role, request.text("ticket"), runs, request.text("keep") == "yes"
     )
-    return request.done("/live?check=1", "Written answers are live.")
+    return request.redirect("/live?check=1", "Written answers are live.")
 
 
 @router.post("/live/{role}/remove")
 def withdraw(role: AnswerRole, request: FromSiteManager) -> Response:
     request.context.store.activations.put(request.context.site, role, None)
-    return request.done("/live", "These visitors get quotes.")
+    return request.redirect("/live", "These visitors get quotes.")

@@ -17,8 +17,8 @@ Skip = Annotated[int, Query(ge=0, le=10**9)]
 
 @router.get("/pages")
 def listing(request: FromSiteManager, q: str = "", skip: Skip = 0) -> Response:
-    found = request.context.store.pages.find(request.context.site, q.strip(), skip, PER_PAGE + 1)
-    return request.page("pages", rows=found, q=q, skip=skip, per_page=PER_PAGE)
+    entries = request.context.store.pages.find(request.context.site, q.strip(), skip, PER_PAGE + 1)
+    return request.page("pages", rows=entries, q=q, skip=skip, per_page=PER_PAGE)
 
 
 @router.get("/pages/{number}")
@@ -34,13 +34,13 @@ def publish_or_withdraw(number: int, request: FromSiteManager) -> Response:
     published = request.text("published") == "yes"
     notices = set_published(request.context, _entry(request, number), published)
     message = "The page is back in replies." if published else "The page is out of every reply."
-    return request.done(f"/pages/{number}", message, notices)
+    return request.redirect(f"/pages/{number}", message, notices)
 
 
 @router.post("/pages/{number}/remove")
 def remove(number: int, request: FromSiteManager) -> Response:
     notices = remove_upload(request.context, _entry(request, number))
-    return request.done("/pages", "Deleted the file.", notices)
+    return request.redirect("/pages", "Deleted the file.", notices)
 
 
 def _entry(request: SiteAdminRequest, number: int) -> PageEntry:

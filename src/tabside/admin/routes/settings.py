@@ -13,7 +13,7 @@ from tabside.settings import NO_WRITER, WRITER_ROLES, Settings
 
 router = site_router()
 
-_SWITCHES = {name for name, field in Settings.model_fields.items() if field.annotation is bool}
+_CHECKBOXES = {name for name, field in Settings.model_fields.items() if field.annotation is bool}
 
 
 @router.get("/settings")
@@ -29,7 +29,7 @@ def _page(request: SiteAdminRequest, values: Any, error: TabsideError | None = N
 
 
 def _writers(request: SiteAdminRequest) -> dict[str, str]:
-    """The catalogue, and what the site has. Only the command line can name a model's folder."""
+    """The catalogue's writers and the site's current ones. Only the CLI can add a folder."""
     own = [getattr(request.context.site.settings, role) for role in WRITER_ROLES]
     listed = {
         profile.name: f"{profile.label}, {profile.megabytes:,} MB"
@@ -46,19 +46,21 @@ def _writers(request: SiteAdminRequest) -> dict[str, str]:
 
 @router.post("/settings")
 def save(request: FromSiteManager) -> Response:
-    sent = Settings.model_fields.keys() & request.form.keys() - _SWITCHES - {"tuned"}
-    typed = {name: Settings.typed(name, request.text(name)) for name in sent}
-    typed |= {name: name in request.form for name in _SWITCHES}
-    now = request.context.site.settings
+    sent = Settings.model_fields.keys() & request.form.keys() - _CHECKBOXES - {"tuned"}
+    submitted = {name: Settings.typed(name, request.text(name)) for name in sent}
+    submitted |= {name: name in request.form for name in _CHECKBOXES}
+    current = request.context.site.settings
     try:
-        if any(typed.get(role, NO_WRITER) not in _writers(request) for role in WRITER_ROLES):
+        if any(submitted.get(role, NO_WRITER) not in _writers(request) for role in WRITER_ROLES):
             raise TabsideError("Choose one of the listed models")
-        # The form sends every field, and a writer that is saved counts as the owner's choice.
-        same = {role for role in WRITER_ROLES if typed.get(role) == getattr(now, role)}
-        notices = configure(request.context, {k: v for k, v in typed.items() if k not in same})
+        # Leave out unchanged writers: saving one would stop it following the site's language.
+        unchanged = {role for role in WRITER_ROLES if submitted.get(role) == getattr(current, role)}
+        notices = configure(
+            request.context, {k: v for k, v in submitted.items() if k not in unchanged}
+        )
     except TabsideError as error:
         return _page(request, request.form, error)
-    return request.done("/settings", "Saved.", notices)
+    return request.redirect("/settings", "Saved.", notices)
 
 
 @router.get("/history")
@@ -68,4 +70,4 @@ def history(request: FromSiteManager) -> Response:
 
 @router.post("/history/{number}")
 def restore(number: int, request: FromSiteManager) -> Response:
-    return request.done("/history", "Restored.", restore_copy(request.context, number))
+    return request.redirect("/history", "Restored.", restore_copy(request.context, number))

@@ -15,36 +15,37 @@ from tabside.store.secrets import digest
 
 router = admin_router()
 
-SETUP = "setup"
-# A stranger is stopped by the first two well before the last could lock the real owner out.
-_TRIES = {"pair": Rate(5, 900), "caller": Rate(20, 900), "name": Rate(100, 3600)}
+SETUP_SECRET = "setup"
+# Attempts for each address and name together, each address, and each name. An attacker reaches the
+# first two limits long before the third locks the real owner out.
+_LOGIN_LIMITS = {"pair": Rate(5, 900), "caller": Rate(20, 900), "name": Rate(100, 3600)}
 # Each check of a password takes 64 MB.
-_checking = threading.Semaphore(2)
+_password_checks = threading.Semaphore(2)
 
 
 @router.get("/setup")
 def setup_page(request: FromAnyone, token: str = "") -> Response:
-    _check_link(request, token)
+    _check_setup_token(request, token)
     return request.page("setup")
 
 
 @router.post("/setup")
 def set_up(request: FromAnyone, token: str = "") -> Response:
     store = request.state.store
-    _check_link(request, token)
+    _check_setup_token(request, token)
     try:
         account = store.accounts.add(
             request.text("name"), request.text("password"), None, first=True
         )
     except TabsideError as error:
         return request.page("setup", error)
-    store.secrets.put(SETUP, None)
-    return _enter(request, account, "/admin")
+    store.secrets.put(SETUP_SECRET, None)
+    return _start_session(request, account, "/admin")
 
 
-def _check_link(request: AdminRequest, token: str) -> None:
+def _check_setup_token(request: AdminRequest, token: str) -> None:
     store = request.state.store
-    if store.accounts.all() or not store.secrets.accepts(SETUP, token):
+    if store.accounts.all() or not store.secrets.accepts(SETUP_SECRET, token):
         raise HTTPException(403, "This set-up link has been used, or a newer one has been printed.")
 
 
@@ -57,27 +58,27 @@ def login_page(request: FromAnyone) -> Response:
 def log_in(request: FromAnyone, next: str = "") -> Response:
     if not (account := _verify(request, request.text("name"), request.text("password"))):
         return request.page("login", "The name or the password is wrong.", ready=True)
-    return _enter(request, account, next if next.startswith("/admin/") else "/admin")
+    return _start_session(request, account, next if next.startswith("/admin/") else "/admin")
 
 
 def _verify(request: AdminRequest, name: str, password: str) -> Account | None:
-    """Loopback is throttled too, since a careless proxy makes everyone look like it."""
+    """Loopback is rate-limited too, since every client of a misconfigured proxy has it."""
     limiter, who = (
         request.state.store.limits,
         {"caller": caller(request.http), "name": digest(plain_name(name))},
     )
     who["pair"] = " ".join(who.values())
-    if any(limiter.hit(rate, "login", who[kind]) for kind, rate in _TRIES.items()):
+    if any(limiter.hit(rate, "login", who[kind]) for kind, rate in _LOGIN_LIMITS.items()):
         raise HTTPException(429, "There were too many attempts. Try again in 15 minutes.")
-    with _checking:
+    with _password_checks:
         account = request.state.store.accounts.verify(name, password)
     if account:
-        limiter.clear(_TRIES["pair"], "login", who["pair"])
+        limiter.clear(_LOGIN_LIMITS["pair"], "login", who["pair"])
     return account
 
 
-def _enter(request: AdminRequest, account: Account, url: str) -> Response:
-    """A new cookie, so that one planted beforehand is worth nothing."""
+def _start_session(request: AdminRequest, account: Account, url: str) -> Response:
+    """Issues a new cookie, to prevent session fixation."""
     request.state.store.sessions.close(request.token)
     request.token = request.state.store.sessions.open(account)
     request.set_cookie(response := RedirectResponse(url, 303), request.token)
@@ -103,6 +104,7 @@ def change_password(request: FromAccount) -> Response:
     if not _verify(request, request.account.name, request.text("current")):
         return request.page("password", "The current password is wrong.")
     request.state.store.accounts.set_password(request.account, request.text("password"))
-    response = _enter(request, request.account, "/admin")
-    request.done("/admin", "The password is changed, and other browsers are signed out.")
+    response = _start_session(request, request.account, "/admin")
+    # This call only saves the notice. The response above has the new cookie.
+    request.redirect("/admin", "The password is changed, and other browsers are signed out.")
     return response

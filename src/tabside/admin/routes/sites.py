@@ -45,7 +45,9 @@ def add(request: FromOwner) -> Response:
         sites.configure(sites.ensure(name), changes)
     except TabsideError as error:
         return _page(request, error)
-    return request.done(f"/admin/sites/{name}/sources", "The site is ready for its first source.")
+    return request.redirect(
+        f"/admin/sites/{name}/sources", "The site is ready for its first source."
+    )
 
 
 @router.get("/sites/{site}")
@@ -66,4 +68,4 @@ def remove(request: FromSiteManager, owner: FromOwner) -> Response:
         raise TabsideError(f"Type {site.name} to delete the site")
     with request.context.store.sole_indexer(site):
         request.context.store.sites.remove(site)
-    return owner.done("/admin", f"Deleted {site.name}.")
+    return owner.redirect("/admin", f"Deleted {site.name}.")

@@ -54,15 +54,15 @@ def _status(request: SiteAdminRequest) -> dict[str, Any]:
 
 @router.post("/sources")
 def add(request: FromSiteManager) -> Response:
-    kind, typed = request.text("kind"), request.text("location").strip()
+    kind, entered = request.text("kind"), request.text("location").strip()
     try:
-        address = typed if "://" in typed else f"https://{typed}"
+        address = entered if "://" in entered else f"https://{entered}"
         if kind == "folder":
             # The roots are shared, and may hold another site's files.
             if not request.is_owner:
                 raise TabsideError("Only an owner can add a folder")
-            location = locate_within(typed, request.state.roots)
-        elif typed[:1].isalnum() and address.lower().startswith(("http://", "https://")):
+            location = locate_within(entered, request.state.roots)
+        elif entered[:1].isalnum() and address.lower().startswith(("http://", "https://")):
             location = locate(address)
         else:
             raise TabsideError("Give the website's address")
@@ -71,7 +71,7 @@ def add(request: FromSiteManager) -> Response:
         _save(request, location, wordpress=kind == "wordpress", public_only=not request.is_owner)
     except TabsideError as error:
         return _page(request, error)
-    return request.done("/sources", "Added. It is being read now.")
+    return request.redirect("/sources", "Added. It is being read now.")
 
 
 @router.get("/sources/{number}")
@@ -91,15 +91,15 @@ def edit(number: int, request: FromSiteManager) -> Response:
         _save(request, source.location)
     except TabsideError as error:
         return request.page("source", error, source=source, values=request.form)
-    return request.done("/sources", "Saved. It is being read again.")
+    return request.redirect("/sources", "Saved. It is being read again.")
 
 
 def _save(request: SiteAdminRequest, location: str, **options: Any) -> None:
     store, site = request.context.store, request.context.site
-    most = request.text("max_pages").strip() or str(SourceOptions().max_pages)
-    if not (most.isdecimal() and 0 < int(most[:9]) <= 1_000_000):
+    max_pages = request.text("max_pages").strip() or str(SourceOptions().max_pages)
+    if not (max_pages.isdecimal() and 0 < int(max_pages[:9]) <= 1_000_000):
         raise TabsideError("The page limit must be a number from 1 to 1,000,000")
-    options |= {"selector": request.text("selector").strip() or None, "max_pages": int(most)}
+    options |= {"selector": request.text("selector").strip() or None, "max_pages": int(max_pages)}
     for name in ("include", "exclude"):
         options[name] = tuple(filter(None, map(str.strip, request.text(name).splitlines())))
     base_url = None if ContentSource(location).is_crawl else request.text("base_url").strip()
@@ -110,7 +110,7 @@ def _save(request: SiteAdminRequest, location: str, **options: Any) -> None:
 @router.post("/sources/{number}/remove")
 def remove(number: int, request: FromSiteManager) -> Response:
     notices = remove_source(request.context, _source(request, number))
-    return request.done("/sources", "Removed the source and its pages.", notices)
+    return request.redirect("/sources", "Removed the source and its pages.", notices)
 
 
 def _source(request: SiteAdminRequest, number: int) -> ContentSource:
@@ -123,24 +123,26 @@ def _source(request: SiteAdminRequest, number: int) -> ContentSource:
 @router.post("/uploads")
 def upload(request: FromSiteManager) -> Response:
     notices = upload_files(request.context, files := request.files("files"))
-    return request.done("/sources", f"Uploaded {', '.join(name for name, _ in files)}.", notices)
+    return request.redirect(
+        "/sources", f"Uploaded {', '.join(name for name, _ in files)}.", notices
+    )
 
 
 @router.post("/sync")
 def sync(request: FromSiteManager) -> Response:
     request.context.store.jobs.request(request.context.site, sync=True)
-    return request.done("/sources")
+    return request.redirect("/sources")
 
 
 @router.post("/schedule")
 def schedule(request: FromSiteManager) -> Response:
     configure(request.context, {"sync_hours": request.text("sync_hours")})
-    return request.done("/sources", "Saved the schedule.")
+    return request.redirect("/sources", "Saved the schedule.")
 
 
 @router.post("/webhook")
 def webhook(request: FromSiteManager) -> Response:
-    """The token is in this reply alone."""
+    """Issues a new token. It is shown once, since only its hash is stored."""
     return _page(request, token=request.context.store.secrets.issue(request.context.site.webhook))
 
 
@@ -149,4 +151,6 @@ def embedding(request: FromSiteManager) -> Response:
     if (name := request.text("embedding")) not in _EMBEDDERS:
         raise TabsideError("Choose one of the listed models")
     request.context.store.jobs.request(request.context.site, sync=False, embedding=name)
-    return request.done("/sources", "The present index keeps answering until the new one is whole.")
+    return request.redirect(
+        "/sources", "The present index keeps answering until the new one is whole."
+    )

@@ -27,8 +27,8 @@ class Prompt(BaseModel):
     json_schema: dict[str, Any] | None = None
     grammar: str | None = Field(default=None, description="GBNF, which only llama.cpp follows")
 
-    def most_tokens(self, thinks: bool) -> int:
-        """A model's thinking counts towards its cap."""
+    def token_limit(self, thinks: bool) -> int:
+        """Adds room for a reasoning model's thinking, which counts towards its output limit."""
         return self.max_tokens + THINKING_TOKENS * thinks
 
 

@@ -28,7 +28,10 @@ _log = logging.getLogger(__name__)
 
 
 class EndpointError(Exception):
-    """Its message is fit for a visitor. `billable` unless the endpoint surely did no work."""
+    """The message is safe to show a visitor.
+
+    `billable` is false if no tokens can have been used.
+    """
 
     def __init__(self, message: str, billable: bool) -> None:
         super().__init__(message)
@@ -64,32 +67,34 @@ class Endpoint(BaseModel):
         return cls.checked(values, lambda name: _PREFIX + name.upper()) if values else None
 
     @classmethod
-    def checked(cls, values: dict[str, str], spelled: Callable[[str], str]) -> Self:
-        """`spelled` gives a field's name as the owner knows it."""
+    def checked(cls, values: dict[str, str], display_name: Callable[[str], str]) -> Self:
+        """Validates the values. `display_name` gives a field's name for error messages."""
         try:
             return cls.model_validate(values)
         except ValidationError as error:
             problem = error.errors()[-1]
             reason = {"missing": "It must be set", "extra_forbidden": "There is no such variable"}
             why = reason.get(problem["type"], problem["msg"].removeprefix("Value error, "))
-            raise TabsideError(f"{spelled(str(problem['loc'][0]))}: {why}") from None
+            raise TabsideError(f"{display_name(str(problem['loc'][0]))}: {why}") from None
 
     def requests(self, prompt: Prompt, thinks: bool) -> list[dict[str, Any]]:
         """The body of a chat completion, and then others to try if that form is refused."""
         body: dict[str, Any] = {"model": self.model, **prompt.model_dump(include={"messages"})}
         if self.kind == "openai":
-            # Its reasoning models refuse `max_tokens` and a temperature, and its others an effort.
-            body["max_completion_tokens"] = prompt.most_tokens(thinks)
+            # OpenAI's reasoning models reject `max_tokens` and `temperature`, and its other models
+            # reject `reasoning_effort`.
+            body["max_completion_tokens"] = prompt.token_limit(thinks)
             body |= {"reasoning_effort": "low"} if thinks else {}
         else:
-            body |= {"max_tokens": prompt.most_tokens(thinks), "temperature": 0}
+            body |= {"max_tokens": prompt.token_limit(thinks), "temperature": 0}
         if self.kind == "llama.cpp":
             body["chat_template_kwargs"] = {"enable_thinking": False}
             if prompt.grammar:
                 return [body | {"grammar": prompt.grammar}]
         if (schema := prompt.json_schema) is None:
             return [body]
-        # Anthropic takes only strict schemas, and small ones. OpenAI's strict mode has no options.
+        # Anthropic accepts only small, strict schemas. OpenAI's strict mode forbids optional
+        # properties.
         modes = (True, False) if self.kind == "compatible" else (False,)
         return [*(body | {"response_format": response_format(schema, m)} for m in modes), body]
 
@@ -106,7 +111,7 @@ class Endpoint(BaseModel):
             raise self._failure("could not be reached", repr(error), billable=sent) from None
         if not response.is_success:
             what = f"refused the request (HTTP {response.status_code})"
-            # A complaint about a key tends to quote a part of it.
+            # An authentication error often quotes part of the key, so it is not logged.
             about_key = response.status_code in (401, 403)
             detail = f"check {_PREFIX}KEY" if about_key else response.text
             raise self._failure(what, detail, billable=response.is_server_error)
@@ -125,14 +130,14 @@ class Endpoint(BaseModel):
             return await client.post(url, json=body, headers=headers)
 
     def _failure(self, what: str, detail: str, billable: bool) -> EndpointError:
-        """The endpoint's own words go to the owner's log alone, and without the key."""
+        """Logs `detail` with the key redacted. The returned error leaves `detail` out."""
         if key := self.key.get_secret_value():
             detail = detail.replace(key, "[key]")
         _log.warning("The cloud model %s: %r", what, detail[:300])
         return EndpointError(f"The cloud model {what}", billable)
 
 
-# Loading them takes longer than the rest of a relayed request.
+# Cached, since loading the certificates takes longer than the rest of a relayed request.
 @cache
 def _certificates() -> ssl.SSLContext:
     return httpx.create_ssl_context()

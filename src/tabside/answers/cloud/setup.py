@@ -18,7 +18,7 @@ def find_endpoint(store: Store) -> Endpoint | None:
 
 
 def save_endpoint(store: Store, values: dict[str, str]) -> None:
-    """Without a URL there is none. A saved key is kept, but never sent to a new address."""
+    """An empty URL removes the endpoint. The saved key is reused only if the URL is the same."""
     values = {name: value.strip() for name, value in values.items() if value.strip()}
     if "url" not in values:
         store.secrets.put(_SECRET, None)

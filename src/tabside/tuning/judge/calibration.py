@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 from torch.nn.utils.rnn import pad_sequence
 
-from tabside.answers.judge import length_of
+from tabside.answers.judge import log_length
 from tabside.models.judge import Calibration
 from tabside.tuning.judge.cases import SiteCases
 from tabside.tuning.judge.sampling import CaseIndex
@@ -33,7 +33,7 @@ def calibrate(
         case = site.cases[at]
         shortlist = [*zip(scores(site, at), case.found, strict=False)]
         answering = {answer.passage for answer in case.answers}
-        length = length_of(case.message)
+        length = log_length(case.message)
         rows.append(torch.tensor([[score, *found[1:], length, 1] for score, found in shortlist]))
         labels.append(torch.tensor([found.passage in answering for _, found in shortlist]))
     evidence, right = pad_sequence(rows, True), pad_sequence(labels, True)

@@ -12,7 +12,7 @@ from tabside.answers.candidates import Candidate, candidate, judged_parts
 from tabside.answers.judge import shortlist
 from tabside.answers.messages import Turn
 from tabside.answers.retrieve import embed_questions, retrieve
-from tabside.answers.understand import Query, conversation, following
+from tabside.answers.understand import Query, conversation, follow_up_query
 from tabside.index import encoders
 from tabside.index.build import Indexer
 from tabside.index.corpus import Corpora, Corpus
@@ -69,7 +69,7 @@ class _Miner:
 
     def _query(self, row: Row) -> Query:
         if row.parent:
-            return following(row.message, self._exchange(row.parent), row.lang)
+            return follow_up_query(row.message, self._exchange(row.parent), row.lang)
         return Query(row.lang, "question", row.message, "", (row.message,))
 
     def _case(self, row: Row, query: Query, vectors: list[Vector]) -> JudgeCase | None:
