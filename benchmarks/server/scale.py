@@ -41,7 +41,7 @@ def build(home, texts, size):
     site = store.sites.ensure("default")
     source = store.sites.save_source(site, ContentSource(location=str(folder)))
     with suppress(InterruptedError):
-        Indexer(store, site, watcher=StopBeforeEmbedding()).run([source])
+        Indexer(store, site, progress=StopBeforeEmbedding()).run([source])
     fill_with_random_vectors(home)
     index = store.indexes.live(site.id)
     vectors = {hash: vector for _, hash, vector in store.vectors.after(index, 0)}

@@ -16,8 +16,8 @@ import typer
 
 from tabside.evals.browser_setup import open_widget
 from tabside.evals.cases import read_cases, sample
-from tabside.evals.commands.cases import holds_commands, read_commands
-from tabside.evals.commands.driver import operate
+from tabside.evals.commands.cases import is_commands_file, read_commands
+from tabside.evals.commands.driver import open_command_driver
 from tabside.evals.commands.run import plan_commands
 from tabside.evals.options import BrowserOptions
 from tabside.evals.run import plan
@@ -132,7 +132,7 @@ def commands(file, store, site, writer, cpu, cases, options, score_all, plain_wr
     everything = read_commands(file)
     chosen = sample(everything, cases)
     setup = plan_commands(store, site, everything, "device", writer, cpu)
-    with operate(store, setup, options, print) as operator:
+    with open_command_driver(store, setup, options, print) as operator:
         operator.give(everything[-1])
         results = {c.line: timed(operator.give, c) for c in (everything if score_all else chosen)}
         wrong = [c.id for c in everything if c.line in results and c.faults(results[c.line][0])]
@@ -141,7 +141,7 @@ def commands(file, store, site, writer, cpu, cases, options, score_all, plain_wr
     if not plain_writer and isinstance(catalogue.find(setup.writer), catalogue.TunedProfile):
         return
     setup = plan_commands(store, site, everything, "device", plain_writer or setup.writer, cpu)
-    with operate(store, setup, options, print) as operator:
+    with open_command_driver(store, setup, options, print) as operator:
         inputs = [lambda c=c: {"say": c.say, "scene": c.scene} for c in chosen]
         compare(operator.page.main_frame, site.name, cpu, "command", ours, inputs)
 
@@ -162,7 +162,7 @@ def main(
     store = Store(data)
     options = BrowserOptions(chromium, None, 900, print, init_script=WATCH, isolated=cpu)
     arguments = file, store, store.sites.ensure("default"), writer, cpu, cases, options
-    if holds_commands(file):
+    if is_commands_file(file):
         commands(*arguments, score_all, plain_writer)
     else:
         answers(*arguments)

@@ -1,7 +1,7 @@
 import pytest
 
 from tabside import TabsideError
-from tabside.evals.commands.cases import Command, read_commands
+from tabside.evals.commands.cases import CommandCase, read_commands
 
 STAR = {"id": "a", "type": "star", "x": 9, "y": 9, "width": 9, "height": 9, "color": "#F1C40F"}
 HEART = STAR | {"id": "b", "type": "heart", "color": "#E53935"}
@@ -41,7 +41,7 @@ TIMER = {
     ],
 )
 def test_a_scene_is_right_if_only_what_was_expected_changed(expect, after, right):
-    command = Command(line=1, say="", scene=SCENE, expect=expect)
+    command = CommandCase(line=1, say="", scene=SCENE, expect=expect)
     assert (command.faults({"scene": SCENE | after}) == []) == right
 
 
@@ -56,7 +56,7 @@ def test_a_scene_is_right_if_only_what_was_expected_changed(expect, after, right
 )
 def test_a_call_is_right_if_each_argument_has_an_accepted_value(arguments, right):
     expect = [{"start_timer": {"minutes": [5], "label": ["soft boiled egg", ""]}}]
-    command = Command(line=1, say="", tools=[TIMER], expect=expect)
+    command = CommandCase(line=1, say="", tools=[TIMER], expect=expect)
     calls = [{"name": "start_timer", "arguments": arguments}]
     assert (command.faults({"calls": calls}) == []) == right
 

@@ -125,4 +125,6 @@ def test_an_indexer_that_lost_its_lease_writes_no_more(shelves, monkeypatch):
         with shelves.command() as second:
             assert second.wait() == 0
         with pytest.raises(IndexingInProgressError, match="taken over"):
-            Indexer(shelves.store, shelves.site).work([ContentSource(str(shelves.folder))])
+            Indexer(shelves.store, shelves.site).run_with_lock_held(
+                [ContentSource(str(shelves.folder))]
+            )

@@ -5,7 +5,7 @@ import pytest
 from databases import mariadb, open_store
 
 from tabside import TabsideError
-from tabside.index.corpus import Corpora
+from tabside.index.corpus import CorpusCache
 from tabside.store.mariadb import _check_version
 from tabside.store.sites import ContentSource
 from tabside.store.store import Store
@@ -32,7 +32,7 @@ def filled(store, name, languages, random):
             )
         )
         store.vectors.add(index, "abc", vectors[lang])
-    return Corpora(store).current(store.indexes.newest(site.id)), vectors
+    return CorpusCache(store).current(store.indexes.newest(site.id)), vectors
 
 
 def test_a_rare_language_and_a_small_site_get_the_exact_nearest(tmp_path):

@@ -39,7 +39,9 @@ def run_job(
             store, site, job.embedding, progress or _JobProgress(context, job, stop or Event())
         )
         try:
-            result = _summary(indexer.work(store.sites.sources(site) if job.wants_sync else []))
+            result = _summary(
+                indexer.run_with_lock_held(store.sites.sources(site) if job.wants_sync else [])
+            )
         except (IndexingInProgressError, StoreError):
             # The job stays pending, so it will be retried.
             raise

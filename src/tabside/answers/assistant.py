@@ -16,7 +16,7 @@ from tabside.answers.retrieve import POOL_SIZE, embed_questions, retrieve
 from tabside.answers.understand import understand
 from tabside.errors import TabsideError
 from tabside.index import encoders
-from tabside.index.corpus import Corpora, Corpus
+from tabside.index.corpus import Corpus, CorpusCache
 from tabside.models.encoders import Embedder
 from tabside.models.judge import Judge
 from tabside.store.database import StoreError
@@ -33,7 +33,7 @@ class NotIndexedError(TabsideError):
 class Assistant:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._corpora = Corpora(store)
+        self._corpora = CorpusCache(store)
         self._failed_sites: set[int] = set()
 
     def corpus(self, site: Site, fresh: bool = False) -> Corpus:

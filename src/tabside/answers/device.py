@@ -53,7 +53,7 @@ def find_candidates(store: Store, corpus: Corpus, request: CandidatesRequest) ->
     if not scope.languages:
         return CandidatesReply(candidates=[], languages={})
     nearest = [corpus.by_vector(vector, scope, NEAREST_COUNT) for vector in vectors]
-    next_rows = [corpus.following(rows[:_NEXT_PASSAGE_FOR_TOP]) for rows in nearest]
+    next_rows = [corpus.next_rows(rows[:_NEXT_PASSAGE_FOR_TOP]) for rows in nearest]
     rows = np.unique(np.concatenate(nearest + next_rows)).tolist()
     stored = dict(zip([corpus.ids[row] for row in rows], corpus.vectors.of(rows), strict=True))
     candidates = [

@@ -10,7 +10,7 @@ import numpy as np
 from tabside.answers.candidates import Candidate, candidate
 from tabside.answers.understand import Query
 from tabside.index.corpus import Corpus
-from tabside.index.vectors import best
+from tabside.index.vectors import top_rows
 from tabside.models.encoders import Embedder
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
@@ -72,10 +72,10 @@ def retrieve(
     depth = max(NEAREST_COUNT, 4 * count) if per_page < count else NEAREST_COUNT
     coverage = np.array([corpus.keyword_scores(text, scope) for text in query.wordings])
     nearest = [corpus.by_vector(vector, scope, depth) for vector in vectors]
-    found = np.concatenate([*nearest, *(best(np.flatnonzero(s), s, depth) for s in coverage)])
+    found = np.concatenate([*nearest, *(top_rows(np.flatnonzero(s), s, depth) for s in coverage)])
     if not len(found):
         return []
-    rows = np.unique(np.concatenate([found, corpus.following(found)]))
+    rows = np.unique(np.concatenate([found, corpus.next_rows(found)]))
 
     coverage = coverage[:, rows]
     keywords = coverage / np.maximum(coverage.max(axis=1, keepdims=True), 1e-9)
@@ -95,7 +95,7 @@ def retrieve(
     # Take extra, since duplicates such as a repeated footer are removed below.
     wanted = _limit_per_page([*by_row], corpus, per_page)[: 2 * count]
     next_rows = (
-        corpus.following(np.array(wanted[:_NEXT_PASSAGE_FOR_TOP])).tolist()
+        corpus.next_rows(np.array(wanted[:_NEXT_PASSAGE_FOR_TOP])).tolist()
         if per_page >= count
         else []
     )

@@ -19,7 +19,7 @@ from tabside.content.sources.read import locate
 from tabside.errors import TabsideError
 from tabside.evals import cases as questions_file
 from tabside.evals.cases import AnyCase, QuestionCase
-from tabside.evals.commands.cases import holds_commands, read_commands
+from tabside.evals.commands.cases import is_commands_file, read_commands
 from tabside.evals.commands.run import plan_commands, run_commands
 from tabside.evals.commands.summary import CommandSummary
 from tabside.evals.options import BrowserOptions
@@ -81,7 +81,7 @@ def evaluate(
     if search and (browser or tier != "quote"):
         raise TabsideError("--search scores the server's search, without --browser or --tier")
     _check_outputs(questions, [file for file in (report, results) if file])
-    has_commands = holds_commands(questions)
+    has_commands = is_commands_file(questions)
     if has_commands and (search or source):
         raise TabsideError(f"--search and --source are for questions, and {questions} has commands")
     if has_commands and tier == "quote":

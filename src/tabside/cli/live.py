@@ -16,7 +16,7 @@ from tabside.cli.progress import TerminalProgress
 from tabside.errors import TabsideError
 from tabside.evals.cases import QuestionCase
 from tabside.evals.options import BrowserOptions
-from tabside.evals.run import needing_playwright, plan
+from tabside.evals.run import plan, requiring_playwright
 from tabside.settings import AnswerRole
 
 live = typer.Typer(help="Test and activate written answers.")
@@ -63,7 +63,7 @@ def try_out(
         writer=getattr(stored_site.settings, role, None),
         cpu=cpu or role == "cpu_writer",
     )
-    with needing_playwright():
+    with requiring_playwright():
         from tabside.evals.browser_setup import open_widget
     runs, progress = [], TerminalProgress()
     options = BrowserOptions(None, None, 900, lambda line: err.print(printable(line)))

@@ -20,7 +20,7 @@ _TARGET_TOKENS = 160
 _WHOLE_TOKENS = 256
 # Cutting inside a word can add tokens on either side of the cut.
 _CUT_SLACK = 8
-_WINDOW = 20_000
+_WINDOW_CHARACTERS = 20_000
 
 
 class TooLongError(TabsideError):
@@ -56,8 +56,8 @@ def chunk(document: Document, tokenizer: Tokenizer) -> list[Passage]:
             continue
         context = _context((document.title, *section.headings), tokenizer)
         room = min(MAX_TOKENS, tokenizer.passage_room - CONTEXT_TOKENS - _CUT_SLACK)
-        pieces = list(_marking_repeats(_pieces(section, document.lang), openings))
-        pieces = list(_fitted(pieces, room, tokenizer))
+        pieces = list(_mark_repeats(_pieces(section, document.lang), openings))
+        pieces = list(_cut_to_fit(pieces, room, tokenizer))
         whole = pieces and _size(pieces) <= min(room, _WHOLE_TOKENS)
         for group in [pieces] if whole else _groups(pieces, room, tokenizer):
             passages.append(_passage(group, context, section))
@@ -71,7 +71,7 @@ def _is_under(inner: Section, outer: Section) -> bool:
 
 def _context(path: tuple[str, ...], tokenizer: Tokenizer) -> str:
     """The title and headings. When they are too long, the ones in the middle go first."""
-    parts = list(dict.fromkeys(part[:_WINDOW] for part in path if part))
+    parts = list(dict.fromkeys(part[:_WINDOW_CHARACTERS] for part in path if part))
     while len(spans := tokenizer.token_spans(text := " › ".join(parts))) > CONTEXT_TOKENS:
         if len(parts) <= 2:
             return text[: spans[CONTEXT_TOKENS - _CUT_SLACK][0]].rstrip() + "…"
@@ -105,46 +105,46 @@ def _pieces(section: Section, lang: str) -> Iterator[_Piece]:
 
 
 def _windows(text: str) -> list[str]:
-    """Cut at lines or words, since a tokenizer needs hundreds of bytes for each character."""
+    """Splits a very long text, since a tokenizer uses hundreds of bytes for each character."""
     parts, begin = [], 0
-    while (limit := begin + _WINDOW) < len(text):
-        end = _break_between(text, limit - _WINDOW // 2, limit)
+    while (limit := begin + _WINDOW_CHARACTERS) < len(text):
+        end = _break_between(text, limit - _WINDOW_CHARACTERS // 2, limit)
         parts.append(text[begin:end])
         begin = end
     return [*parts, text[begin:]]
 
 
 def _break_between(text: str, start: int, limit: int) -> int:
-    """After the last line there, or else the last word."""
+    """The position after the last newline in the range, or else after the last space."""
     return text.rfind("\n", start, limit) + 1 or text.rfind(" ", start, limit) + 1 or limit
 
 
-def _marking_repeats(pieces: Iterator[_Piece], seen: set[str]) -> Iterator[_Piece]:
+def _mark_repeats(pieces: Iterator[_Piece], seen: set[str]) -> Iterator[_Piece]:
     for piece in pieces:
         words = opening(piece.text).casefold()
         yield replace(piece, repeated=True) if words in seen else piece
         seen.add(words)
 
 
-def _fitted(pieces: list[_Piece], room: int, tokenizer: Tokenizer) -> Iterator[_Piece]:
+def _cut_to_fit(pieces: list[_Piece], room: int, tokenizer: Tokenizer) -> Iterator[_Piece]:
     """The pieces with their sizes, cut wherever one would not fit a passage after its overlap."""
-    most = room - OVERLAP_TOKENS - _CUT_SLACK
+    max_tokens = room - OVERLAP_TOKENS - _CUT_SLACK
     for piece, size in zip(pieces, tokenizer.count_tokens([p.text for p in pieces]), strict=True):
-        if size <= most:
+        if size <= max_tokens:
             yield replace(piece, tokens=size)
             continue
-        parts = _cut(piece.text, most - _CUT_SLACK, tokenizer)
+        parts = _cut(piece.text, max_tokens - _CUT_SLACK, tokenizer)
         for part, tokens in zip(parts, tokenizer.count_tokens(parts), strict=True):
             # Part of a row cannot be drawn as cells.
             yield replace(piece, text=part, tokens=tokens, layout=replace(piece.layout, cells=()))
 
 
-def _cut(text: str, most: int, tokenizer: Tokenizer) -> list[str]:
-    """Parts of at most `most` tokens, ending at a line or a word where there is one."""
+def _cut(text: str, max_tokens: int, tokenizer: Tokenizer) -> list[str]:
+    """Parts of at most `max_tokens`, ending at a line or a word where there is one."""
     starts = [start for start, _ in tokenizer.token_spans(text)]
     parts, begin, token = [], 0, 0
-    while token + most < len(starts):
-        end = _break_between(text, starts[token + most // 2], starts[token + most])
+    while token + max_tokens < len(starts):
+        end = _break_between(text, starts[token + max_tokens // 2], starts[token + max_tokens])
         parts.append(text[begin:end])
         begin = end
         while starts[token] < end:
@@ -156,7 +156,7 @@ def _groups(pieces: list[_Piece], room: int, tokenizer: Tokenizer) -> Iterator[l
     group: list[_Piece] = []
     for _, members in groupby(pieces, key=lambda piece: piece.block):
         block = list(members)
-        if group and _stands_apart(group, block, room):
+        if group and _starts_new_passage(group, block, room):
             yield group
             group = []
         for piece in block:
@@ -168,8 +168,8 @@ def _groups(pieces: list[_Piece], room: int, tokenizer: Tokenizer) -> Iterator[l
         yield group
 
 
-def _stands_apart(group: list[_Piece], block: list[_Piece], room: int) -> bool:
-    """Whether a block starts a new passage. Steps stay together, as do a block and its lead."""
+def _starts_new_passage(group: list[_Piece], block: list[_Piece], room: int) -> bool:
+    """Numbered steps stay in one passage, and so do a block and the paragraph introducing it."""
     last = group[-1]
     if last.kind == "heading":
         return False

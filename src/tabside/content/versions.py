@@ -35,58 +35,62 @@ def parse(path: str) -> VersionedAddress:
 
 
 class Versions:
-    """A folder is a version if it repeats another's page, so release notes and lessons are not."""
+    """A site's versions. A numbered folder is one only if it repeats a page of another."""
 
     def __init__(self, pages: Mapping[str, PageSummary]) -> None:
         folders: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(
             lambda: defaultdict(set)
         )
-        twins: defaultdict[tuple[str, str], list[tuple[str, PageSummary]]] = defaultdict(list)
-        plain: set[str] = set()
+        by_page: defaultdict[tuple[str, str], list[tuple[str, PageSummary]]] = defaultdict(list)
+        unversioned: set[str] = set()
         for path, page in pages.items():
             if (address := parse(path)).version:
                 folders[address.site][address.version].add(path)
-                twins[address.site, address.rest].append((address.version, page))
+                by_page[address.site, address.rest].append((address.version, page))
             else:
-                plain.add(path)
+                unversioned.add(path)
         versions: defaultdict[str, set[str]] = defaultdict(set)
-        for (site, rest), copies in twins.items():
-            if site + rest in plain:
+        for (site, rest), copies in by_page.items():
+            if site + rest in unversioned:
                 copies.append(("", pages[site + rest]))
             for version, page in copies:
-                if any(other != version and _alike(version, page, its) for other, its in copies):
+                if any(
+                    other != version and _is_same_page(version, page, its) for other, its in copies
+                ):
                     versions[site].add(version)
         self._sites: list[tuple[str, dict[str, set[str]]]] = []
         for site, names in versions.items():
             paths = {name: folders[site][name] for name in names}
             if "" in names:
-                repeated = {site + rest for start, rest in twins if start == site}
-                paths[""] = plain & repeated
+                repeated = {site + rest for start, rest in by_page if start == site}
+                paths[""] = unversioned & repeated
             self._sites.append((max(names, key=_rank), paths))
 
     def choose(self, question: str) -> tuple[set[str], dict[str, str]]:
-        """The paths that must not answer, and those of a version that was asked for, with it."""
+        """The paths to exclude, and the version of each path whose version the question names."""
         named = [(first or second) + rest for first, second, rest in _MENTION.findall(question)]
-        silent, asked = set[str](), dict[str, str]()
+        excluded, asked = set[str](), dict[str, str]()
         for current, paths in self._sites:
-            matching = [name for name in paths if any(_is_meant(name, each) for each in named)]
+            matching = [
+                name for name in paths if any(_matches_mention(name, each) for each in named)
+            ]
             chosen = max(matching, key=_rank, default=current)
-            silent.update(*(paths[name] for name in paths if name != chosen))
+            excluded.update(*(paths[name] for name in paths if name != chosen))
             if matching:
                 asked |= dict.fromkeys(paths[chosen], chosen)
-        return silent, asked
+        return excluded, asked
 
 
-def _alike(version: str, page: PageSummary, other: PageSummary) -> bool:
+def _is_same_page(version: str, page: PageSummary, other: PageSummary) -> bool:
     """A bare number is more often a lesson's or a product's, so it needs the same text too."""
     same_text = not version.isdecimal() or bool(page.passages & other.passages)
     return page.title == other.title and same_text
 
 
-def _is_meant(version: str, mention: str) -> bool:
+def _matches_mention(version: str, mention: str) -> bool:
     """A question about 2.1.3 means the folder 2.1 or 2.x, and one about version 2 means 2.1."""
-    own, said = version.removesuffix(".x") + ".", mention + "."
-    return version[:1].isdecimal() and (own.startswith(said) or said.startswith(own))
+    own, mentioned = version.removesuffix(".x") + ".", mention + "."
+    return version[:1].isdecimal() and (own.startswith(mentioned) or mentioned.startswith(own))
 
 
 def _rank(version: str) -> tuple[int, ...]:

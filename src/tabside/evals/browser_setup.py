@@ -1,4 +1,4 @@
-"""Sets the scene for a visitor: the Tabside server, a host page on another origin, a browser."""
+"""Starts the Tabside server, a host page on another origin and a browser, for an evaluation."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -26,9 +26,9 @@ from tabside.store.store import Store
 def open_widget(
     store: Store, site: Site, setup: Setup, options: BrowserOptions, status: Callable[[str], None]
 ) -> Iterator[WidgetDriver]:
-    """A visitor with the panel open, who has agreed to what `setup` needs."""
+    """Yields a driver with the panel open, and the consents that `setup` needs already given."""
     require_bundle()
-    # No other model is on offer, or one that a kept profile holds would start by itself.
+    # Offer no other model, since one cached in a reused browser profile would start by itself.
     writers = dict.fromkeys(MODEL_ROLES, NO_WRITER)
     languages = [lang for lang, _ in store.pages.languages(site).most_common()]
     cloud = find_endpoint(store) if setup.tier == "cloud" else None
@@ -53,18 +53,18 @@ def open_widget(
             prepare(profile, status)
         status("Opening the panel")
         browser.add_init_script(options.init_script or ";")
-        visitor = WidgetDriver(browser.pages[0], options)
-        visitor.open(host)
+        driver = WidgetDriver(browser.pages[0], options)
+        driver.open(host)
         if setup.settings.get("privacy") == "device":
-            visitor.accept_search()
+            driver.accept_search()
         if cloud:
-            visitor.accept_model("cloud")
+            driver.accept_model("cloud")
         elif on_device:
             status(f"Starting {profile.label}")
-            visitor.accept_model("cpu" if setup.cpu else "gpu")
-            device = "the CPU" if setup.cpu else f"WebGPU ({visitor.adapter or 'unnamed'})"
+            driver.accept_model("cpu" if setup.cpu else "gpu")
+            device = "the CPU" if setup.cpu else f"WebGPU ({driver.adapter or 'unnamed'})"
             options.log(f"{profile.label} is running on {device}.")
-        yield visitor
+        yield driver
 
 
 @contextmanager

@@ -19,14 +19,14 @@ Kind = Literal["answerable", "uncovered", "off-topic", "trap", "chat", "unlabell
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
-def _listed(value: Any) -> Any:
+def _as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
 # A blank phrase would be found in every reply.
 Phrase = Annotated[str, StringConstraints(pattern=r"\S")]
-Phrases = Annotated[list[Phrase], BeforeValidator(_listed)]
-Answers = Annotated[list[Annotated[Phrases, Field(min_length=1)]], BeforeValidator(_listed)]
+Phrases = Annotated[list[Phrase], BeforeValidator(_as_list)]
+Answers = Annotated[list[Annotated[Phrases, Field(min_length=1)]], BeforeValidator(_as_list)]
 
 
 class QuestionCase(Question):
@@ -50,7 +50,7 @@ class QuestionCase(Question):
 
     @property
     def key(self) -> str:
-        """Leaves out the labels, so that a saved reply can be scored again when they change."""
+        """Identifies the question without its labels, so a saved reply survives relabelling."""
         return hashlib.sha256(repr(self.asked()).encode()).hexdigest()[:16]
 
 
@@ -92,13 +92,13 @@ AnyCase = TypeVar("AnyCase", bound=Numbered)
 
 
 def sample(cases: Sequence[AnyCase], size: int) -> list[AnyCase]:
-    """The same rows each time, with the kinds in proportion. A larger sample holds a smaller."""
-    place: dict[int, float] = {}
+    """A fixed sample, stratified by kind. A larger sample contains every smaller one."""
+    position: dict[int, float] = {}
     for kind in dict.fromkeys([*KINDS, *(case.kind for case in cases)]):
         lines = [case.line for case in cases if case.kind == kind]
         random.Random(0).shuffle(lines)
-        place |= {line: (rank + 0.5) / len(lines) for rank, line in enumerate(lines)}
-    chosen = set(sorted(place, key=place.__getitem__)[:size])
+        position |= {line: (rank + 0.5) / len(lines) for rank, line in enumerate(lines)}
+    chosen = set(sorted(position, key=position.__getitem__)[:size])
     return [case for case in cases if case.line in chosen]
 
 

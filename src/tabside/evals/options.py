@@ -1,4 +1,4 @@
-"""How to run the browser. Apart from its driver, which needs Playwright to be imported."""
+"""Options for the browser, kept apart from its driver so that they import without Playwright."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ class BrowserOptions:
     timeout: float
     """Seconds to wait for the model to start, and for each reply."""
     log: Callable[[str], None]
-    """Is told which model runs where, and the page's errors."""
+    """Receives progress messages and the page's errors."""
     init_script: str = ""
     """Runs in each page before its own scripts."""
     isolated: bool = True

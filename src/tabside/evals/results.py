@@ -9,11 +9,11 @@ from tabside.errors import TabsideError
 
 Tier = Literal["quote", "device", "cloud"]
 
-_OPENING = b'{"key":'
+_RESULT_PREFIX = b'{"key":'
 
 
 class Setup(BaseModel):
-    """What shapes the replies. Those of different setups are never scored together."""
+    """Everything that affects the replies. Results of different setups are never mixed."""
 
     route: Literal["ask", "search", "command"]
     tier: Tier
@@ -59,7 +59,7 @@ class Results:
                 result = Result.model_validate_json(line)
             except ValidationError:
                 # A run that was killed may have left part of a line. Its question is asked again.
-                if _OPENING.startswith(line[: len(_OPENING)]):
+                if _RESULT_PREFIX.startswith(line[: len(_RESULT_PREFIX)]):
                     continue
                 raise TabsideError(f"{file}, line {number}: not a result of tabside eval") from None
             for name, value in self.setup:

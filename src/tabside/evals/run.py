@@ -54,7 +54,7 @@ def plan(
     writer: str | None,
     cpu: bool,
 ) -> Setup:
-    """What these options come to on this site."""
+    """Resolves the command's options into the setup for this site."""
     index = store.indexes.live(site.id)
     if index is None:
         raise TabsideError(f"The site {site.name!r} is not indexed yet. Add --source FOLDER_OR_URL")
@@ -135,14 +135,14 @@ def _asker(
     if not setup.browser:
         yield _InProcess(Assistant(store), site, setup.route == "search")
         return
-    with needing_playwright():
+    with requiring_playwright():
         from tabside.evals.browser_setup import open_widget
-    with open_widget(store, site, setup, options, status) as visitor:
-        yield visitor
+    with open_widget(store, site, setup, options, status) as driver:
+        yield driver
 
 
 @contextmanager
-def needing_playwright() -> Iterator[None]:
+def requiring_playwright() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:

@@ -10,13 +10,13 @@ import regex
 
 from tabside.evals.cases import QuestionCase
 
-LONGEST_ANSWER = 1200
+MAX_ANSWER_LENGTH = 1200
 FIRST_PASSAGES = 4
 RANKED_PAGES = 10
 
 Grade = Literal["right", "wrong", "refused", "answered"]
 
-# Scripts that put no spaces between words show no edges to look for.
+# Word boundaries are not required in scripts that are written without spaces.
 _IN_WORD = r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]]"
 _EDGE = f"(?:(?<!{_IN_WORD})|(?!{_IN_WORD}))"
 
@@ -78,8 +78,10 @@ def _fault(case: QuestionCase, text: str, sources: list[dict[str, Any]]) -> str 
     if case.answers:
         if not _has_answer(text, case):
             return "Has none of the expected answers"
-        if len(text) > LONGEST_ANSWER:
-            return f"Has the answer, but in {len(text):,} characters (at most {LONGEST_ANSWER:,})"
+        if len(text) > MAX_ANSWER_LENGTH:
+            return (
+                f"Has the answer, but in {len(text):,} characters (at most {MAX_ANSWER_LENGTH:,})"
+            )
     elif case.pages and not any(_pages_at(first["url"], case.pages) for first in sources[:1]):
         return "Its first source is none of the expected pages"
     return None
@@ -99,11 +101,11 @@ def judge_search(case: QuestionCase, reply: dict[str, Any]) -> SearchScore:
 def _ndcg(urls: Sequence[str], pages: Sequence[str]) -> float:
     discounts = [1 / math.log2(rank + 2) for rank in range(RANKED_PAGES)]
     distinct = dict.fromkeys(url.partition("#")[0] for url in urls)
-    unseen, gain = list(dict.fromkeys(pages)), 0.0
-    ideal = sum(discounts[: len(unseen)])
+    remaining, gain = list(dict.fromkeys(pages)), 0.0
+    ideal = sum(discounts[: len(remaining)])
     for url, discount in zip(distinct, discounts, strict=False):
-        if found := _pages_at(url, unseen):
-            unseen.remove(found[0])
+        if found := _pages_at(url, remaining):
+            remaining.remove(found[0])
             gain += discount
     return gain / ideal
 
@@ -111,25 +113,25 @@ def _ndcg(urls: Sequence[str], pages: Sequence[str]) -> float:
 def _pages_at(url: str, pages: Sequence[str]) -> list[str]:
     """Those of the pages, given by path or by whole address, that a link leads to."""
 
-    def place(address: str) -> str:
+    def path_of(address: str) -> str:
         return "/" + unquote(address.partition("#")[0]).lstrip("/")
 
-    return [page for page in pages if place(url).endswith(place(page))]
+    return [page for page in pages if path_of(url).endswith(path_of(page))]
 
 
 def _has_answer(text: str, case: QuestionCase) -> bool:
     def has(phrase: str) -> bool:
         if phrase.casefold().strip(" .,!") in ("yes", "no"):
             return _has_words(text, phrase)
-        return _plain(phrase) in _plain(text)
+        return _normalise(phrase) in _normalise(text)
 
     return any(all(map(has, phrases)) for phrases in case.answers)
 
 
 def _has_words(text: str, phrase: str) -> bool:
-    pattern = _EDGE + regex.escape(_plain(phrase)) + _EDGE
-    return regex.search(pattern, _plain(text), regex.V1) is not None
+    pattern = _EDGE + regex.escape(_normalise(phrase)) + _EDGE
+    return regex.search(pattern, _normalise(text), regex.V1) is not None
 
 
-def _plain(text: str) -> str:
+def _normalise(text: str) -> str:
     return " ".join(text.casefold().split())

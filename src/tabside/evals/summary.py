@@ -31,8 +31,8 @@ _HEADINGS = {
     "median_characters": "Length",
     "median_seconds": "Median",
 }
-# The other figures are shares.
-_FORMS = {
+# All other figures are shown as percentages.
+_FORMATS = {
     "rows": "{:,}",
     "ndcg_at_10": "{:.3f}",
     "median_characters": "{:,.0f}",
@@ -91,12 +91,15 @@ class Summary(ABC, Generic[AnyRow]):
         """The headings, and the rows in sections, as text."""
         overall = self.overall
         columns = [name for name in _HEADINGS if overall.get(name) is not None]
-        # A terminal has no room for columns that say nothing.
-        idle = {"written": self.setup.tier == "quote", "small_talk": not overall.get("small_talk")}
-        columns = [name for name in columns if not idle.get(name)]
+        # Hide columns that do not apply to this run, to fit a terminal.
+        hidden = {
+            "written": self.setup.tier == "quote",
+            "small_talk": not overall.get("small_talk"),
+        }
+        columns = [name for name in columns if not hidden.get(name)]
         sections = [
             [
-                [label, *(_shown(c, figures[c]) for c in columns)]
+                [label, *(_format_figure(c, figures[c]) for c in columns)]
                 for label, figures in groups.items()
             ]
             for groups in (*self.breakdowns().values(), {"all": overall})
@@ -183,5 +186,5 @@ def mean(values: Iterable[float | None]) -> float | None:
     return fmean(known) if known else None
 
 
-def _shown(name: str, value: float | None) -> str:
-    return "–" if value is None else _FORMS.get(name, "{:.1%}").format(value)
+def _format_figure(name: str, value: float | None) -> str:
+    return "–" if value is None else _FORMATS.get(name, "{:.1%}").format(value)

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, Literal
 
 from playwright.sync_api import ConsoleMessage, Error, Locator, Page
-from playwright.sync_api import TimeoutError as TimedOut
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from tabside.errors import TabsideError
 from tabside.evals.cases import QuestionCase
@@ -43,7 +43,7 @@ class WidgetDriver:
         """Agree to the download that lets the browser search, unless the profile has before."""
         button = self._action("accept-search")
         with self._step("Accepting search on the device"):
-            with suppress(TimedOut):
+            with suppress(PlaywrightTimeoutError):
                 button.wait_for(timeout=_CONSENT_APPEARS_MS)
             if button.count():
                 button.click()
@@ -87,11 +87,11 @@ class WidgetDriver:
 
     def _check_model(self) -> None:
         if self._writing and (status := self._panel.get_attribute("data-model")) != "ready":
-            said = " ".join(self._frame.locator(".model-card b").all_inner_texts())
-            raise self._failure(f"The model stopped: {said or status}")
+            message = " ".join(self._frame.locator(".model-card b").all_inner_texts())
+            raise self._failure(f"The model stopped: {message or status}")
 
-    def _status_after(self, *passing: str) -> str | None:
-        others = "".join(f':not([data-model="{status}"])' for status in passing)
+    def _status_after(self, *transient: str) -> str | None:
+        others = "".join(f':not([data-model="{status}"])' for status in transient)
         return self._frame.locator(f"[data-model]{others}").get_attribute("data-model")
 
     def _action(self, name: str) -> Locator:
@@ -101,7 +101,7 @@ class WidgetDriver:
     def _step(self, doing: str) -> Iterator[None]:
         try:
             yield
-        except TimedOut:
+        except PlaywrightTimeoutError:
             limit = f"{self._options.timeout:g} s, which --timeout can raise"
             raise self._failure(f"{doing} took over {limit}") from None
         except Error as error:

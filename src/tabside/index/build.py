@@ -13,7 +13,7 @@ from tabside.content.sources.read import read
 from tabside.content.sources.source import Failed, ReadResult, Skipped, Unchanged
 from tabside.errors import TabsideError
 from tabside.index import encoders, steps
-from tabside.index.profiles import choose_embedder, choose_writers, unread_languages
+from tabside.index.profiles import choose_embedder, choose_writers, unsupported_language_warning
 from tabside.index.report import IndexProgress, IndexReport
 from tabside.models.encoders import Embedder
 from tabside.store.indexes import Index
@@ -37,24 +37,24 @@ class Indexer:
         store: Store,
         site: Site,
         profile: str | None = None,
-        watcher: IndexProgress | None = None,
+        progress: IndexProgress | None = None,
     ) -> None:
         self._store = store
         self._site = site
         self._profile = profile
-        self._watcher = watcher or IndexProgress()
+        self._progress = progress or IndexProgress()
         self._report = IndexReport()
 
     def run(self, sources: list[ContentSource]) -> IndexReport:
         with self._store.sole_indexer(self._site):
-            report = self.work(sources)
+            report = self.run_with_lock_held(sources)
         stored = {each.location for each in self._store.sites.sources(self._site) if each.is_synced}
         if stored <= {source.location for source in sources}:
             self._store.jobs.note_sync(self._site)
         return report
 
-    def work(self, sources: list[ContentSource]) -> IndexReport:
-        """For a caller that is already the site's sole indexer."""
+    def run_with_lock_held(self, sources: list[ContentSource]) -> IndexReport:
+        """Like `run`, for a caller that is already inside `Store.sole_indexer`."""
         synced, errors = [source for source in sources if source.is_synced], []
         for source in synced:
             try:
@@ -73,11 +73,11 @@ class Indexer:
         ):
             return self._report
         index = self._publish()
-        self._watcher.searchable(self._report)
+        self._progress.searchable(self._report)
         self._embed(index)
         self._store.vectors.remove_unused(index)
         self._store.indexes.make_live(index)
-        if warning := unread_languages(self._store, self._site, index.profile):
+        if warning := unsupported_language_warning(self._store, self._site, index.profile):
             self._report.notices.append(warning)
         return self._report
 
@@ -85,14 +85,14 @@ class Indexer:
         pages, report = self._store.pages, self._report
         known = pages.versions(self._site, source.location)
         gone, withdrawn = dict(known), set[str]()
-        before, first_problem, published_at = report.pages, None, time.monotonic()
+        pages_before, first_problem, published_at = report.pages, None, time.monotonic()
         for outcome in self._outcomes(source):
             match outcome:
                 case Unchanged():
                     gone.pop(outcome.url, None)
                     report.unchanged += 1
                 case Document():
-                    if report.pages == before:
+                    if report.pages == pages_before:
                         source = self._store.sites.save_source(self._site, source)
                     gone.pop(outcome.url, None)
                     report.skipped += [
@@ -115,18 +115,18 @@ class Indexer:
                         withdrawn.add(outcome.url)
             if isinstance(outcome, Failed | Skipped):
                 first_problem = first_problem or outcome
-            self._watcher.status(f"Reading page {report.pages}")
+            self._progress.status(f"Reading page {report.pages}")
             if report.pages and time.monotonic() - published_at > _PUBLISH_SECONDS:
                 self._publish()
                 published_at = time.monotonic()
-        if report.pages == before:
-            # The source may be broken, so only what its author took back leaves.
+        if report.pages == pages_before:
+            # No page was read, so the source may be broken. Remove only unpublished pages.
             gone = {url: page for url, page in gone.items() if url in withdrawn}
-        if report.pages == before and not gone:
+        if report.pages == pages_before and not gone:
             why = f" ({first_problem.url}: {first_problem.reason})" if first_problem else ""
             kept = "; the index is unchanged" if known else ""
             raise SourceError(f"Found no page to index in {source.location}{why}{kept}")
-        # A withdrawn page is remembered, in case it comes back.
+        # Keep the row of a page that the owner withdrew, so it stays withdrawn if it returns.
         removed = [page for page in gone.values() if page.published]
         pages.remove(source, removed)
         report.removed += len(removed)
@@ -144,7 +144,7 @@ class Indexer:
 
     def _publish(self) -> Index:
         """Make all text that has been read searchable by keyword."""
-        store, status = self._store, self._watcher.status
+        store, status = self._store, self._progress.status
         embedder, chosen = self._load_embedder()
         self._report.profile = embedder.profile.name
         choose_writers(store, self._site)
@@ -167,7 +167,7 @@ class Indexer:
 
     def _load_embedder(self) -> tuple[Embedder, bool]:
         """The embedder, and whether the owner named it."""
-        store, site, status = self._store, self._site, self._watcher.status
+        store, site, status = self._store, self._site, self._progress.status
         profile, chosen = (self._profile, True) if self._profile else choose_embedder(store, site)
         try:
             embedder = encoders.embedder(profile, status)
@@ -176,7 +176,7 @@ class Indexer:
             live = store.indexes.live(site.id)
             if chosen or not live or live.profile == profile:
                 raise
-            # A model that nobody asked for must not stop the sync.
+            # An automatically chosen model failed to load, so keep the current one.
             self._report.notices[:] = [str(error)]
             return encoders.embedder(live.profile, status), False
         return embedder, chosen
@@ -185,7 +185,7 @@ class Indexer:
         embedder, vectors = encoders.embedder_of(index), self._store.vectors
         pending = vectors.pending(index)
         for start in range(0, len(pending), _EMBED_BATCH):
-            self._watcher.embedded(start, len(pending))
+            self._progress.embedded(start, len(pending))
             batch = pending[start : start + _EMBED_BATCH]
             self._report.embedded += steps.embed(self._store, index, batch, embedder)
-        self._watcher.embedded(len(pending), len(pending))
+        self._progress.embedded(len(pending), len(pending))

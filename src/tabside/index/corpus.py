@@ -10,22 +10,22 @@ from numpy.typing import NDArray
 
 from tabside.content.versions import PageSummary, Versions
 from tabside.index.keywords import KeywordIndex
-from tabside.index.vectors import InDatabase, InMemory, Rows
+from tabside.index.vectors import DatabaseVectors, InMemoryVectors, Rows
 from tabside.store.database import retried
 from tabside.store.indexes import Index
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
 from tabside.text.terms import search_terms
 
-# While pages pour in, a large corpus is rebuilt for at most a fifth of the time.
-_REST_PER_BUILD = 4
+# While a sync adds pages, a large corpus spends at most a fifth of the time being rebuilt.
+_COOLDOWN_FACTOR = 4
 _SLOW_BUILD_SECONDS = 0.25
 
 
 class SearchScope(NamedTuple):
     languages: list[str]
     allowed: NDArray[np.bool_]
-    """For every row."""
+    """For each row, whether it may be returned."""
     versions: dict[int, str]
     """By passage id, where the question named the version."""
 
@@ -50,25 +50,25 @@ class Corpus:
         self._versions = Versions(pages)
         largest_first = sorted(by_language.items(), key=lambda item: -len(item[1]))
         self.keywords = {lang: KeywordIndex(passages) for lang, passages in largest_first}
-        kind = InDatabase if store.database.searches_vectors else InMemory
+        kind = DatabaseVectors if store.database.searches_vectors else InMemoryVectors
         self.vectors = kind(store, index, self.hashes)
 
     def scope(self, lang: str, question: str = "") -> SearchScope:
         """What may answer: the visitor's language if the site has it, and one of its versions."""
-        silent, asked = self._versions.choose(question)
+        excluded, asked = self._versions.choose(question)
         allowed = np.ones(len(self.ids), bool)
-        allowed[[row for path in silent for row in self._rows_of[path]]] = False
+        allowed[[row for path in excluded for row in self._rows_of[path]]] = False
         named = {self.ids[row]: name for path, name in asked.items() for row in self._rows_of[path]}
         return SearchScope([lang] if lang in self.keywords else list(self.keywords), allowed, named)
 
     def keyword_scores(self, text: str, scope: SearchScope) -> NDArray[np.float32]:
-        """For every row."""
+        """The BM25 score of every row."""
         scores = np.zeros(len(self.ids), dtype=np.float32)
         for lang in scope.languages:
             self.keywords[lang].add_scores(search_terms(text, lang), scores)
         return scores * scope.allowed
 
-    def following(self, rows: Rows) -> Rows:
+    def next_rows(self, rows: Rows) -> Rows:
         """The next row of the same page, for those that have one."""
         pages, after = self.page_ids, rows[rows + 1 < len(self.ids)].tolist()
         return np.array([row + 1 for row in after if pages[row + 1] == pages[row]], np.intp)
@@ -80,7 +80,7 @@ class Corpus:
         return self.vectors.nearest(vector, rows[scope.allowed[rows]], filtered, depth)
 
 
-class Corpora:
+class CorpusCache:
     """Each site's corpus, loaded when first searched."""
 
     def __init__(self, store: Store) -> None:
@@ -90,19 +90,19 @@ class Corpora:
 
     def current(self, index: Index, fresh: bool = False) -> Corpus:
         with self._locks[index.site_id]:
-            corpus, rest_until = self._loaded.get(index.site_id, (None, 0.0))
+            corpus, cooldown_until = self._loaded.get(index.site_id, (None, 0.0))
             if (
                 corpus is None
                 or corpus.index.id != index.id
                 or (
                     corpus.index.text_revision < index.text_revision
-                    and (fresh or time.monotonic() >= rest_until)
+                    and (fresh or time.monotonic() >= cooldown_until)
                 )
             ):
                 started = time.monotonic()
                 corpus = retried(Corpus)(self._store, index)
                 took = time.monotonic() - started
-                rest = _REST_PER_BUILD * took if took > _SLOW_BUILD_SECONDS else 0
-                self._loaded[index.site_id] = corpus, time.monotonic() + rest
+                cooldown = _COOLDOWN_FACTOR * took if took > _SLOW_BUILD_SECONDS else 0
+                self._loaded[index.site_id] = corpus, time.monotonic() + cooldown
             retried(corpus.vectors.catch_up)(index.vector_revision)
             return corpus

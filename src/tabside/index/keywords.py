@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tabside.index.spelling import Spelling
 
 _K1, _B = 1.2, 0.75
-_MOST_RESPELT = 8
+_MAX_CORRECTED_TERMS = 8
 
 
 class KeywordIndex:
@@ -44,25 +44,25 @@ class KeywordIndex:
         return term in self._vocabulary
 
     def weight(self, term: str) -> float:
-        """How much finding the term says: its inverse document frequency."""
+        """The term's inverse document frequency."""
         postings = self._postings(term)
-        found = postings.stop - postings.start
-        return math.log(1 + (len(self.rows) - found + 0.5) / (found + 0.5))
+        matches = postings.stop - postings.start
+        return math.log(1 + (len(self.rows) - matches + 0.5) / (matches + 0.5))
 
     def add_scores(self, terms: Iterable[str], scores: NDArray[np.float32]) -> None:
         """Adds BM25 as a share of what a passage with every term once would get."""
         wanted = list(dict.fromkeys(terms))
-        unknown = [term for term in wanted if term not in self][:_MOST_RESPELT]
-        respelt = {term: self._spelling.meant(term) for term in unknown}
-        found, total = np.zeros_like(scores), 0.0
+        unknown = [term for term in wanted if term not in self][:_MAX_CORRECTED_TERMS]
+        corrected = {term: self._spelling.corrections(term) for term in unknown}
+        term_scores, total = np.zeros_like(scores), 0.0
         for term in wanted:
-            forms = respelt.get(term) or [term]
+            forms = corrected.get(term) or [term]
             total += max(map(self.weight, forms))
             for form in forms:
                 postings = self._postings(form)
                 weights = self.weight(form) * self._posting_weights[postings]
-                found[self._posting_rows[postings]] += weights
-        scores += found / (total or 1)
+                term_scores[self._posting_rows[postings]] += weights
+        scores += term_scores / (total or 1)
 
     @cached_property
     def _spelling(self) -> Spelling:

@@ -7,7 +7,11 @@ from tabside.store.store import Store
 
 ENGLISH_PROFILE, MULTILINGUAL_PROFILE = "e5-small-en", "e5-base"
 # No writer that suits a phone or a CPU has other languages, so those visitors get quotes.
-_WRITERS_ABROAD = {"writer": "gemma-4-e2b", "mobile_writer": NO_WRITER, "cpu_writer": NO_WRITER}
+_NON_ENGLISH_WRITERS = {
+    "writer": "gemma-4-e2b",
+    "mobile_writer": NO_WRITER,
+    "cpu_writer": NO_WRITER,
+}
 # A few stray pages in other languages do not make a site multilingual.
 _ENGLISH_SHARE = 0.95
 
@@ -25,14 +29,14 @@ def choose_writers(store: Store, site: Site) -> None:
     """A site that is mostly not in English needs models that have its language."""
     site = store.sites.get(site.name)
     languages, named = store.pages.languages(site), site.settings.model_fields_set
-    # Another desktop writer would take an activated site's written answers away.
+    # Once the site is indexed, keep its desktop writer: a change would withdraw its activation.
     settled = named | ({"writer"} if store.indexes.all(site.id) else set())
-    changes = {role: name for role, name in _WRITERS_ABROAD.items() if role not in settled}
+    changes = {role: name for role, name in _NON_ENGLISH_WRITERS.items() if role not in settled}
     if changes and 2 * languages["en"] < languages.total():
         store.sites.configure(site, changes)
 
 
-def unread_languages(store: Store, site: Site, profile: str) -> str:
+def unsupported_language_warning(store: Store, site: Site, profile: str) -> str:
     """A warning, if some pages are in languages that the embedder does not have."""
     known = catalogue.embedder(profile).languages
     others = {lang: n for lang, n in store.pages.languages(site).items() if lang not in known}

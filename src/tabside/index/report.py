@@ -23,7 +23,7 @@ class IndexReport:
 
 
 class IndexProgress:
-    """Is told how a run is going. Raising from a method stops the run and loses nothing."""
+    """Callbacks for a run's progress. Raising from one stops the run and keeps its work so far."""
 
     def status(self, text: str) -> None: ...
     def searchable(self, report: IndexReport) -> None: ...

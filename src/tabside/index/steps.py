@@ -1,4 +1,4 @@
-"""The steps from what is stored to a searchable page."""
+"""The indexing steps for stored pages: extract uploads again, split into passages, embed."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,42 +17,44 @@ from tabside.store.store import Store
 from tabside.text.document import Block, Document, Section
 from tabside.text.passage import Passage
 
-_OPTIONS_NAMED = 12
+_MAX_OPTIONS_LISTED = 12
 
 
 def read_uploads_again(store: Store, site: Site, source: ContentSource) -> None:
-    """A later release may read more from the same file. One that it cannot read stays as it is."""
+    """Extracts uploads again, since extraction may have improved. A failure keeps the old text."""
     for name, earlier in store.pages.versions(site, source.location).items():
         content = store.uploads.content(source, name) or b""
         with suppress(UnreadableError):
             page = formats.extract(content, formats.SUFFIXES[PurePosixPath(name).suffix.lower()])
-            made = DocumentBuilder().make(name, page)
-            if isinstance(made, Document) and content_hash(made) != earlier.hash:
-                store.pages.save(source, made, earlier)
+            document = DocumentBuilder().make(name, page)
+            if isinstance(document, Document) and content_hash(document) != earlier.hash:
+                store.pages.save(source, document, earlier)
 
 
 def split(store: Store, index: Index, page: PageVersion, embedder: Embedder) -> None:
-    """A page that changes meanwhile is left to whoever changed it."""
+    """Stores the page's passages. If the page changes meanwhile, that change indexes it instead."""
     if not (document := store.pages.document(page)):
         return
     by_form: dict[int | None, list[Passage]] = {None: chunk(document, embedder)}
-    for found in store.forms.on_page(page.id):
-        described = Document(document.url, document.title, document.lang, (_describe(found),))
-        by_form[found.id] = chunk(described, embedder)
+    for page_form in store.forms.on_page(page.id):
+        described = Document(document.url, document.title, document.lang, (_describe(page_form),))
+        by_form[page_form.id] = chunk(described, embedder)
     with suppress(StaleBatchError):
         store.passages.replace(index, page, document.lang, by_form)
 
 
-def _describe(found: FoundForm) -> Section:
+def _describe(page_form: FoundForm) -> Section:
     fields = [
         ": ".join(
-            filter(None, (field.label, ", ".join(t for _, t in field.options[:_OPTIONS_NAMED])))
+            filter(
+                None, (field.label, ", ".join(t for _, t in field.options[:_MAX_OPTIONS_LISTED]))
+            )
         )
-        for field in found.form.fields
+        for field in page_form.form.fields
     ]
-    purpose = Block("paragraph", (found.purpose.rstrip(".:") + ":",))
+    purpose = Block("paragraph", (page_form.purpose.rstrip(".:") + ":",))
     blocks = (purpose, Block("list", tuple(fields)))
-    return Section((found.form.heading or found.purpose,), found.form.anchor, blocks)
+    return Section((page_form.form.heading or page_form.purpose,), page_form.form.anchor, blocks)
 
 
 def embed(store: Store, index: Index, passages: Sequence[int], embedder: Embedder) -> int:

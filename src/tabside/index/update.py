@@ -9,7 +9,7 @@ _PAGES_AT_ONCE, _PASSAGES_AT_ONCE = 20, 48
 
 
 def index_changes(store: Store, site: Site) -> bool:
-    """Whether it could all be done at once."""
+    """Returns False if work is left that needs an indexing job."""
     indexes = store.indexes.all(site.id)
     for index in indexes:
         if len(stale := store.passages.stale_pages(index)) > _PAGES_AT_ONCE:

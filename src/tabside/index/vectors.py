@@ -13,13 +13,13 @@ from tabside.store.vectors import Vector
 Rows = NDArray[np.intp]
 
 
-def best(rows: Rows, scores: NDArray[np.float32], depth: int) -> Rows:
+def top_rows(rows: Rows, scores: NDArray[np.float32], depth: int) -> Rows:
     if len(rows) > depth:
         rows = np.sort(rows[np.argpartition(-scores[rows], depth)[:depth]])
     return rows[np.argsort(-scores[rows], kind="stable")]
 
 
-class InMemory:
+class InMemoryVectors:
     """A scan of one matrix."""
 
     def __init__(self, store: Store, index: Index, hashes: Sequence[str]) -> None:
@@ -28,7 +28,7 @@ class InMemory:
         for row, hash in enumerate(hashes):
             self._rows_by_hash[hash].append(row)
         self.embedded = np.zeros(len(hashes), dtype=bool)
-        # Untouched, zeros take no memory.
+        # The system allocates no memory for these zeros until they are written.
         self._matrix = np.zeros((len(hashes), index.dimensions), dtype=np.float32)
         self._last_id, self._revision = 0, -1
 
@@ -50,11 +50,11 @@ class InMemory:
 
     def nearest(self, vector: Vector, among: Rows, languages: list[str] | None, depth: int) -> Rows:
         """`among` holds only rows in those languages. None means all of them."""
-        return best(among[self.embedded[among]], self._matrix @ vector, depth)
+        return top_rows(among[self.embedded[among]], self._matrix @ vector, depth)
 
 
-class InDatabase(InMemory):
-    """MariaDB keeps the vectors and works out the cosines. Only who has one is known here."""
+class DatabaseVectors(InMemoryVectors):
+    """MariaDB stores and searches the vectors. This tracks only which rows have one."""
 
     def of(self, rows: list[int]) -> NDArray[np.float32]:
         found = self._store.vectors.by_hash(self._index, [self._hashes[row] for row in rows])
@@ -63,7 +63,7 @@ class InDatabase(InMemory):
 
     def nearest(self, vector: Vector, among: Rows, languages: list[str] | None, depth: int) -> Rows:
         wanted = depth
-        # The database knows no versions, so other ones may take up its first places.
+        # The database cannot filter by site version, so fetch more until enough rows remain.
         while True:
             hashes = self._store.vectors.nearest(self._index, vector, languages, wanted)
             found = [row for hash in hashes for row in self._rows_by_hash.get(hash, ())]

@@ -12,7 +12,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import Message, Receive, Scope, Send
 
 from tabside.errors import TabsideError
-from tabside.mcp.server import Client, Json, create_server
+from tabside.mcp.server import ClientContext, Json, create_server
 from tabside.mcp.site import call_site
 from tabside.routing.access import admit
 from tabside.routing.hosts import check_host
@@ -22,7 +22,7 @@ from tabside.store.sites import Site
 from tabside.studio.pairing import call_tab, plain_code
 
 _SESSION, _COOKIE = "mcp-session-id", "tabside_mcp"
-_SHORTEST_SECRET = 16
+_MIN_SECRET_LENGTH = 16
 
 
 class McpEndpoint:
@@ -38,7 +38,8 @@ class McpEndpoint:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await run_in_threadpool(self._admit, request := Request(scope))
 
-        # The SDK would keep a session in this process. This one is only a name to pair under.
+        # The SDK's sessions live in one process, so they are off. This id serves only as a key for
+        # pairing with a Studio tab.
         async def send_with_session(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
@@ -58,7 +59,7 @@ class McpEndpoint:
     def _site(self, request: Request) -> Site:
         return self._state.store.sites.get(request.query_params.get("site", self._state.site))
 
-    def _client(self, context: ServerRequestContext[Any]) -> Client:
+    def _client(self, context: ServerRequestContext[Any]) -> ClientContext:
         state, request = self._state, context.request
         assert isinstance(request, Request)
         key = _pairing_key(request)
@@ -73,24 +74,24 @@ class McpEndpoint:
             if not key:
                 raise TabsideError(
                     "This client keeps no session. Add ?client=SECRET to the MCP URL, with "
-                    f"{_SHORTEST_SECRET} or more random characters of your own, or ?studio=CODE"
+                    f"{_MIN_SECRET_LENGTH} or more random characters of your own, or ?studio=CODE"
                 )
             state.store.tabs.pair(key, plain_code(code))
 
         def code() -> str | None:
             return request.query_params.get("studio") or state.store.tabs.paired(key)
 
-        def turn() -> Semaphore:
+        def search_slot() -> Semaphore:
             limiter: SearchLimiter = request.app.state.search_limiter
             if limiter.full:
                 raise TabsideError("The server is busy. Try again in a moment")
             return limiter.running
 
-        return Client(on_site, on_tab, code, remember, turn)
+        return ClientContext(on_site, on_tab, code, remember, search_slot)
 
 
 def _pairing_key(request: Request) -> str:
-    """A secret that only this client has. The newest protocol has no sessions."""
-    found = request.query_params.get("client"), request.headers.get(_SESSION)
-    secrets = (each for each in (*found, request.cookies.get(_COOKIE)) if each)
-    return next((each for each in secrets if len(each) >= _SHORTEST_SECRET), "")
+    """A secret that identifies the client. The newest MCP has no session id, hence the cookie."""
+    candidates = request.query_params.get("client"), request.headers.get(_SESSION)
+    secrets = (each for each in (*candidates, request.cookies.get(_COOKIE)) if each)
+    return next((each for each in secrets if len(each) >= _MIN_SECRET_LENGTH), "")

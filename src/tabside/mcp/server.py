@@ -17,7 +17,7 @@ from mcp.shared.exceptions import MCPError
 from tabside.actions.declare import tool
 from tabside.actions.vocabulary import Vocabulary
 from tabside.errors import TabsideError
-from tabside.mcp.site import SITE
+from tabside.mcp.site import SITE_VOCABULARY
 from tabside.studio.pairing import HOW_TO_PAIR
 from tabside.studio.tools import STUDIO
 
@@ -30,22 +30,22 @@ def pair_studio(code: str) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Client:
-    """What one client reaches."""
+class ClientContext:
+    """The callbacks through which one client's calls reach the site and its Studio tab."""
 
     call_site: Callable[[str, Json], Json]
     call_tab: Callable[[str, Json], Awaitable[Json]]
     code: Callable[[], str | None]
     remember_code: Callable[[str], None]
-    turn: Callable[[], AbstractAsyncContextManager[object]] = nullcontext
+    search_slot: Callable[[], AbstractAsyncContextManager[object]] = nullcontext
 
 
-_SITE_TOOLS = SITE.mcp_listing()
+_SITE_TOOLS = SITE_VOCABULARY.mcp_listing()
 _LISTING = [*_SITE_TOOLS, *Vocabulary([pair_studio]).mcp_listing(), *STUDIO.mcp_listing()]
 _SCHEMAS = {each["name"]: each["inputSchema"] for each in _LISTING}
 
 
-def create_server(client_of: Callable[[ServerRequestContext[Any]], Client]) -> Server[Any]:
+def create_server(client_of: Callable[[ServerRequestContext[Any]], ClientContext]) -> Server[Any]:
     async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[types.Tool.model_validate(each) for each in _LISTING])
 
@@ -64,14 +64,14 @@ def create_server(client_of: Callable[[ServerRequestContext[Any]], Client]) -> S
     )
 
 
-async def _call(client: Client, name: str, arguments: Json) -> Json:
+async def _call(client: ClientContext, name: str, arguments: Json) -> Json:
     if name not in _SCHEMAS:
         raise MCPError(types.INVALID_PARAMS, f"There is no tool named {name}")
     if problem := best_match(Draft202012Validator(_SCHEMAS[name]).iter_errors(arguments)):
         where = ".".join(map(str, [name, *problem.absolute_path]))
         raise TabsideError(f"{where}: {problem.message[-300:]}")
     if any(name == each["name"] for each in _SITE_TOOLS):
-        async with client.turn():
+        async with client.search_slot():
             return await to_thread.run_sync(client.call_site, name, arguments)
     if name == "pair_studio":
         result = await _in_tab(client, arguments["code"], "read_scene", {})
@@ -82,7 +82,7 @@ async def _call(client: Client, name: str, arguments: Json) -> Json:
     return await _in_tab(client, code, name, arguments)
 
 
-async def _in_tab(client: Client, code: str, name: str, arguments: Json) -> Json:
+async def _in_tab(client: ClientContext, code: str, name: str, arguments: Json) -> Json:
     outcome = await client.call_tab(code, {"name": name, "arguments": arguments})
     if outcome.get("status") != "done":
         raise TabsideError(str(outcome.get("message")))

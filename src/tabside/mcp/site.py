@@ -42,7 +42,7 @@ def read_page(url: str, start: Annotated[int, Field(ge=0)] = 0) -> None:
     """Read a page by a url that a search gave. If there is more, call again with start=next."""
 
 
-SITE = Vocabulary([search_site, ask_site, read_page])
+SITE_VOCABULARY = Vocabulary([search_site, ask_site, read_page])
 
 
 def call_site(

@@ -9,7 +9,7 @@ from mcp.server.stdio import stdio_server
 
 from tabside.answers.assistant import Assistant
 from tabside.errors import TabsideError
-from tabside.mcp.server import Client, Json, create_server
+from tabside.mcp.server import ClientContext, Json, create_server
 from tabside.mcp.site import call_site
 from tabside.store.store import Store
 
@@ -39,7 +39,9 @@ async def serve_stdio(open_store: Callable[[], Store], site: str, url: str) -> N
 
     codes: list[str] = []
     server = create_server(
-        lambda _context: Client(on_site, on_tab, lambda: codes[-1] if codes else None, codes.append)
+        lambda _context: ClientContext(
+            on_site, on_tab, lambda: codes[-1] if codes else None, codes.append
+        )
     )
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

@@ -22,7 +22,7 @@ def is_asset(source: ContentSource, path: str) -> bool:
     if name.suffix.lower() not in _STYLES + _PICTURES or "node_modules" in parts:
         return False
     root = Path(source.location)
-    if excluded(source.options, path) or Project.around(root).left_out(root / path):
+    if excluded(source.options, path) or Project.around(root).skip_reason(root / path):
         return False
     as_pages = (str(name.with_suffix(suffix)) for suffix in SUFFIXES)
     return name.suffix.lower() in _STYLES or included(source.options, path, *as_pages)

@@ -73,8 +73,8 @@ def folder_page(source_id: int, path: str, request: Request, state: State) -> Re
     headers = folder_files.policy(request)
     if file.suffix.lower() in MARKDOWN:
         try:
-            place = Project.around(Path(source.location)).place(file)
-            context = {"name": file.name, "body": markdown.render(file.read_bytes(), place)}
+            file_context = Project.around(Path(source.location)).file_context(file)
+            context = {"name": file.name, "body": markdown.render(file.read_bytes(), file_context)}
         except UnreadableError as error:
             raise HTTPException(422, f"{file.name} cannot be shown: {error}") from None
         return templates.TemplateResponse(request, "markdown.html", context, headers=headers)

@@ -1,4 +1,4 @@
-"""Takes away what surrounds every page of a site."""
+"""Removes boilerplate: navigation, banners, footers, comments and the like."""
 
 import re
 from functools import lru_cache
@@ -8,15 +8,17 @@ from selectolax.lexbor import LexborNode
 
 from tabside.content.extract import dom
 
+# "noise" is dropped. A "margin", such as a footer, is detached but searched for hours and contact
+# details. "links" is treated as a margin if most of its text is links.
 _Kind = Literal["noise", "margin", "links"]
 
 
-def _names(words: str) -> re.Pattern[str]:
+def _word_pattern(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(words.split())})\b")
 
 
 # Words in class names and ids. A dot matches the gap between two words.
-_NOISE = _names(
+_NOISE = _word_pattern(
     r"""comments? commentlist kommentare? disqus respond replies pingbacks? trackbacks?
     cookies?.?(?:banner|bar|notice|consent|law|popup|hint|hinweis|info|message|box|notification)
     consent gdpr cookiebot onetrust cmplz borlabs share sharing sharedaddy shariff addthis
@@ -31,19 +33,19 @@ _NOISE = _names(
     postmeta\w* byline author.?(?:box|bio|info|description|profile|card) about.author
     wp.caption.text (?:image|img|photo|media).(?:caption|credits?|source) copyright"""
 )
-# Inside <main> only these names are believed: visitors wrote it, or the theme did.
-_NOT_THE_AUTHORS = _names(
+# Inside <main>, only these names mark boilerplate: visitors' comments and parts of the theme.
+_BOILERPLATE_IN_MAIN = _word_pattern(
     r"""comments?.(?:area|list|section|wrap\w*|form|body|thread) commentlist commentform disqus
     respond ^comments$ cookies?.?(?:banner|bar|notice|consent|popup) cookiebot onetrust adsense
     outbrain taboola (?:post|entry).?(?:meta\w*|footer) byline author.?(?:box|bio)"""
 )
-_MARGIN = _names(
+_MARGIN = _word_pattern(
     r"""\w*sidebar\w* side.bar widget.area footer\w* colophon masthead seitenleiste
     site.(?:header|info)
     topbar top.bar modal popup offcanvas newsletter subscribe credits"""
 )
 # Names that content also goes by, such as a restaurant's menu: they count if it is mostly links.
-_LINKS = _names(
+_LINKS = _word_pattern(
     r"""nav\w* \w+nav \w*menu\w* widget header banner teasers? social meta more toolbar similar
     recommend\w*"""
 )
@@ -55,7 +57,7 @@ _ROLES: dict[str, _Kind] = {
     **dict.fromkeys(("aside", "footer", "complementary", "contentinfo", "banner"), "margin"),
 }
 # Beside links, text this short only labels them, as "Share this:" does.
-_LABEL = 40
+_MAX_LABEL_LENGTH = 40
 _CANDIDATES = """nav, aside, footer, header, form, [role]:not(a, span),
     :is(div, section, article, ul, ol, dl, p, table, li, figcaption, small):is([class], [id])"""
 MAIN = 'main, [role="main"]'
@@ -65,23 +67,25 @@ ARTICLE = """[itemprop~="articleBody"], .entry-content, .post-content, .post-bod
 
 def remove_boilerplate(root: LexborNode, is_post: bool = False) -> list[LexborNode]:
     """Detach navigation, banners and the like. Returns the margins, which may yet hold facts."""
-    found = [(node, kind) for node in root.css(_CANDIDATES) if (kind := _kind(node))]
+    candidates = [(node, kind) for node in root.css(_CANDIDATES) if (kind := _kind(node))]
     landmarks = root.css(f"{MAIN}, {ARTICLE}")
-    # A blog's theme fills <main> with boxes, so there only the post itself is the author's.
+    # A blog's theme puts boxes inside <main>, so there only the post counts as authored content.
     authored = {node.mem_id for node in root.css(ARTICLE if is_post else MAIN)}
     margins = []
-    total = prose(root)
-    for node, kind in found:
+    total = prose_length(root)
+    for node, kind in candidates:
         if node.mem_id == root.mem_id or not dom.inside(node, root):
             continue
         if kind == "links" and dom.link_share(node) < 0.5:
             continue
-        if any(up.mem_id in authored for up in dom.lineage(node)) and _is_the_authors(node):
+        if any(
+            up.mem_id in authored for up in dom.self_and_ancestors(node)
+        ) and _is_authored_content(node):
             continue
-        if _holds_the_page(node, kind, landmarks, total):
+        if _wraps_main_content(node, kind, landmarks, total):
             continue
         if kind == "noise":
-            # The rule marks the gap, so that a heading above it is not taken for a statement.
+            # Leave an <hr> in its place, or a heading above it would be indexed as a line of text.
             node.insert_before(node.parser.create_node("hr"))
         else:
             margins.append(node)
@@ -89,12 +93,12 @@ def remove_boilerplate(root: LexborNode, is_post: bool = False) -> list[LexborNo
     return margins
 
 
-def prose(node: LexborNode) -> int:
+def prose_length(node: LexborNode) -> int:
     """How much of its text is not links, in characters."""
-    return dom.size(node) - sum(map(dom.size, node.css(dom.LINK)))
+    return dom.text_length(node) - sum(map(dom.text_length, node.css(dom.LINK)))
 
 
-def _is_the_authors(node: LexborNode) -> bool:
+def _is_authored_content(node: LexborNode) -> bool:
     """Whether it reads as content, whatever it is called."""
     # A shop's form holds the product's description.
     if node.tag == "form":
@@ -102,17 +106,21 @@ def _is_the_authors(node: LexborNode) -> bool:
     if node.tag == "nav" or _ROLES.get(dom.attribute(node, "role")) == "noise":
         return False
     names = [*dom.attribute(node, "class").split(), node.id or ""]
-    if node.tag != "section" and any(_NOT_THE_AUTHORS.search(_words(name)) for name in names):
+    if node.tag != "section" and any(_BOILERPLATE_IN_MAIN.search(_words(name)) for name in names):
         return False
-    return dom.link_share(node) < 0.5 and (prose(node) > _LABEL or not node.css_first(dom.LINK))
+    return dom.link_share(node) < 0.5 and (
+        prose_length(node) > _MAX_LABEL_LENGTH or not node.css_first(dom.LINK)
+    )
 
 
-def _holds_the_page(node: LexborNode, kind: _Kind, landmarks: list[LexborNode], total: int) -> bool:
-    """Themes give wrappers names like "content-sidebar", so a name alone condemns nothing."""
-    share = prose(node) / (total or 1)
+def _wraps_main_content(
+    node: LexborNode, kind: _Kind, landmarks: list[LexborNode], total: int
+) -> bool:
+    """Themes give wrappers names like "content-sidebar", so check what the element holds."""
+    share = prose_length(node) / (total or 1)
     if share > 0.2 and (node.css_first("h1") or any(dom.inside(it, node) for it in landmarks)):
         return True
-    # Comments can outweigh the article that they follow.
+    # Comments can be longer than their article, so noise needs a higher share.
     if share <= (0.95 if kind == "noise" else 0.6):
         return False
     return all(dom.inside(node, it) for it in landmarks)
@@ -131,11 +139,13 @@ def _kind(node: LexborNode) -> _Kind | None:
         return "margin"
     # Documentation tools name a section after its heading, which may well be "Comments".
     named_by_author = tag == "section" or "section" in classes
-    return _named(classes) or (None if named_by_author else _named(attributes.get("id") or ""))
+    return _kind_by_name(classes) or (
+        None if named_by_author else _kind_by_name(attributes.get("id") or "")
+    )
 
 
 @lru_cache(maxsize=4096)
-def _named(names: str) -> _Kind | None:
+def _kind_by_name(names: str) -> _Kind | None:
     kept = "  ".join(name for name in names.split() if not _DESCRIPTIVE.match(name))
     words = _words(kept)
     if _NOISE.search(words):

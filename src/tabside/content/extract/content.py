@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from tabside.content.extract import dom
-from tabside.content.extract.boilerplate import ARTICLE, MAIN, prose, remove_boilerplate
+from tabside.content.extract.boilerplate import ARTICLE, MAIN, prose_length, remove_boilerplate
 from tabside.content.extract.facts import states_fact
 from tabside.content.extract.flow import Flow
 from tabside.content.extract.outline import Outline
@@ -15,11 +15,11 @@ _CONTAINERS = ("div", "section", "article", "main", "td", "tr", "tbody", "table"
 # An article has at least this much running text, and this share of what is around it.
 _ARTICLE_SIZE = 800
 _ARTICLE_SHARE = 0.8
-_SENTENCE = 80
+_SENTENCE_LENGTH = 80
 # A dated post is one text, and the boxes after it are promotion. On other pages they are content.
 _POST = """meta[property="article:published_time"], body.single-post,
     [itemtype$="/BlogPosting"], [itemtype$="/NewsArticle"]"""
-_REFERENCE = "details, table"
+_FAQS_AND_TABLES = "details, table"
 
 
 def sections(body: LexborNode, title: str) -> tuple[Section, ...]:
@@ -28,23 +28,25 @@ def sections(body: LexborNode, title: str) -> tuple[Section, ...]:
     margins = remove_boilerplate(body, is_post)
     for caption in body.css("img ~ figcaption, :has(> img) ~ figcaption") if is_post else ():
         caption.decompose(recursive=False)
-    root = _only(body, MAIN, share=0.3) or body
+    root = _dominant_match(body, MAIN, share=0.3) or body
     share = 0.5 if is_post else 0.7
-    article = _only(root, ARTICLE, share) or _only(root, "article", share) or root
+    article = (
+        _dominant_match(root, ARTICLE, share) or _dominant_match(root, "article", share) or root
+    )
     if root is not body and not is_post:
         article = root
-    elif root is not body and len(root.css(_REFERENCE)) > len(article.css(_REFERENCE)):
+    elif root is not body and len(root.css(_FAQS_AND_TABLES)) > len(article.css(_FAQS_AND_TABLES)):
         article = _narrow(root, is_post)  # An FAQ or a price table stands beside the article.
     else:
         article = _narrow(article, is_post)
     content = [*_lead(root, article), article]
-    found = read(content, title)
+    main_sections = read(content, title)
     if article.mem_id != body.mem_id:
         for node in content:
             node.decompose(recursive=False)
         margins.insert(0, body)
     facts = [section for margin in margins for section in _facts(margin, title)]
-    return found + tuple(dict.fromkeys(facts))
+    return main_sections + tuple(dict.fromkeys(facts))
 
 
 def read(nodes: list[LexborNode], title: str) -> tuple[Section, ...]:
@@ -55,29 +57,29 @@ def read(nodes: list[LexborNode], title: str) -> tuple[Section, ...]:
     return outline.sections(title)
 
 
-def _only(root: LexborNode, selector: str, share: float) -> LexborNode | None:
+def _dominant_match(root: LexborNode, selector: str, share: float) -> LexborNode | None:
     """The match that holds most of the text. A page of many equal cards has none."""
-    best = max(root.css(selector), key=prose, default=None)
-    return best if best is not None and prose(best) >= share * prose(root) else None
+    best = max(root.css(selector), key=prose_length, default=None)
+    return best if best is not None and prose_length(best) >= share * prose_length(root) else None
 
 
 def _narrow(node: LexborNode, is_post: bool) -> LexborNode:
-    """Descend to a long text that is plainly the page, unless what is beside it has substance."""
-    total = prose(node)
+    """Descends into the child that holds most of the text, unless a sibling is content too."""
+    total = prose_length(node)
     while total >= _ARTICLE_SIZE:
-        child = max(dom.children(node, *_CONTAINERS), key=dom.size, default=None)
-        if child is None or prose(child) < _ARTICLE_SHARE * total:
+        child = max(dom.children(node, *_CONTAINERS), key=dom.text_length, default=None)
+        if child is None or prose_length(child) < _ARTICLE_SHARE * total:
             break
-        if any(_has_substance(it, child, is_post) for it in node.iter(include_text=True)):
+        if any(_is_sibling_content(it, child, is_post) for it in node.iter(include_text=True)):
             break
         node = child
     return node
 
 
-def _has_substance(node: LexborNode, main: LexborNode, is_post: bool) -> bool:
-    if node.mem_id == main.mem_id or node.is_comment_node or not dom.size(node):
+def _is_sibling_content(node: LexborNode, main: LexborNode, is_post: bool) -> bool:
+    if node.mem_id == main.mem_id or node.is_comment_node or not dom.text_length(node):
         return False
-    # Loose text and boxes of the same make are more of the same document.
+    # Bare text, or an element with the same tag and class, continues the same document.
     if node.tag not in (*_CONTAINERS, "header", "a", "span"):
         return True
     if node.tag == main.tag and dom.attribute(node, "class") == dom.attribute(main, "class"):
@@ -85,18 +87,20 @@ def _has_substance(node: LexborNode, main: LexborNode, is_post: bool) -> bool:
     if node.css_first("pre, table, dl, details"):
         return True
     if is_post:
-        return any(prose(it) >= 2 * _SENTENCE for it in node.css("p")) and not node.css_first("h1")
+        return any(
+            prose_length(it) >= 2 * _SENTENCE_LENGTH for it in node.css("p")
+        ) and not node.css_first("h1")
     if node.css_first("h1"):
         return True
     return dom.link_share(node) < 0.1 and bool(node.css_first("p, li"))
 
 
 def _lead(root: LexborNode, article: LexborNode) -> list[LexborNode]:
-    """The headline and standfirst, which themes often set apart from the article's body."""
+    """The headline and introduction, which themes often put outside the article's body."""
     lead: list[LexborNode] = []
     if article.css_first("h1"):
         return lead
-    for step in dom.lineage(article):
+    for step in dom.self_and_ancestors(article):
         if step.mem_id == root.mem_id:
             break
         before = step.prev
@@ -113,13 +117,13 @@ def _lead(root: LexborNode, article: LexborNode) -> list[LexborNode]:
 
 
 def _introduces(node: LexborNode) -> bool:
-    return node.tag in dom.HEADINGS or prose(node) >= _SENTENCE
+    return node.tag in dom.HEADINGS or prose_length(node) >= _SENTENCE_LENGTH
 
 
 def _facts(margin: LexborNode, title: str) -> list[Section]:
     if not states_fact(margin.text(separator=" ")):
         return []
-    found = []
+    fact_sections = []
     for section in read([margin], title):
         texts = [" ".join(block.lines) for block in section.blocks]
         # "Sunday: closed" is no fact by itself, but belongs with the hours beside it.
@@ -130,9 +134,9 @@ def _facts(margin: LexborNode, title: str) -> list[Section]:
             or (_is_label(text) and states_fact(" ".join(texts[max(0, at - 2) : at + 2])))
         )
         if blocks:
-            found.append(Section(section.headings, section.anchor, blocks))
-    return found
+            fact_sections.append(Section(section.headings, section.anchor, blocks))
+    return fact_sections
 
 
 def _is_label(text: str) -> bool:
-    return len(text) < _SENTENCE and not re.search("©|[Cc]opyright|[Pp]owered by", text)
+    return len(text) < _SENTENCE_LENGTH and not re.search("©|[Cc]opyright|[Pp]owered by", text)

@@ -1,4 +1,4 @@
-"""Small questions about parsed HTML."""
+"""Helpers for reading and editing a parsed HTML tree."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
@@ -13,7 +13,7 @@ BLOCKS = frozenset(
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p
     pre section summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
 )
-# A link to a phone number or a mailbox is a fact, not a way to another page.
+# Phone and e-mail links are content, not navigation.
 LINK = 'a[href]:not([href^="tel:"], [href^="mailto:"])'
 
 
@@ -40,7 +40,7 @@ def sibling(node: LexborNode | None, side: Literal["prev", "next"]) -> LexborNod
 
 
 def remove(nodes: Iterable[LexborNode]) -> None:
-    """A cell is only emptied, or those after it would move to the wrong columns."""
+    """Removes the nodes. A table cell is only emptied, to keep later cells in their columns."""
     for node in nodes:
         for each in [*node.iter(include_text=True)] if node.tag in ("td", "th") else [node]:
             each.decompose(recursive=False)
@@ -50,7 +50,7 @@ def is_question(text: str) -> bool:
     return text.endswith(("?", "？", "؟", "\u037e"))
 
 
-def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
+def self_and_ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
     """The element and its ancestors, innermost first."""
     while node is not None and node.is_element_node:
         yield node
@@ -58,25 +58,29 @@ def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
 
 
 def inside(node: LexborNode, ancestor: LexborNode) -> bool:
-    return any(step.mem_id == ancestor.mem_id for step in lineage(node))
+    return any(step.mem_id == ancestor.mem_id for step in self_and_ancestors(node))
 
 
 def outermost(nodes: list[LexborNode]) -> list[LexborNode]:
     """Those that are not inside another of them, each once."""
     by_id = {node.mem_id: node for node in nodes}
-    return [it for it in by_id.values() if not any(up.mem_id in by_id for up in lineage(it.parent))]
+    return [
+        it
+        for it in by_id.values()
+        if not any(up.mem_id in by_id for up in self_and_ancestors(it.parent))
+    ]
 
 
-def size(node: LexborNode) -> int:
+def text_length(node: LexborNode) -> int:
     """How much text it holds, in characters."""
     return len(node.text(strip=True))
 
 
 def link_share(node: LexborNode) -> float:
-    return sum(map(size, node.css(LINK))) / (size(node) or 1)
+    return sum(map(text_length, node.css(LINK))) / (text_length(node) or 1)
 
 
-def line(node: LexborNode) -> str:
+def text_line(node: LexborNode) -> str:
     """All of an element's text on one line, with its blocks and list items kept apart."""
     return tidy(_spaced(node)).strip(", ")
 
@@ -98,16 +102,16 @@ def _spaced(node: LexborNode) -> str:
 
 
 def anchor(heading: LexborNode) -> str:
-    """The fragment that scrolls to a heading: its own, one inside or before it, or its box's."""
+    """The id that links to a heading: its own, one inside or just before it, or its parent's."""
     if named := heading.css_first("[id], a[name]"):
         return named.id or attribute(named, "name")
     node = heading
     for _ in range(5):
         before = node.prev
-        while before is not None and not (before.is_element_node or size(before)):
+        while before is not None and not (before.is_element_node or text_length(before)):
             before = before.prev
         parent = node.parent
-        opens_parent = before is None or not size(before)
+        opens_parent = before is None or not text_length(before)
         if opens_parent and parent is not None and parent.tag != "body" and parent.id:
             return parent.id
         if before is not None:

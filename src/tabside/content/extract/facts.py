@@ -1,4 +1,4 @@
-"""Recognises what visitors ask a business for, wherever on the page it was put."""
+"""Recognises opening hours, phone numbers, street addresses and prices in text."""
 
 import re
 

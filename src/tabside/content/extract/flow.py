@@ -9,21 +9,21 @@ from selectolax.lexbor import LexborNode
 
 from tabside.content.extract import dom, lists, panels, tables
 from tabside.content.extract.facts import states_fact
-from tabside.content.extract.outline import IMPLIED, Outline
+from tabside.content.extract.outline import IMPLIED_LEVEL, Outline
 from tabside.content.extract.page import tidy
 from tabside.text.document import Block, BlockKind, Layout
 
 _BREAK = "\x00"  # The parser lets no NUL through, so it can stand for <br>.
 _CODE_LANGUAGE = re.compile(r"\b(?:language|lang|highlight)-([\w+#]+)")
-# "See also:" is shorter.
-_SHORTEST_LEAD = 12
+# A shorter paragraph, such as "See also:", does not introduce a list of links as content.
+_MIN_INTRO_LENGTH = 12
 _LINES = ":is(div, p, li, tr, span:is(.line, .code-line, .token-line))"
 _STRUCTURE = f"h2, h3, h4, h5, details, pre, table, dl, [{panels.HEADING}]"
 
 
 @dataclass(slots=True)
-class _Text:
-    """Inline text on its way to becoming a paragraph."""
+class _PendingText:
+    """Inline text for the next paragraph. `linked` and `bold` count its characters."""
 
     parts: list[str]
     links: int = 0
@@ -32,11 +32,11 @@ class _Text:
 
 
 class Flow:
-    """Feeds an outline. Links that only lead elsewhere are left out."""
+    """Walks HTML and adds its headings and blocks to an outline, leaving out navigation links."""
 
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
-        self._text = _Text([])
+        self._text = _PendingText([])
         # The number of a step whose first paragraph is still to come.
         self._step: int | None = None
 
@@ -82,13 +82,13 @@ class Flow:
         elif tag == "table" and not tables.is_layout(node):
             self._table(node)
         elif tag == "hr":
-            self._outline.omit()
+            self._outline.mark_heading_used()
         elif tag == "pre":
             self._listing(node)
         elif tag == "dl":
             self._definitions(node)
         elif tag == "details" and (summary := dom.children(node, "summary")):
-            with self._outline.under(dom.line(summary[0]), node.id or dom.anchor(summary[0])):
+            with self._outline.under(dom.text_line(summary[0]), node.id or dom.anchor(summary[0])):
                 self.read(child for child in _contents(node) if child.tag != "summary")
         else:
             self._walk(_contents(node), link=link, bold=False)
@@ -103,17 +103,17 @@ class Flow:
     def _flush(self) -> None:
         if not self._text.parts:
             return
-        text, self._text = self._text, _Text([])
+        text, self._text = self._text, _PendingText([])
         # Two breaks in a row are how some editors end a paragraph.
         paragraphs = re.split(f"{_BREAK}\\s*{_BREAK}", "".join(text.parts))
         blocks = [tuple(filter(None, map(tidy, each.split(_BREAK)))) for each in paragraphs]
         whole = " ".join(line for lines in blocks for line in lines)
         if not any(character.isalnum() for character in whole):
             return
-        if text.linked and _leads_elsewhere(whole, text):
-            self._outline.omit()
+        if text.linked and _is_only_links(whole, text):
+            self._outline.mark_heading_used()
         elif _is_bold_question(whole, text):
-            self._outline.heading(IMPLIED, whole)
+            self._outline.heading(IMPLIED_LEVEL, whole)
         else:
             for lines in filter(None, blocks):
                 self._paragraph(lines)
@@ -130,18 +130,18 @@ class Flow:
             self._outline.add(Block(kind, *zip(*kept, strict=True)))
 
     def _heading(self, node: LexborNode, level: int) -> None:
-        text, self._step = dom.line(node), None
+        text, self._step = dom.text_line(node), None
         if len(text) > 250:
             self._paragraph((text,))
         elif text:
             self._outline.heading(level, text, dom.anchor(node))
             if dom.link_share(node) > 0.9:
-                self._outline.omit()
+                self._outline.mark_heading_used()
 
     def _is_link_list(self, node: LexborNode) -> bool:
-        if dom.link_share(node) < 0.7 or states_fact(dom.line(node)) or _is_introduced(node):
+        if dom.link_share(node) < 0.7 or states_fact(dom.text_line(node)) or _is_introduced(node):
             return False
-        self._outline.omit()
+        self._outline.mark_heading_used()
         return True
 
     def _list(self, node: LexborNode) -> None:
@@ -157,7 +157,7 @@ class Flow:
 
     def _table(self, node: LexborNode) -> None:
         if not self._is_link_list(node):
-            caption = " ".join(map(dom.line, dom.children(node, "caption")))
+            caption = " ".join(map(dom.text_line, dom.children(node, "caption")))
             if caption:
                 with self._outline.under(caption, node.id or ""):
                     self._add("table", tables.rows(node))
@@ -172,7 +172,7 @@ class Flow:
             if not (line.text().endswith("\n") or following.startswith("\n")):
                 line.insert_after("\n")
         text = "\n".join(line.rstrip() for line in node.text().splitlines()).strip("\n")
-        holders = [*dom.children(node, "code"), *islice(dom.lineage(node), 3)]
+        holders = [*dom.children(node, "code"), *islice(dom.self_and_ancestors(node), 3)]
         named = _CODE_LANGUAGE.search(" ".join(dom.attribute(each, "class") for each in holders))
         layouts = (Layout(language=named[1].lower()),) if named else ()
         if text:
@@ -183,10 +183,10 @@ class Flow:
             return
         rows: list[tuple[str, Layout]] = []
         for terms, bodies in lists.entries(node):
-            term = " / ".join(filter(None, map(dom.line, terms)))
+            term = " / ".join(filter(None, map(dom.text_line, terms)))
             anchor = dom.anchor(terms[0]) if terms and terms[0].css_first("[id], a[name]") else ""
             if not anchor and not dom.is_question(term) and lists.are_values(bodies):
-                value = ", ".join(map(dom.line, bodies))
+                value = ", ".join(map(dom.text_line, bodies))
                 rows.append((tables.pair(term, value), Layout(cells=(term, value))))
                 continue
             self._add("table", rows)
@@ -200,22 +200,22 @@ class Flow:
 
 
 def _is_introduced(links: LexborNode) -> bool:
-    """Whether a list of links is what the text before it promises, and not a way around."""
+    """Whether the text before a list of links introduces it, which makes it content."""
     before = dom.sibling(links, "prev")
     if not before or links.css_first('a[href^="#"], li :is(ul, ol)'):
         return False
-    text = dom.line(before)
-    is_sentence = before.tag == "p" and len(text) > _SHORTEST_LEAD and text.endswith((":", "："))
+    text = dom.text_line(before)
+    is_sentence = before.tag == "p" and len(text) > _MIN_INTRO_LENGTH and text.endswith((":", "："))
     leads_out = not links.css_first('a:not([href^="http"])')
     is_lead = before.tag == "p" or before.tag in dom.HEADINGS
     return is_sentence or (is_lead and (leads_out or dom.is_question(text)))
 
 
-def _is_bold_question(whole: str, text: _Text) -> bool:
+def _is_bold_question(whole: str, text: _PendingText) -> bool:
     return text.bold >= 0.9 * len(whole) and dom.is_question(whole)
 
 
-def _leads_elsewhere(whole: str, text: _Text) -> bool:
+def _is_only_links(whole: str, text: _PendingText) -> bool:
     """Whether a paragraph is a bare link or a bar of them, as opposed to a linked sentence."""
     is_bar = 0 < len(re.findall(r" [|·•»›>/] ", whole)) >= text.links - 1 and len(whole) < 120
     if not (is_bar and text.links > 1) and text.linked < 0.75 * sum(map(str.isalnum, whole)):

@@ -17,7 +17,7 @@ SUFFIXES = {
     ".txt": "text/plain",
     ".pdf": "application/pdf",
 }
-# Documents that an owner might expect to be read, and so is told about.
+# Document types that cannot be read. They are reported as skipped, not silently ignored.
 UNSUPPORTED = {".doc", ".docx", ".odt", ".rtf", ".xls", ".xlsx", ".ppt", ".pptx", ".epub", ".rst"}
 
 
@@ -26,37 +26,40 @@ def media_type(content_type: str) -> str:
 
 
 def extract(
-    data: bytes, content_type: str, selector: str | None = None, place: FileContext | None = None
+    data: bytes,
+    content_type: str,
+    selector: str | None = None,
+    file_context: FileContext | None = None,
 ) -> Page:
     """`content_type` is one of the types in `SUFFIXES`, perhaps with a charset."""
-    place = place or FileContext(is_mdx=media_type(content_type) == "text/mdx")
+    file_context = file_context or FileContext(is_mdx=media_type(content_type) == "text/mdx")
     try:
         match media_type(content_type):
             case "application/pdf":
                 return pdf.extract(data)
             case "text/markdown" | "text/mdx":
-                return markdown.extract(data, place)
+                return markdown.extract(data, file_context)
             case "text/plain":
                 return plain.extract(decode_text(data, content_type))
             case _:
-                return _extract_html(decode(data, content_type), selector, place)
+                return _extract_html(decode(data, content_type), selector, file_context)
     except RecursionError:
         raise UnreadableError("markup nested too deeply") from None
     except (ValueError, LookupError) as error:
-        # Whatever a parser makes of one odd file, the other files must still be read.
+        # A parser's failure on one file must not stop the sync.
         raise UnreadableError("cannot be parsed") from error
 
 
 def has_front_matter(html: str) -> bool:
-    """Whether it is a generator's source."""
+    """An HTML file with front matter is a site generator's source, not a built page."""
     return html.lstrip().startswith(("---", "+++"))
 
 
-def _extract_html(text: str, selector: str | None, place: FileContext) -> Page:
+def _extract_html(text: str, selector: str | None, file_context: FileContext) -> Page:
     if not has_front_matter(text):
         return html.extract(text, selector)
-    settings, body = markdown.split(text.replace("\r\n", "\n").replace("\0", ""), place)
-    if reason := settings.unpublished(place.date_delays):
+    metadata, body = markdown.split(text.replace("\r\n", "\n").replace("\0", ""), file_context)
+    if reason := metadata.unpublished_reason(file_context.hide_future_dates):
         return Page(skip=reason)
-    page = html.extract(expand(body, settings, place)[0], selector)
-    return replace(page, title=page.title or settings.text("title"))
+    page = html.extract(expand(body, metadata, file_context)[0], selector)
+    return replace(page, title=page.title or metadata.text("title"))

@@ -15,8 +15,8 @@ from tabside.text.document import Field, Form
 _PATTERNS = json.loads(files("tabside.content.extract").joinpath("forms.json").read_bytes())
 _PRIVATE, _CONSENT = (re.compile(_PATTERNS[name], re.I) for name in ("private", "consent"))
 _TYPES = {"text", "email", "tel", "url", "number", "date", "time", "textarea", "select", "radio"}
-_UNSEEN = re.compile(r"display:\s*none|visibility:\s*hidden|left:\s*-\d{3}")
-_MOST_FIELDS, _MOST_OPTIONS, _LONGEST = 30, 300, 120
+_HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden|left:\s*-\d{3}")
+_MAX_FIELDS, _MAX_OPTIONS, _MAX_LABEL_LENGTH = 30, 300, 120
 
 
 def find_forms(tree: LexborHTMLParser) -> tuple[Form, ...]:
@@ -24,11 +24,11 @@ def find_forms(tree: LexborHTMLParser) -> tuple[Form, ...]:
     labels = {attribute(label, "for"): label for label in tree.css("label[for]")}
     for node in tree.css("h1, h2, h3, h4, form") if tree.css_first("form") else ():
         if node.tag != "form":
-            heading = dom.line(node)
+            heading = dom.text_line(node)
         elif fields := _fields(node, labels):
             own = node.css_first("h1, h2, h3, h4")
-            title = attribute(node, "aria-label") or (dom.line(own) if own else heading)
-            forms.append(Form(title[:_LONGEST], attribute(node, "id"), fields))
+            title = attribute(node, "aria-label") or (dom.text_line(own) if own else heading)
+            forms.append(Form(title[:_MAX_LABEL_LENGTH], attribute(node, "id"), fields))
     return tuple({form.hash: form for form in forms}.values())
 
 
@@ -41,7 +41,7 @@ def _fields(form: LexborNode, labels: dict[str, LexborNode]) -> tuple[Field, ...
     if attribute(form, "role") == "search" or groups.keys() <= {"q", "s", "query", "search"}:
         return ()
     fields = (_field(name, controls, labels) for name, controls in groups.items())
-    return tuple(field for field in fields if _may_fill(field))[:_MOST_FIELDS]
+    return tuple(field for field in fields if _may_fill(field))[:_MAX_FIELDS]
 
 
 def _type(control: LexborNode) -> str:
@@ -53,14 +53,14 @@ def _type(control: LexborNode) -> str:
 
 
 def _is_unusable(control: LexborNode, form: LexborNode) -> bool:
-    """Fields that people do not see are traps for robots. The form itself may be in a dialog."""
+    """A hidden field is usually a spam trap. The form itself may be hidden, as in a dialog."""
     if {"disabled", "readonly", "multiple"} & control.attributes.keys():
         return True
-    for node in dom.lineage(control):
+    for node in dom.self_and_ancestors(control):
         if node.mem_id == form.mem_id:
             break
         hidden = "hidden" in node.attributes or attribute(node, "aria-hidden") == "true"
-        if hidden or _UNSEEN.search(attribute(node, "style")):
+        if hidden or _HIDING_STYLE.search(attribute(node, "style")):
             return True
     return attribute(control, "tabindex") == "-1"
 
@@ -70,21 +70,25 @@ def _field(name: str, controls: list[LexborNode], labels: dict[str, LexborNode])
     label = _label(first, labels)
     if kind == "radio":
         options = [(attribute(each, "value"), _label(each, labels)) for each in controls]
-        group = next((node for node in dom.lineage(first) if node.tag == "fieldset"), None)
+        group = next(
+            (node for node in dom.self_and_ancestors(first) if node.tag == "fieldset"), None
+        )
         legend = group.css_first("legend") if group else None
-        label = dom.line(legend) if legend else ""
+        label = dom.text_line(legend) if legend else ""
     else:
-        texts = [(each, dom.line(each)) for each in first.css("option:not([disabled])")]
+        texts = [(each, dom.text_line(each)) for each in first.css("option:not([disabled])")]
         options = [(each.attributes.get("value", text) or "", text) for each, text in texts]
-    choices = tuple((value, text or value) for value, text in options if value)[:_MOST_OPTIONS]
-    label = label.rstrip(" *:")[:_LONGEST] or name
+    choices = tuple((value, text or value) for value, text in options if value)[:_MAX_OPTIONS]
+    label = label.rstrip(" *:")[:_MAX_LABEL_LENGTH] or name
     return Field(name, kind, label, attribute(first, "autocomplete").lower(), choices)
 
 
 def _label(control: LexborNode, labels: dict[str, LexborNode]) -> str:
     label = labels.get(attribute(control, "id") or "\0")
-    label = label or next((node for node in dom.lineage(control) if node.tag == "label"), None)
-    text = dom.line(label).replace(dom.line(control), "") if label else ""
+    label = label or next(
+        (node for node in dom.self_and_ancestors(control) if node.tag == "label"), None
+    )
+    text = dom.text_line(label).replace(dom.text_line(control), "") if label else ""
     return tidy(text) or attribute(control, "aria-label") or attribute(control, "placeholder")
 
 

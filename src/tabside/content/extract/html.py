@@ -7,14 +7,14 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from tabside.content.extract import boilerplate, content, dom
 from tabside.content.extract.dom import attribute
 from tabside.content.extract.forms import find_forms
+from tabside.content.extract.hidden import remove_hidden
 from tabside.content.extract.page import NOINDEX, SCRIPTED, Page, tidy
-from tabside.content.extract.unseen import remove_unseen
 from tabside.errors import TabsideError
 
 _TITLE_SEPARATOR = re.compile(r" (?:[-–—|·•»«‹/]|::) ")
-# Where scripts draw an app, and the most text that stands there until they do.
+# Elements that a single-page app renders into, and the most text that it shows before then.
 _MOUNT_POINTS = "#app, #root, #__next, #__nuxt, app-root, redoc, body > :is(noscript, [id]:empty)"
-_PLACEHOLDER = 60
+_MAX_PLACEHOLDER_LENGTH = 60
 
 
 def check_selector(selector: str) -> None:
@@ -24,7 +24,7 @@ def check_selector(selector: str) -> None:
         raise TabsideError(f"The content selector {selector!r} is not valid CSS.") from None
 
 
-def directives(value: str) -> set[str]:
+def robots_directives(value: str) -> set[str]:
     """The words of a robots meta tag or header."""
     words = set(re.split(r"[\s,;]+", value.lower()))
     return words | {"noindex", "nofollow"} if "none" in words else words
@@ -32,29 +32,29 @@ def directives(value: str) -> set[str]:
 
 def extract(html: str, selector: str | None = None) -> Page:
     tree = LexborHTMLParser(html, scripting=True)
-    orders = _orders(tree)
-    links = [] if "nofollow" in orders else _links(tree)
+    robots_rules = _meta_robots(tree)
+    links = [] if "nofollow" in robots_rules else _links(tree)
     refresh = attribute(tree.css_first('meta[http-equiv="refresh" i]'), "content")
     redirect = re.match(r"""\d{1,2}\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", refresh, re.I)
     base = attribute(tree.css_first("base[href]"), "href")
     if redirect:
         return Page(skip="redirects elsewhere", links=(redirect[1], *links), base=base)
-    if "noindex" in orders or tree.body is None:
+    if "noindex" in robots_rules or tree.body is None:
         skip = NOINDEX if tree.body else "no text"
         return Page(skip=skip, links=tuple(links), base=base)
     if selector and not tree.css_first(selector):
         return Page(skip="nothing matches the selector", links=tuple(links), base=base)
     canonical = attribute(tree.css_first('link[rel~="canonical" i]'), "href")
-    chosen = dom.outermost(tree.css(selector)) if selector else []
+    selected = dom.outermost(tree.css(selector)) if selector else []
     forms = find_forms(tree)
     is_app = bool(tree.css_first("script") and tree.css_first(_MOUNT_POINTS))
-    remove_unseen(tree.body)
+    remove_hidden(tree.body)
     if is_app and _is_placeholder(tree.body):
         return Page(skip=SCRIPTED, links=tuple(links), base=base)
     title = _title(tree)
-    for root in chosen:
+    for root in selected:
         boilerplate.remove_boilerplate(root)
-    sections = content.read(chosen, title) if chosen else content.sections(tree.body, title)
+    sections = content.read(selected, title) if selected else content.sections(tree.body, title)
     return Page(title, _language(tree), sections, "", tuple(links), base, canonical, forms)
 
 
@@ -62,22 +62,22 @@ def extract_fragment(html: str, title: str, lang: str) -> Page:
     """Read markup that is all content, such as rendered Markdown."""
     tree = LexborHTMLParser(f"<body>{html}")
     assert tree.body is not None
-    if "noindex" in _orders(tree):
+    if "noindex" in _meta_robots(tree):
         return Page(skip=NOINDEX)
-    remove_unseen(tree.body)
+    remove_hidden(tree.body)
     title = title or _title(tree)
     return Page(title, lang, content.read([tree.body], title))
 
 
 def _is_placeholder(body: LexborNode) -> bool:
-    if boilerplate.prose(body) >= _PLACEHOLDER or body.css_first("h1, h2, form"):
+    if boilerplate.prose_length(body) >= _MAX_PLACEHOLDER_LENGTH or body.css_first("h1, h2, form"):
         return False
     return not any(map(str.isdigit, body.text()))
 
 
-def _orders(tree: LexborHTMLParser) -> set[str]:
+def _meta_robots(tree: LexborHTMLParser) -> set[str]:
     robots = tree.css('meta[name="robots" i], meta[name="tabside" i]')
-    return directives(",".join(attribute(meta, "content") for meta in robots))
+    return robots_directives(",".join(attribute(meta, "content") for meta in robots))
 
 
 def _links(tree: LexborHTMLParser) -> list[str]:
@@ -93,13 +93,13 @@ def _language(tree: LexborHTMLParser) -> str:
 
 
 def _title(tree: LexborHTMLParser) -> str:
-    """The headline if the title tag repeats it, which leaves out the site's name."""
+    """The h1 if the title tag repeats it, since the h1 lacks the site's name. Else the title."""
     tag = tree.css_first("title:not(svg *)")
     title = tidy(tag.text()) if tag else ""
-    headlines = [text for node in tree.css("h1") if (text := dom.line(node))]
+    headlines = [text for node in tree.css("h1") if (text := dom.text_line(node))]
     site = attribute(tree.css_first('meta[property="og:site_name"]'), "content")
     # Many themes make the site's name an h1 too, and link it to the home page.
-    logos = {site, *(dom.line(node) for node in tree.css("h1 > a[href], a[href] > h1"))}
+    logos = {site, *(dom.text_line(node) for node in tree.css("h1 > a[href], a[href] > h1"))}
     parts = _TITLE_SEPARATOR.split(title)
     for text in sorted(headlines, key=lambda text: text in logos):
         if title in ("", text) or (

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 from tabside.content.extract import dom
 from tabside.content.extract.dom import attribute
 
-SPOKEN_ONLY = ":is(.screen-reader-text, .sr-only, .visually-hidden)"
+SCREEN_READER_ONLY = ":is(.screen-reader-text, .sr-only, .visually-hidden)"
 _LIGATURES = '[class*="material-icons"], [class*="material-symbols"]'
 _TEXT = ":not(a *, button *, pre *, nav *)"
 _ICONS = (
@@ -21,8 +21,8 @@ _STYLE = re.compile(
     r"|png|gif|webp|circle|square|round\w*|fill\w*|line|outlined?|solid|regular|bold|lg|alt|o"
     r"|mark|white|heavy"
 )
-# MkDocs Material draws its icons with no name at all, so only their outlines tell.
-_OUTLINES = {"M21 7 9 19l": "check", "M19 6.41 17.59 5": "close"}
+# MkDocs Material's icons have no name, so they are recognised by their SVG path.
+_SVG_PATHS = {"M21 7 9 19l": "check", "M19 6.41 17.59 5": "close"}
 
 
 def symbol(name: str) -> str:
@@ -33,32 +33,32 @@ def symbol(name: str) -> str:
     return "" if not words else "✓" if words <= _TICKS else "✗" if words <= _CROSSES else ""
 
 
-def write_out(body: LexborNode) -> None:
-    for spoken in body.css(f"td {SPOKEN_ONLY}{_TEXT}"):
-        if dom.size(spoken) == dom.size(_holder(spoken)):
-            spoken.attrs["class"] = ""
+def replace_icons(body: LexborNode) -> None:
+    for label in body.css(f"td {SCREEN_READER_ONLY}{_TEXT}"):
+        if dom.text_length(label) == dom.text_length(_container(label)):
+            label.attrs["class"] = ""
     for icon in body.css(_ICONS):
-        holder = _holder(icon)
-        for spoken in holder.css(SPOKEN_ONLY + _TEXT):
-            spoken.attrs["class"] = ""
-        alone = holder.tag != "p" and dom.size(holder) == dom.size(icon)
+        container = _container(icon)
+        for label in container.css(SCREEN_READER_ONLY + _TEXT):
+            label.attrs["class"] = ""
+        alone = container.tag != "p" and dom.text_length(container) == dom.text_length(icon)
         sign = next(filter(None, map(symbol, _names(icon))), "")
         if text := (_label(icon) or sign) if alone else sign:
             icon.replace_with(f" {text} ")
     dom.remove(body.css(_LIGATURES))
 
 
-def _holder(icon: LexborNode) -> LexborNode:
-    for node in dom.lineage(icon):
+def _container(icon: LexborNode) -> LexborNode:
+    for node in dom.self_and_ancestors(icon):
         if node.tag in ("td", "li", "dd") or attribute(node, "role") == "cell":
             return node
-    return next((node for node in dom.lineage(icon) if node.tag == "p"), icon)
+    return next((node for node in dom.self_and_ancestors(icon) if node.tag == "p"), icon)
 
 
 def _label(icon: LexborNode) -> str:
     named = (attribute(icon, name) for name in ("aria-label", "alt", "title"))
     title = icon.css_first("title")
-    return next(filter(None, named), dom.line(title) if title else "")
+    return next(filter(None, named), dom.text_line(title) if title else "")
 
 
 def _names(icon: LexborNode) -> list[str]:
@@ -67,5 +67,5 @@ def _names(icon: LexborNode) -> list[str]:
     symbols = [(value or "").rpartition("#")[2] for values in used for value in values]
     own = [attribute(icon, name) for name in ("data-icon", "data-lucide", "data-feather", "alt")]
     outline = attribute(icon.css_first("path"), "d")
-    symbols += [name for start, name in _OUTLINES.items() if outline.startswith(start)]
+    symbols += [name for start, name in _SVG_PATHS.items() if outline.startswith(start)]
     return [*attribute(icon, "class").split(), *symbols, *own, file, icon.text(strip=True)]

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from tabside.content.extract import dom
 from tabside.text.document import Layout
 
-_SHORT = 60
+_MAX_CELL_LENGTH = 60
 
 
 def items(node: LexborNode, depth: int = 0) -> list[tuple[str, Layout]]:
@@ -19,7 +19,7 @@ def items(node: LexborNode, depth: int = 0) -> list[tuple[str, Layout]]:
         below = [line for each in nested for line in items(each, depth + 1)]
         for each in nested:
             each.inner_html = ""
-        lines += [(dom.line(item), Layout(depth, number)), *below]
+        lines += [(dom.text_line(item), Layout(depth, number)), *below]
     return lines
 
 
@@ -33,16 +33,19 @@ def numbered(node: LexborNode) -> Iterator[tuple[LexborNode, int | None]]:
 
 def entries(node: LexborNode) -> list[tuple[list[LexborNode], list[LexborNode]]]:
     """A definition list's terms, each group with what defines it."""
-    found: list[tuple[list[LexborNode], list[LexborNode]]] = []
+    groups: list[tuple[list[LexborNode], list[LexborNode]]] = []
     for child in node.iter():
         wraps = child.tag == "div" and dom.children(child, "dt", "dd")
         for part in child.iter() if wraps else [child]:
-            if not found or (part.tag == "dt" and found[-1][1]):
-                found.append(([], []))
-            found[-1][0 if part.tag == "dt" else 1].append(part)
-    return found
+            if not groups or (part.tag == "dt" and groups[-1][1]):
+                groups.append(([], []))
+            groups[-1][0 if part.tag == "dt" else 1].append(part)
+    return groups
 
 
 def are_values(bodies: list[LexborNode]) -> bool:
     """Whether these definitions are short enough to be a table's cells."""
-    return all(dom.size(body) <= _SHORT and not body.css_first("pre, dl") for body in bodies)
+    return all(
+        dom.text_length(body) <= _MAX_CELL_LENGTH and not body.css_first("pre, dl")
+        for body in bodies
+    )

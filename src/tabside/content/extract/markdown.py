@@ -19,39 +19,41 @@ from tabside.content.extract.generators.front_matter import FrontMatter
 from tabside.content.extract.generators.source_file import FileContext
 from tabside.content.extract.page import Page
 
-_NEEDS_NO_END = {"br", "hr", "wbr", "p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody"}
+_OPTIONAL_END_TAGS = {"br", "hr", "wbr", "p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody"}
 
 
-def extract(data: bytes, place: FileContext) -> Page:
-    settings, body = split(decode_text(data), place)
-    if reason := settings.unpublished(place.date_delays):
+def extract(data: bytes, file_context: FileContext) -> Page:
+    metadata, body = split(decode_text(data), file_context)
+    if reason := metadata.unpublished_reason(file_context.hide_future_dates):
         return Page(skip=reason)
     # YAML reads Norway's "no" as a boolean.
-    lang = settings.text("lang", "language", "locale").replace("False", "no")
-    page = html.extract_fragment(_render(body, settings, place), settings.text("title"), lang)
+    lang = metadata.text("lang", "language", "locale").replace("False", "no")
+    page = html.extract_fragment(
+        _render(body, metadata, file_context), metadata.text("title"), lang
+    )
     names = ("permalink", "url", "slug", "id", "categories", "category")
-    return replace(page, addresses={name: settings.text(name) for name in names})
+    return replace(page, addresses={name: metadata.text(name) for name in names})
 
 
-def render(data: bytes, place: FileContext) -> str:
+def render(data: bytes, file_context: FileContext) -> str:
     """An HTML fragment whose heading ids are the extracted anchors."""
-    settings, body = split(decode_text(data), place)
-    return _render(body, settings, place)
+    metadata, body = split(decode_text(data), file_context)
+    return _render(body, metadata, file_context)
 
 
-def split(text: str, place: FileContext) -> tuple[FrontMatter, str]:
+def split(text: str, file_context: FileContext) -> tuple[FrontMatter, str]:
     own, body = front_matter.split(text)
-    return FrontMatter(place.inherited.values | own.values), body
+    return FrontMatter(file_context.inherited.values | own.values), body
 
 
-def _render(body: str, settings: FrontMatter, place: FileContext) -> str:
-    text, freely_indented = expand(body, settings, place)
-    return _with_placeholders(str(_PARSERS[freely_indented].render(text)))
+def _render(body: str, metadata: FrontMatter, file_context: FileContext) -> str:
+    text, freely_indented = expand(body, metadata, file_context)
+    return _escape_unclosed_tags(str(_PARSERS[freely_indented].render(text)))
 
 
-def _with_placeholders(markup: str) -> str:
-    """In "Bearer <token>" or "List<Item>", what never closes was not meant as a tag."""
-    closed = _NEEDS_NO_END | set(re.findall(r"</([\w-]+)", markup.lower()))
+def _escape_unclosed_tags(markup: str) -> str:
+    """Escapes tags that are never closed, such as in "Bearer <token>" or "List<Item>"."""
+    closed = _OPTIONAL_END_TAGS | set(re.findall(r"</([\w-]+)", markup.lower()))
     return re.sub(
         r"<([A-Za-z][\w-]*)>",
         lambda tag: tag[0] if tag[1].lower() in closed else escape(tag[0]),
@@ -77,5 +79,5 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-# Inside components, text is indented for looks and is not code.
+# Keyed by whether indentation is cosmetic, as it is inside components.
 _PARSERS = {False: _parser(), True: _parser().disable("code")}

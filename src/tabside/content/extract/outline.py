@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from tabside.text.document import Block, Section
 
 # The level of a heading that its author did not mark as one: a bold line or a question.
-IMPLIED = 7
+IMPLIED_LEVEL = 7
 
 
 @dataclass(slots=True)
@@ -37,7 +37,7 @@ class Outline:
 
     @contextmanager
     def under(self, text: str, anchor: str = "") -> Iterator[None]:
-        """A heading with an end, such as a term or a summary. What follows is not under it."""
+        """A heading that applies only within the `with` block, such as a term or a summary."""
         self._open(_Heading(0, text, anchor))
         outer, self._floor = self._floor, len(self._path)
         yield
@@ -46,14 +46,14 @@ class Outline:
         self._floor = outer
 
     def add(self, block: Block) -> None:
-        self.omit()
+        self.mark_heading_used()
         path = tuple(self._path)
         if not self._runs or self._runs[-1].path != path:
             self._runs.append(_Run(path))
         self._runs[-1].blocks.append(block)
 
-    def omit(self) -> None:
-        """Note that content was left out here, so that its heading goes with it."""
+    def mark_heading_used(self) -> None:
+        """Notes that the current heading has content, so it is not indexed as a statement."""
         if self._path:
             self._path[-1].used = True
 
@@ -67,22 +67,22 @@ class Outline:
             anchor = next((heading.anchor for heading in reversed(path) if heading.anchor), "")
             headings = tuple(heading.text for heading in path)
             blocks = tuple(run.blocks)
-            # The title does not part what stands above it from what follows.
+            # Join the text above the page's title with the text below it.
             if sections and not headings and not sections[-1].headings:
                 blocks = sections.pop().blocks + blocks
             sections.append(Section(headings, anchor, blocks))
         return tuple(sections)
 
     def _open(self, heading: _Heading) -> None:
-        self.omit()
+        self.mark_heading_used()
         self._path.append(heading)
 
     def _close(self) -> None:
         heading = self._path.pop()
-        # A heading over nothing is a statement set large: "Free delivery over €50".
-        if not heading.used and heading.level != 1 and _says_something(heading.text):
+        # A heading with no content is often a statement, such as "Free delivery over €50".
+        if not heading.used and heading.level != 1 and _is_statement(heading.text):
             self.add(Block("paragraph", (heading.text,)))
 
 
-def _says_something(text: str) -> bool:
+def _is_statement(text: str) -> bool:
     return len(text) > 25 or any(character.isdigit() for character in text)

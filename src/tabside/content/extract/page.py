@@ -1,4 +1,4 @@
-"""What extraction finds in a file, before anyone decides whether to index it."""
+"""The result of extracting a file, before it is accepted for the index or skipped."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from tabside.text.document import Form, Section
 
 DRAFT, HIDDEN, NOINDEX = "draft", "hidden or expired", "marked noindex"
 WITHDRAWN = (DRAFT, HIDDEN, NOINDEX)
-"""The reasons for skipping a page that are its author's own wish."""
+"""The skip reasons that mean the author unpublished the page."""
 SCRIPTED = "drawn by a script, with no text of its own"
 # Soft hyphens, zero-width spaces and stray byte-order marks.
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
@@ -38,7 +38,7 @@ class UnreadableError(Exception):
 
 
 def tidy(text: str) -> str:
-    """One line of text as a reader sees it."""
+    """Collapses white space, removes invisible characters and normalises to NFC."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
     return " ".join(text.split())

@@ -1,4 +1,4 @@
-"""Ties each tab and each fold of an accordion to its label."""
+"""Attaches each tab's and accordion panel's label to its content."""
 
 from collections.abc import Iterator
 
@@ -18,20 +18,22 @@ _LABELS_BEFORE = "label:is(.tab-label, .sd-tab-label), .tabbed-set > label"
 _TITLES_INSIDE = ".admonition:is(.tab, .is-collapsible) > .admonition-title"
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
 # A tab this short stays in its section, so that a command is quoted with its explanation.
-_SHORT = 300
+_MAX_INLINE_TAB_LENGTH = 300
 _LEVELS_UP = 3
 
 
 def label_panels(body: LexborNode) -> None:
     by_id = {node.id: node for node in body.css("[id]")}
     for label, panel in [*_tabs(body, by_id)]:
-        _name(panel, dom.line(label), short_stays=not dom.is_question(dom.line(label)))
+        _attach_label(
+            panel, dom.text_line(label), inline_if_short=not dom.is_question(dom.text_line(label))
+        )
         label.decompose(recursive=False)
     for toggle in body.css("a:is([data-toggle], [data-bs-toggle], [aria-controls])"):
         if target := _target(toggle, by_id):
             target.attrs[SHOWN] = ""
     for button in body.css("button, [role='button'][aria-expanded]"):
-        _fold(button, by_id)
+        _label_accordion(button, by_id)
 
 
 def _tabs(
@@ -60,7 +62,7 @@ def _target(label: LexborNode, by_id: dict[str | None, LexborNode]) -> LexborNod
 
 
 def _panels_after(strip: LexborNode) -> list[LexborNode]:
-    for start in [*dom.lineage(strip)][:_LEVELS_UP]:
+    for start in [*dom.self_and_ancestors(strip)][:_LEVELS_UP]:
         panels: list[LexborNode] = []
         node = dom.sibling(start, "next")
         while node and not _is_strip(node):
@@ -76,30 +78,34 @@ def _is_strip(node: LexborNode) -> bool:
     return bool(first and first.mem_id == node.mem_id)
 
 
-def _fold(button: LexborNode, by_id: dict[str | None, LexborNode]) -> None:
-    text = dom.line(button).rstrip(" +−▼▾")
-    if any(step.tag == "dt" for step in dom.lineage(button)):
+def _label_accordion(button: LexborNode, by_id: dict[str | None, LexborNode]) -> None:
+    text = dom.text_line(button).rstrip(" +−▼▾")
+    if any(step.tag == "dt" for step in dom.self_and_ancestors(button)):
         return
-    heading = next((step for step in dom.lineage(button) if step.tag in dom.HEADINGS), None)
+    heading = next(
+        (step for step in dom.self_and_ancestors(button) if step.tag in dom.HEADINGS), None
+    )
     label, panel = heading or button, _target(button, by_id)
     if panel:
         panel.attrs[SHOWN] = ""
     opens = "aria-expanded" in button.attrs and (heading or "accordion" in str(button.attributes))
     if dom.is_question(text) or (text and opens):
         if panel := panel or dom.sibling(label, "next") or dom.sibling(label.parent, "next"):
-            _name(panel, text, short_stays=False, anchor=dom.anchor(heading) if heading else "")
+            _attach_label(
+                panel, text, inline_if_short=False, anchor=dom.anchor(heading) if heading else ""
+            )
             label.decompose(recursive=False)
     elif not heading and button.tag == "button":
         button.decompose(recursive=False)
 
 
-def _name(panel: LexborNode, text: str, short_stays: bool, anchor: str = "") -> None:
+def _attach_label(panel: LexborNode, text: str, inline_if_short: bool, anchor: str = "") -> None:
     panel.attrs[SHOWN] = ""
-    blocks = [each for each in panel.iter() if dom.size(each) and each.tag != "-comment"]
+    blocks = [each for each in panel.iter() if dom.text_length(each) and each.tag != "-comment"]
     blocks = [each for each in blocks if attribute(each, "class") != "admonition-title"]
     if not text:
         return
-    if not short_stays or dom.size(panel) > _SHORT or len(blocks) > 2:
+    if not inline_if_short or dom.text_length(panel) > _MAX_INLINE_TAB_LENGTH or len(blocks) > 2:
         panel.attrs[HEADING] = text
         panel.attrs["id"] = anchor
     elif blocks and blocks[0].tag == "p" and blocks[0].first_child:

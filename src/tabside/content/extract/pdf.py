@@ -11,15 +11,15 @@ import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
 from tabside.content.extract import pdf_layout, plain
 from tabside.content.extract.page import Page, UnreadableError, tidy
-from tabside.content.extract.pdf_layout import Line
+from tabside.content.extract.pdf_layout import PdfLine
 from tabside.text.document import Block, Section
 
 _PDFIUM = Lock()  # The library is not thread-safe.
-_LEADER = re.compile(r" ?(?:\. ?){5,}")
+_DOT_LEADER = re.compile(r" ?(?:\. ?){5,}")
 _NUMBERING = re.compile(r"^(?:[A-Z]|\d+)(?:\.\d+)*\.? ")
 # A scan may carry a stamp or a page number as text.
-_STAMP = 20
-# What programs put in a title that the author left alone.
+_MAX_SCAN_CHARACTERS = 20
+# Default titles that programs fill in.
 _NO_TITLE = re.compile(r"^untitled|^microsoft \w+ - |\.(?:docx?|odt|pdf|indd|dvi)$", re.IGNORECASE)
 
 
@@ -27,7 +27,7 @@ def extract(data: bytes) -> Page:
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(data)) as document:
             title = tidy(document.get_metadata_value("Title"))
-            bookmarks = {_bare(tidy(mark.get_title())) for mark in document.get_toc()}
+            bookmarks = {_without_numbering(tidy(mark.get_title())) for mark in document.get_toc()}
             read = [_read(page) for page in document]
     except pdfium.PdfiumError as error:
         if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
@@ -38,8 +38,10 @@ def extract(data: bytes) -> Page:
         return Page(skip="scanned PDF without text")
     sections = []
     headings: tuple[str, ...] = ()
-    for number, lines in enumerate(_without_running_lines(pages), start=1):
-        for is_heading, group in groupby(lines, key=lambda line: _bare(_text(line)) in bookmarks):
+    for number, lines in enumerate(_without_headers_and_footers(pages), start=1):
+        for is_heading, group in groupby(
+            lines, key=lambda line: _without_numbering(_text(line)) in bookmarks
+        ):
             if is_heading:
                 headings = tuple(_text(line) for line in group if line != title)
             elif blocks := tuple(_blocks(group)):
@@ -48,22 +50,22 @@ def extract(data: bytes) -> Page:
     return Page("" if _NO_TITLE.search(title) else title, sections=tuple(sections), scanned=scanned)
 
 
-def _read(page: pdfium.PdfPage) -> tuple[list[Line], bool]:
+def _read(page: pdfium.PdfPage) -> tuple[list[PdfLine], bool]:
     """Its lines, and whether it is a picture of text."""
     with closing(page), closing(page.get_textpage()) as layer:
         lines = pdf_layout.lines(layer)
         pictures = page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])
-        is_scan = layer.count_chars() < _STAMP and any(True for _ in pictures)
-    if _is_contents([*map(_text, lines)]):
+        is_scan = layer.count_chars() < _MAX_SCAN_CHARACTERS and any(True for _ in pictures)
+    if _is_table_of_contents([*map(_text, lines)]):
         return [], False
-    return [_LEADER.sub(": ", it) if isinstance(it, str) else it for it in lines], is_scan
+    return [_DOT_LEADER.sub(": ", it) if isinstance(it, str) else it for it in lines], is_scan
 
 
-def _text(line: Line) -> str:
+def _text(line: PdfLine) -> str:
     return line if isinstance(line, str) else line[0]
 
 
-def _blocks(lines: Iterable[Line]) -> Iterator[Block]:
+def _blocks(lines: Iterable[PdfLine]) -> Iterator[Block]:
     for _, group in groupby(lines, key=type):
         run = list(group)
         if rows := [line for line in run if not isinstance(line, str)]:
@@ -72,18 +74,21 @@ def _blocks(lines: Iterable[Line]) -> Iterator[Block]:
             yield from plain.blocks([*map(_text, run)])
 
 
-def _is_contents(lines: list[str]) -> bool:
-    """Dots lead to page numbers that only rise. In a price list they lead to anything."""
-    ends = [_LEADER.split(line)[-1] for line in lines if _LEADER.search(line)]
+def _is_table_of_contents(lines: list[str]) -> bool:
+    """A table of contents has dot leaders to rising numbers.
+
+    A price list's numbers are unsorted.
+    """
+    ends = [_DOT_LEADER.split(line)[-1] for line in lines if _DOT_LEADER.search(line)]
     numbers = [int(end) for end in ends if end.isdecimal()]
     return len(numbers) > max(7, len(lines) / 3) and numbers == sorted(numbers)
 
 
-def _bare(heading: str) -> str:
+def _without_numbering(heading: str) -> str:
     return _NUMBERING.sub("", heading)
 
 
-def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
+def _without_headers_and_footers(pages: list[list[PdfLine]]) -> list[list[PdfLine]]:
     """Drop page numbers, and all but the first copy of a header or footer that repeats."""
     repeats = Counter(_text(line) for lines in pages for line in {*lines[:1], *lines[-1:]})
     seen: set[str] = set()

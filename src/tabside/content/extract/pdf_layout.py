@@ -19,7 +19,7 @@ _GAP = 1.1
 _PROSE_WORDS = 4
 _MARKER = re.compile(r"\W|\w{1,2}[.)]|\d+(?:\.\d+)+")
 
-Line = str | tuple[str, Layout]
+PdfLine = str | tuple[str, Layout]
 """Text, or a table's row."""
 
 
@@ -30,22 +30,22 @@ class _Cell:
     right: float
 
 
-def lines(layer: pdfium.PdfTextPage) -> list[Line]:
-    """In the order in which a person reads them."""
-    found: list[Line] = []
-    for split, group in groupby(_with_short_rows(_rows(layer)), key=lambda row: row[0]):
+def lines(layer: pdfium.PdfTextPage) -> list[PdfLine]:
+    """The page's lines in reading order."""
+    result: list[PdfLine] = []
+    for split, group in groupby(_mark_column_rows(_rows(layer)), key=lambda row: row[0]):
         rows = [cells for _, cells in group]
         columns = _columns(rows) if split and len(rows) > 1 else []
         if len(columns) < 2:
-            found += [" ".join(cell.text for cell in row) for row in rows]
+            result += [" ".join(cell.text for cell in row) for row in rows]
             continue
         grid = [[_within(row, column) for column in columns] for row in rows]
         texts = [[text for text in column if text] for column in zip(*grid, strict=True)]
         if all(_is_prose(column) for column in texts):
-            found += [text for column in texts for text in _sentences(column)]
+            result += [text for column in texts for text in _sentences(column)]
         else:
-            found += _table(grid)
-    return found
+            result += _table(grid)
+    return result
 
 
 def _rows(layer: pdfium.PdfTextPage) -> Iterator[list[_Cell]]:
@@ -76,8 +76,8 @@ def _clean(text: str) -> str:
     return tidy(text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
 
 
-def _with_short_rows(rows: Iterator[list[_Cell]]) -> Iterator[tuple[bool, list[_Cell]]]:
-    """Each row, and whether it is in columns. A lone cell is, if it stays within one of them."""
+def _mark_column_rows(rows: Iterator[list[_Cell]]) -> Iterator[tuple[bool, list[_Cell]]]:
+    """Whether each row is in columns, with the row. A single cell is, if it fits one column."""
     above: list[_Cell] = []
     waiting: list[list[_Cell]] = []
     for row in rows:
@@ -116,7 +116,7 @@ def _is_prose(column: list[str]) -> bool:
 
 
 def _sentences(column: list[str]) -> list[str]:
-    """A column is too narrow for a line's length to show whether it was wrapped."""
+    """Joins wrapped lines by punctuation, since line length tells nothing in a narrow column."""
     text = re.sub(r"(?<=[^\W\d])-\n(?=[a-z])", "", "\n".join(column))
     return re.sub(r"(?<![.!?:])\n", " ", text).splitlines()
 

@@ -12,8 +12,7 @@ _BULLET = re.compile(r"(?:[-*+–]|\d{1,2}[.)]) |[•◦▪●‣\uf0b7] ?")
 _UNDERLINED = re.compile(r"^(\S.*)\n([=~-])\2{2,}[^\S\n]*$", re.MULTILINE)
 _LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+)?: ")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
-# No one wraps text narrower than the first, or wider than the second.
-_NARROW, _WIDE = 45, 160
+_MIN_WRAP_WIDTH, _MAX_WRAP_WIDTH = 45, 160
 
 
 def extract(text: str) -> Page:
@@ -34,11 +33,11 @@ def extract(text: str) -> Page:
 def blocks(lines: list[str]) -> Iterator[Block]:
     """Paragraphs and lists, with the lines that were only wrapped joined again."""
     lines = [tidy(line) for line in lines]
-    for worded, group in groupby(lines, key=lambda line: any(map(str.isalnum, line))):
-        if not worded:
+    for has_words, group in groupby(lines, key=lambda line: any(map(str.isalnum, line))):
+        if not has_words:
             continue
-        for listed, run in groupby(_unwrap(list(group)), key=lambda it: bool(_BULLET.match(it))):
-            if listed:
+        for is_list, run in groupby(_unwrap(list(group)), key=lambda it: bool(_BULLET.match(it))):
+            if is_list:
                 yield Block("list", tuple(_BULLET.sub("", item, count=1) for item in run))
                 continue
             # Short lines belong together, as in an address. Long ones are paragraphs.
@@ -50,7 +49,7 @@ def blocks(lines: list[str]) -> Iterator[Block]:
 
 
 def _unwrap(lines: list[str]) -> list[str]:
-    width = sorted(map(_columns, lines))[len(lines) * 9 // 10]
+    width = sorted(map(_display_width, lines))[len(lines) * 9 // 10]
     joined = lines[:1]
     for before, line in pairwise(lines):
         if not _continues(before, line, width):
@@ -65,12 +64,16 @@ def _unwrap(lines: list[str]) -> list[str]:
 def _continues(before: str, line: str, width: int) -> bool:
     if _BULLET.match(line) or (_LABELLED.match(line) and not line[0].islower()):
         return False
-    if line[0].islower() and _columns(before) > _NARROW / 2 and before[-1] not in ".!?":
+    if (
+        line[0].islower()
+        and _display_width(before) > _MIN_WRAP_WIDTH / 2
+        and before[-1] not in ".!?"
+    ):
         return True
     # A line that had no room for the next word was wrapped.
-    needed = _columns(before) + len(line.partition(" ")[0][:15])
-    return _NARROW <= width <= _WIDE and needed >= 0.9 * width
+    needed = _display_width(before) + len(line.partition(" ")[0][:15])
+    return _MIN_WRAP_WIDTH <= width <= _MAX_WRAP_WIDTH and needed >= 0.9 * width
 
 
-def _columns(line: str) -> int:
+def _display_width(line: str) -> int:
     return len(line) + len(_UNSPACED.findall(line))

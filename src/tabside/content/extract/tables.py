@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from selectolax.lexbor import LexborNode
 
-from tabside.content.extract.dom import attribute, children, line, size
+from tabside.content.extract.dom import attribute, children, text_length, text_line
 from tabside.text.document import Layout
 
 _MAX_SPAN = 100
@@ -27,7 +27,7 @@ def is_layout(table: LexborNode) -> bool:
         return True
     rows = _row_nodes(table)
     # A listing may sit in a table, beside its line numbers and under its file's name.
-    if sum(bool(size(cell)) for cell in table.css("td")) == 1 and table.css_first("td pre"):
+    if sum(bool(text_length(cell)) for cell in table.css("td")) == 1 and table.css_first("td pre"):
         return True
     if len(rows) > 1 and any(children(row, "th") for row in rows) and _width(rows) > 1:
         return False
@@ -50,15 +50,23 @@ def rows(table: LexborNode) -> list[tuple[str, Layout]]:
             # One cell across the table names the rows below it, or is a note.
             group = cells[0].text if not last and len(cells[0].text) < 60 else ""
             if not group:
-                lines.append((cells[0].text, Layout(head=_names(head), cells=(cells[0].text,))))
-        elif not last and all(cell.header or not cell.text for cell in row) and _heads(row, head):
+                lines.append(
+                    (cells[0].text, Layout(head=_column_names(head), cells=(cells[0].text,)))
+                )
+        elif (
+            not last
+            and all(cell.header or not cell.text for cell in row)
+            and _starts_header(row, head)
+        ):
             head = [*head, row] if in_head else [row]
             in_head = True
         else:
             in_head = False
             label = f"{group} – " if group else ""
             texts = (label + row[0].text, *(cell.text for cell in row[1:]))
-            lines.append((label + _write(row, head), Layout(head=_names(head), cells=texts)))
+            lines.append(
+                (label + _row_text(row, head), Layout(head=_column_names(head), cells=texts))
+            )
     return lines
 
 
@@ -66,18 +74,18 @@ def pair(name: str, value: str) -> str:
     return f"{name.rstrip(': ：')}: {value}" if name and value else name or value
 
 
-def _heads(row: _Row, head: list[_Row]) -> bool:
+def _starts_header(row: _Row, head: list[_Row]) -> bool:
     """Further down a table, a lone bold cell is a row without values, not a new header."""
     return not head or sum(bool(cell.text) for cell in row) > 1
 
 
-def _names(head: list[_Row]) -> tuple[str, ...]:
+def _column_names(head: list[_Row]) -> tuple[str, ...]:
     """Each column's header, where several rows of them are read as one."""
     columns = zip_longest(*head, fillvalue=_EMPTY)
     return tuple(" ".join(dict.fromkeys(c.text for c in column if c.text)) for column in columns)
 
 
-def _write(row: _Row, head: list[_Row]) -> str:
+def _row_text(row: _Row, head: list[_Row]) -> str:
     labelled: dict[_Cell, list[str]] = {}
     for column, cell in enumerate(row):
         names = dict.fromkeys(above[column].text for above in head if column < len(above))
@@ -112,9 +120,9 @@ def _grid(table: LexborNode) -> list[_Row]:
         for node in children(row, "td", "th"):
             while left in grid[top]:
                 left += 1
-            text = line(node)
+            text = text_line(node)
             # Editors without header cells leave authors to set the first row in bold.
-            bold = top == 0 and text == " ".join(map(line, node.css("b, strong")))
+            bold = top == 0 and text == " ".join(map(text_line, node.css("b, strong")))
             cell = _Cell(text, header=in_thead or bold or node.tag == "th")
             for covered in grid[top : top + _span(node, "rowspan")]:
                 covered.update(dict.fromkeys(range(left, left + _span(node, "colspan")), cell))

@@ -9,9 +9,9 @@ from tabside.content.extract import formats
 from tabside.content.extract.page import NOINDEX, Page, UnreadableError
 from tabside.content.sources import urls
 from tabside.content.sources.documents import OVER_LIMIT, DocumentBuilder
-from tabside.content.sources.fetch import AGENT, FetchedPage, Fetcher, FetchError
+from tabside.content.sources.fetch import USER_AGENT, FetchedPage, Fetcher, FetchError
 from tabside.content.sources.frontier import Frontier
-from tabside.content.sources.outage import refuse_if_closed
+from tabside.content.sources.outage import raise_if_site_down
 from tabside.content.sources.patterns import excluded, included
 from tabside.content.sources.sitemaps import listed_pages
 from tabside.content.sources.source import Failed, ReadResult, Skipped
@@ -20,21 +20,22 @@ from tabside.store.sites import SourceOptions
 from tabside.text.document import Document
 
 # After this many failures in a row the site is down, or has asked to be left alone.
-_PATIENCE = 20
+_MAX_CONSECUTIVE_FAILURES = 20
 
 
 def crawl(start: str, options: SourceOptions, known: Collection[str]) -> Iterator[ReadResult]:
     with closing(Fetcher(options.delay, options.public_only)) as fetcher:
         first = _open(fetcher, start)
-        refuse_if_closed(fetcher, start, first, sorted(known))
+        raise_if_site_down(fetcher, start, first, sorted(known))
         scope, missing = urls.CrawlScope.around(start, first.url), set(known)
         for outcome in _Crawl(fetcher, scope, options).run(first, known):
             if not isinstance(outcome, Skipped):
                 missing.discard(outcome.url)
             yield outcome
         if missing:
-            # The site may have closed, or shut the crawler out, on the way.
-            refuse_if_closed(fetcher, start, _open(fetcher, start), sorted(known))
+            # Pages are missing, so check that the site did not go down or block us during the
+            # crawl.
+            raise_if_site_down(fetcher, start, _open(fetcher, start), sorted(known))
 
 
 def _open(fetcher: Fetcher, start: str) -> FetchedPage:
@@ -43,7 +44,9 @@ def _open(fetcher: Fetcher, start: str) -> FetchedPage:
     except FetchError as error:
         raise TabsideError(f"Cannot read {start}: {error}.") from None
     if reply is None or reply.redirect:
-        raise TabsideError(f"robots.txt forbids reading {start}; allow the user agent {AGENT}.")
+        raise TabsideError(
+            f"robots.txt forbids reading {start}; allow the user agent {USER_AGENT}."
+        )
     if reply.status != 200:
         raise TabsideError(f"Cannot read {start}: HTTP {reply.status}.")
     return reply
@@ -59,7 +62,7 @@ class _Crawl:
         self._fetched = 1
         self._failures_in_a_row = 0
         # Pages that name another as canonical, held until that one is known to be indexed.
-        self._copies: list[tuple[str, str, Page]] = []
+        self._non_canonical: list[tuple[str, str, Page]] = []
 
     def run(self, first: FetchedPage, known: Collection[str]) -> Iterator[ReadResult]:
         earlier = {urls.identity(url): url for url in sorted(known)}
@@ -67,7 +70,7 @@ class _Crawl:
         complete = True
         self._frontier.claim(first.url)
 
-        def note(outcomes: Iterator[ReadResult]) -> Iterator[ReadResult]:
+        def track(outcomes: Iterator[ReadResult]) -> Iterator[ReadResult]:
             nonlocal complete
             for outcome in outcomes:
                 page = urls.identity(outcome.url)
@@ -79,15 +82,16 @@ class _Crawl:
                         outcome = Failed(earlier[page], getattr(outcome, "reason", OVER_LIMIT))
                 yield outcome
 
-        yield from note(self._read(first))
-        yield from note(self._read_sitemaps())
-        yield from note(self._drain())
+        yield from track(self._read(first))
+        yield from track(self._read_sitemaps())
+        yield from track(self._drain())
         if not complete or not indexed:
-            # What could not be read or followed may be all that links to an earlier page.
+            # A page that failed may have held the only link to a known page, so queue those
+            # directly.
             for url in earlier.values():
                 self._queue(url)
-            yield from note(self._drain())
-        for url, canonical, page in self._copies:
+            yield from track(self._drain())
+        for url, canonical, page in self._non_canonical:
             if urls.identity(canonical) in indexed:
                 yield Skipped(url, "has another canonical URL")
             else:
@@ -102,25 +106,25 @@ class _Crawl:
                 self._queue(entry)
 
     def _queue(self, url: str, linked_from: str = "") -> None:
-        url = self._scope.adopt(url)
+        url = self._scope.with_own_origin(url)
         if url in self._scope and not urls.is_asset(url):
             self._frontier.add(url, linked_from)
 
     def _drain(self) -> Iterator[ReadResult]:
         while self._frontier.waiting:
             url = self._frontier.waiting.popleft()
-            if reason := self._refusal(url):
+            if reason := self._skip_reason(url):
                 yield Skipped(url, reason)
             elif self._fetched >= self._options.max_pages:
                 yield Skipped(url, OVER_LIMIT)
-            elif self._failures_in_a_row >= _PATIENCE:
+            elif self._failures_in_a_row >= _MAX_CONSECUTIVE_FAILURES:
                 yield Failed(url, "site stopped answering")
             else:
                 self._fetched += 1
                 self._failures_in_a_row += 1
                 yield from self._visit(url)
 
-    def _refusal(self, url: str) -> str:
+    def _skip_reason(self, url: str) -> str:
         if excluded(self._options, *self._scope.names(url)):
             return "excluded by pattern"
         if urls.suffix(url) in formats.UNSUPPORTED:
@@ -138,19 +142,22 @@ class _Crawl:
             self._failures_in_a_row = 0
         if reply.redirect:
             self._queue(reply.redirect, url)
-            inside = self._scope.adopt(reply.redirect) in self._scope
+            inside = self._scope.with_own_origin(reply.redirect) in self._scope
             yield Skipped(url, "redirects elsewhere" if inside else "redirects out of scope")
-        elif reply.gone:
-            yield Skipped(url, reply.gone)
+        elif reply.gone_reason:
+            yield Skipped(url, reply.gone_reason)
         elif reply.status != 200:
             yield Failed(url, f"HTTP {reply.status}")
         else:
             yield from self._read(reply)
 
     def _may_follow(self, url: str, target: str) -> bool:
-        """Only a twin, such as /a/ for /a, is fetched at once. Others wait their turn."""
-        twin = urls.identity(target) == urls.identity(url)
-        return twin and not self._refusal(target)
+        """Follows a redirect at once only to the same page, such as /a to /a/.
+
+        Others are queued.
+        """
+        same_page = urls.identity(target) == urls.identity(url)
+        return same_page and not self._skip_reason(target)
 
     def _read(self, reply: FetchedPage) -> Iterator[ReadResult]:
         url = reply.url
@@ -162,29 +169,29 @@ class _Crawl:
         except UnreadableError as error:
             yield Failed(url, str(error))
             return
-        orders = reply.orders
+        robots_rules = reply.robots_rules
         base = urls.normalise(page.base, url) or url
-        for link in () if "nofollow" in orders else page.links:
+        for link in () if "nofollow" in robots_rules else page.links:
             if target := urls.normalise(link, base):
                 self._queue(target, url)
         page = replace(page, links=(), lang=page.lang or reply.headers.get("content-language", ""))
         names = self._scope.names(url)
         if excluded(self._options, *names) or not included(self._options, *names):
             yield Skipped(url, "excluded by pattern")
-        elif "noindex" in orders:
+        elif "noindex" in robots_rules:
             yield Skipped(url, NOINDEX)
         elif canonical := self._canonical(url, urls.normalise(page.canonical or url, base)):
             self._queue(canonical, url)
-            self._copies.append((url, canonical, page))
+            self._non_canonical.append((url, canonical, page))
         else:
             yield self._documents.make(url, page)
 
     def _canonical(self, url: str, named: str | None) -> str | None:
         """The other page of this site that this one claims to be a copy of."""
-        if not named or (named := self._scope.adopt(named)) not in self._scope:
+        if not named or (named := self._scope.with_own_origin(named)) not in self._scope:
             return None
         page, home = urls.identity(named), urls.identity(self._scope.origin + self._scope.folder)
-        # A template that names the home page on every page is a mistake, not a wish.
+        # Some templates wrongly give the home page as every page's canonical URL.
         mistaken = page == home != urls.identity(url.partition("?")[0])
         # An older version names the newest as canonical, and is no copy of it.
         other_version = versions.parse(named).version != versions.parse(url).version

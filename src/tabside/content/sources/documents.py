@@ -1,4 +1,4 @@
-"""Decides what becomes of a page once it has been read, whatever its source."""
+"""Turns an extracted page into a document, or skips it as empty or a duplicate."""
 
 from hashlib import sha256
 from pathlib import PurePosixPath

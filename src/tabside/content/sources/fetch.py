@@ -1,4 +1,4 @@
-"""Polite, bounded HTTP."""
+"""The crawler's HTTP client, with robots.txt, delays, retries, and limits on size and time."""
 
 import re
 import time
@@ -13,20 +13,20 @@ import httpx
 from protego import Protego
 
 from tabside.content.extract.formats import MAX_BYTES
-from tabside.content.extract.html import directives
+from tabside.content.extract.html import robots_directives
 from tabside.content.sources import urls
 from tabside.content.sources.public import PrivateAddressError, PublicTransport
 from tabside.network import is_loopback_origin
 
-AGENT = "Tabside"
-LOGIN = "needs a login"
+USER_AGENT = "Tabside"
+NEEDS_LOGIN = "needs a login"
 _MAX_REDIRECTS = 10
 _TIMEOUT = 20
 _DEADLINE = 120  # For one whole response, however steadily it trickles in.
 _BACKOFF = (0.5, 2.0)
-_LONGEST_WAIT = 60
+_MAX_WAIT = 60
 _DEFAULT_DELAY = 0.5
-_PASSING = {408, 429, 500, 502, 503, 504}
+_RETRY_STATUSES = {408, 429, 500, 502, 503, 504}
 
 
 class FetchError(Exception):
@@ -46,16 +46,20 @@ class FetchedPage:
         return urls.normalise(self.headers["location"], self.url) if moved else None
 
     @property
-    def orders(self) -> set[str]:
-        """X-Robots-Tag's, less those addressed to another crawler."""
-        others = re.compile(rf"(?!{AGENT}|max-|unavailable_after)[\w-]+\s*:", re.IGNORECASE)
+    def robots_rules(self) -> set[str]:
+        """The X-Robots-Tag directives, except those addressed to another crawler."""
+        others = re.compile(rf"(?!{USER_AGENT}|max-|unavailable_after)[\w-]+\s*:", re.IGNORECASE)
         values = [each for each in self.headers.get_list("x-robots-tag") if not others.match(each)]
-        return directives(",".join(re.sub(f"(?i)^{AGENT}:", "", value) for value in values))
+        return robots_directives(
+            ",".join(re.sub(f"(?i)^{USER_AGENT}:", "", value) for value in values)
+        )
 
     @property
-    def gone(self) -> str:
+    def gone_reason(self) -> str:
         """Why visitors can no longer read it, if they cannot."""
-        return {401: LOGIN, 403: LOGIN, 404: "not found", 410: "not found"}.get(self.status, "")
+        return {401: NEEDS_LOGIN, 403: NEEDS_LOGIN, 404: "not found", 410: "not found"}.get(
+            self.status, ""
+        )
 
 
 class Fetcher:
@@ -68,7 +72,7 @@ class Fetcher:
         timeout: float = _TIMEOUT,
         retries: bool = True,
     ) -> None:
-        agent = f"{AGENT}/{version('tabside')} (indexes a site for its own assistant)"
+        agent = f"{USER_AGENT}/{version('tabside')} (indexes a site for its own assistant)"
         headers = {"User-Agent": agent, "Accept-Encoding": "gzip"}
         transport = PublicTransport() if public_only else None
         self._client = httpx.Client(headers=headers, timeout=timeout, transport=transport)
@@ -92,7 +96,7 @@ class Fetcher:
         return self._robots[site]
 
     def allows(self, url: str) -> bool:
-        return self.robots(url).can_fetch(url, AGENT)
+        return self.robots(url).can_fetch(url, USER_AGENT)
 
     def follow(self, url: str, may_visit: Callable[[str], bool] = lambda _: True) -> FetchedPage:
         """Fetch through redirects, stopping at one that may not be visited."""
@@ -111,10 +115,10 @@ class Fetcher:
                 self._wait(backoff)
                 continue
             wait = max(backoff, _retry_after(reply))
-            if reply.status not in _PASSING:
+            if reply.status not in _RETRY_STATUSES:
                 return reply
-            self._wait(min(wait, _LONGEST_WAIT))
-            if wait > _LONGEST_WAIT:
+            self._wait(min(wait, _MAX_WAIT))
+            if wait > _MAX_WAIT:
                 return reply
         try:
             return self._request(url)
@@ -138,11 +142,11 @@ class Fetcher:
 
     def _pause(self, url: str) -> float:
         robots = self._robots.get(urls.origin(url))
-        asked = (robots.crawl_delay(AGENT) if robots else None) or 0
+        asked = (robots.crawl_delay(USER_AGENT) if robots else None) or 0
         if self._delay is not None:
             return self._delay
         local = is_loopback_origin(url) or (urlsplit(url).hostname or "").endswith(".localhost")
-        return max(min(asked, _LONGEST_WAIT), 0 if local else _DEFAULT_DELAY)
+        return max(min(asked, _MAX_WAIT), 0 if local else _DEFAULT_DELAY)
 
 
 def gunzip(data: bytes, limit: int) -> bytes:

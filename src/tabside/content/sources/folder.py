@@ -38,7 +38,7 @@ def read_folder(root: Path, options: SourceOptions, known: Collection[str]) -> I
             yield Skipped(url, "excluded by pattern")
         elif not path.resolve().is_relative_to(root):
             yield Skipped(url, "a link out of the folder")
-        elif reason := project.left_out(path):
+        elif reason := project.skip_reason(path):
             yield Skipped(url, reason)
         elif path.suffix.lower() in formats.UNSUPPORTED:
             yield Skipped(url, "unsupported file type")
@@ -58,15 +58,17 @@ def _read_file(
         if path.stat().st_size > formats.MAX_BYTES:
             return Failed(url, "too large")
         kind = formats.SUFFIXES[path.suffix.lower()]
-        page = formats.extract(path.read_bytes(), kind, options.selector, project.place(path))
+        page = formats.extract(
+            path.read_bytes(), kind, options.selector, project.file_context(path)
+        )
     except OSError:
         return Failed(url, "file cannot be read")
     except UnreadableError as error:
         return Failed(url, str(error))
-    made = documents.make(url, page)
-    if isinstance(made, Document) and path.suffix.lower() in MARKDOWN:
-        return replace(made, route=_storable(route(project, path, page.addresses)))
-    return made
+    result = documents.make(url, page)
+    if isinstance(result, Document) and path.suffix.lower() in MARKDOWN:
+        return replace(result, route=_storable(route(project, path, page.addresses)))
+    return result
 
 
 def _url(path: Path, root: Path) -> str:
@@ -74,12 +76,12 @@ def _url(path: Path, root: Path) -> str:
 
 
 def _storable(name: str) -> str:
-    """A name in a legacy charset would otherwise be a string that no database can store."""
+    """Replaces the surrogates of a file name that is not UTF-8, which databases reject."""
     return name.encode(errors="replace").decode()
 
 
 def _walk(root: Path) -> tuple[list[Path], list[Path]]:
-    """What to report on, originals before links, and the folders that could not be listed."""
+    """The files to read or report, symlinks last, and the folders that could not be listed."""
     files: list[Path] = []
     unreadable: list[Path] = []
     visited = set(root.resolve().parents)

@@ -8,12 +8,12 @@ from tabside.content.sources import urls
 _DATED = re.compile(r"(?<!\d)(?:19|20)\d\d(?:\D\d\d?(?!\d)|[01]\d)|[?&]\w*(?:year|month|week|date)")
 _REPEATING = re.compile(r"((?:/[^/]+){1,3}?)\1\1(?:/|$)")
 # How many pages may be reached only from pages whose URLs differ from theirs by a number.
-_DATED_SERIES = 24
-_OTHER_SERIES = 500
+_MAX_DATED_SERIES = 24
+_MAX_OTHER_SERIES = 500
 
 
 class Frontier:
-    """A queue that takes each page once, and refuses to walk a calendar for ever."""
+    """A queue that takes each page once, and cuts off endless series such as a calendar's pages."""
 
     def __init__(self) -> None:
         self.waiting: deque[str] = deque()
@@ -48,7 +48,9 @@ class Frontier:
         if shape != _shape(linked_from):
             return False
         self._series[shape] += 1
-        return self._series[shape] > (_DATED_SERIES if _DATED.search(url) else _OTHER_SERIES)
+        return self._series[shape] > (
+            _MAX_DATED_SERIES if _DATED.search(url) else _MAX_OTHER_SERIES
+        )
 
 
 def _shape(url: str) -> str:

@@ -1,4 +1,4 @@
-"""Tells a site that is closed for now from one whose pages have gone."""
+"""Detects a maintenance notice or a login wall, so that a sync does not delete every page."""
 
 import re
 from collections.abc import Sequence
@@ -11,30 +11,30 @@ from tabside.content.sources import urls
 from tabside.content.sources.fetch import FetchedPage, Fetcher, FetchError
 from tabside.errors import TabsideError
 
-_SAMPLE = 4
-# Less text than this is the same on different pages by chance.
-_NOTICE = 12
+_SAMPLE_SIZE = 4
+# Text shorter than this can match on different pages by chance.
+_MIN_NOTICE_LENGTH = 12
 
 
-def refuse_if_closed(
+def raise_if_site_down(
     fetcher: Fetcher, start: str, first: FetchedPage, known: Sequence[str]
 ) -> None:
-    """`first` is the reply for `start`. A closed site gives the same one for every address."""
+    """Raises if a sample of known pages all give the same reply. `first` is that for `start`."""
     moved = urls.identity(first.url) != urls.identity(start)
-    twins = {urls.identity(start), urls.identity(first.url)}
-    others = [url for url in known if urls.identity(url) not in twins]
+    start_pages = {urls.identity(start), urls.identity(first.url)}
+    others = [url for url in known if urls.identity(url) not in start_pages]
     asks_password = bool(re.search(rb"""type=["']?password""", first.body))
     if not (others or (known and moved and asks_password)):
         return
-    seen: list[_Seen] = []
-    for url in others[:: len(others) // _SAMPLE + 1]:
+    samples: list[_ParsedPage] = []
+    for url in others[:: len(others) // _SAMPLE_SIZE + 1]:
         try:
-            seen.append(_Seen(fetcher.follow(url, fetcher.allows)))
+            samples.append(_ParsedPage(fetcher.follow(url, fetcher.allows)))
         except FetchError:
             return
-        if seen[-1].gist != seen[0].gist:
+        if samples[-1].fingerprint != samples[0].fingerprint:
             return
-    if seen and not _are_one_notice(_Seen(first), seen, others):
+    if samples and not _are_one_notice(_ParsedPage(first), samples, others):
         return
     what = "gives the same page, such as a maintenance notice"
     if moved:
@@ -45,7 +45,7 @@ def refuse_if_closed(
     )
 
 
-class _Seen:
+class _ParsedPage:
     """A reply, parsed once."""
 
     def __init__(self, reply: FetchedPage) -> None:
@@ -55,16 +55,20 @@ class _Seen:
         self.text = self.tree.root.text(separator=" ") if self.tree.root else ""
         words = self.text.split()
         # Times, request ids and addresses differ on every copy of a notice.
-        steady = " ".join(word for word in words if not re.search(r"[\d/]", word))
-        self.gist = reply.status, steady if len(steady) >= _NOTICE else " ".join(words)
+        stable_text = " ".join(word for word in words if not re.search(r"[\d/]", word))
+        self.fingerprint = (
+            reply.status,
+            stable_text if len(stable_text) >= _MIN_NOTICE_LENGTH else " ".join(words),
+        )
 
 
-def _are_one_notice(first: _Seen, seen: list[_Seen], others: list[str]) -> bool:
-    texts = {each.text for each in seen}
-    if first.gist != seen[0].gist:
-        # A cache may still hold the start page. A redirect, though, can be a page's real end.
-        in_place = all(each.status == 200 and each.url in others for each in seen)
-        return in_place and len(seen) > 1 and len(texts) == 1
+def _are_one_notice(first: _ParsedPage, samples: list[_ParsedPage], others: list[str]) -> bool:
+    texts = {each.text for each in samples}
+    if first.fingerprint != samples[0].fingerprint:
+        # The start page may be a stale cached copy, so compare the samples alone. Ignore redirects,
+        # since pages may really have moved.
+        in_place = all(each.status == 200 and each.url in others for each in samples)
+        return in_place and len(samples) > 1 and len(texts) == 1
     # Real pages can differ only in their figures too, but then they link to each other.
     hrefs = (attribute(link, "href") for link in first.tree.css("a[href]"))
     links = {urls.normalise(href, first.url) for href in hrefs}

@@ -1,4 +1,4 @@
-"""What a site generator's project around a folder says about the files in it."""
+"""Detects the site generator that a folder belongs to, and applies its rules to the files."""
 
 import os
 import re
@@ -30,9 +30,9 @@ _GENERATORS: dict[Generator, tuple[str, str]] = {
     "hugo": (r"hugo\.(?:toml|ya?ml|json)|config(?:\.toml|\.ya?ml)?", "content"),
 }
 _LEVELS_UP = 4
-_PARTS = {"_includes", "_layouts", "_partials", "_snippets", "_templates"}
+_TEMPLATE_FOLDERS = {"_includes", "_layouts", "_partials", "_snippets", "_templates"}
 _PARTIAL_FOLDERS = ("", "_includes", "docs", "content", "includes", "snippets")
-_MOST_PARTIAL_BYTES = 1_000_000
+_MAX_PARTIAL_BYTES = 1_000_000
 
 
 @dataclass
@@ -47,15 +47,15 @@ class Project:
     @classmethod
     def around(cls, folder: Path) -> "Project":
         for root in [folder, *folder.parents][: _LEVELS_UP + 1]:
-            way_down = folder.relative_to(root).parts[:1]
+            subfolder = folder.relative_to(root).parts[:1]
             for generator, (settings, pages) in _GENERATORS.items():
-                holds = all(re.fullmatch(pages, name) for name in way_down)
-                # Many programs have a config.toml.
-                if holds and (generator != "hugo" or os.path.isdir(root / "content")):  # noqa: PTH112
+                in_pages_folder = all(re.fullmatch(pages, name) for name in subfolder)
+                # Other programs have a config.toml too, so Hugo also needs a content folder.
+                if in_pages_folder and (generator != "hugo" or os.path.isdir(root / "content")):  # noqa: PTH112
                     with suppress(OSError, StopIteration):
                         file = next(it for it in root.iterdir() if re.fullmatch(settings, it.name))
                         project = cls(folder, root, generator, file)
-                        if generator != "mkdocs" or way_down in ((), project.pages.parts[:1]):
+                        if generator != "mkdocs" or subfolder in ((), project.pages.parts[:1]):
                             return project
         return cls(folder, folder)
 
@@ -65,7 +65,7 @@ class Project:
 
     @cached_property
     def settings(self) -> FrontMatter:
-        """MkDocs' or Jekyll's. The plainest loader ignores MkDocs' Python tags."""
+        """MkDocs' or Jekyll's settings. `BaseLoader` ignores MkDocs' Python tags."""
         with suppress(yaml.YAMLError):
             if isinstance(values := yaml.load(self.settings_text, yaml.BaseLoader), dict):
                 return FrontMatter(values)
@@ -78,7 +78,7 @@ class Project:
             return Path(self.settings.text("docs_dir") or "docs")
         return Path({"hugo": "content", "starlight": "src/content/docs"}.get(self.generator, ""))
 
-    def left_out(self, path: Path) -> str:
+    def skip_reason(self, path: Path) -> str:
         """Why the generator makes no page of this file, if it does not."""
         *folders, name = path.relative_to(self.folder).parts
         if "_drafts" in folders:
@@ -89,7 +89,7 @@ class Project:
         is_root = self.folder == self.root
         if self.generator == "jekyll" and is_root and is_text and not self._jekyll_reads(top):
             return PARTIAL
-        if _PARTS & {*folders}:
+        if _TEMPLATE_FOLDERS & {*folders}:
             return PARTIAL
         if path.suffix.lower() in MARKDOWN and self.generator != "mkdocs":
             names = [name, *folders] if self.generator == "docusaurus" else [name]
@@ -97,10 +97,12 @@ class Project:
                 return PARTIAL
         return HIDDEN if self._is_excluded(path) else ""
 
-    def place(self, path: Path) -> FileContext:
-        date_delays = self.generator in ("", "hugo") or "_posts" in path.parts
+    def file_context(self, path: Path) -> FileContext:
+        hide_future_dates = self.generator in ("", "hugo") or "_posts" in path.parts
         is_mdx = path.suffix.lower() == ".mdx"
-        return FileContext(is_mdx, self._defaults(path), date_delays, partial(self._find, path))
+        return FileContext(
+            is_mdx, self._defaults(path), hide_future_dates, partial(self._find_partial, path)
+        )
 
     def _jekyll_reads(self, name: str) -> bool:
         collections = self.settings.get("collections") or ()
@@ -130,7 +132,7 @@ class Project:
         """Jekyll's settings give front matter to the files under a path."""
         values, rules = dict(self._inherited(path.parent).values), self.settings.get("defaults")
         name = path.relative_to(self.root).as_posix()
-        for rule in (FrontMatter(each) for each in _listed(rules) if isinstance(each, dict)):
+        for rule in (FrontMatter(each) for each in _as_list(rules) if isinstance(each, dict)):
             kind = rule.text("scope.type")
             of_kind = not kind or f"_{kind}" in path.parts or (kind == "pages" and name[0] != "_")
             given = rule.get("values")
@@ -148,16 +150,18 @@ class Project:
             inside = self.root in folder.parents
             values = dict(self._inherited(folder.parent).values) if inside else {}
             cascade = _front_matter(folder / "_index.md").get("cascade")
-            for rule in _listed(cascade):
+            for rule in _as_list(cascade):
                 if isinstance(rule, dict) and not FrontMatter(rule).get("target"):
                     values |= FrontMatter(rule).values
             bundle = _front_matter(folder / "index.md")
-            if bundle.get("headless") or (self.generator == "hugo" and bundle.unpublished(True)):
+            if bundle.get("headless") or (
+                self.generator == "hugo" and bundle.unpublished_reason(True)
+            ):
                 values["headless"] = True
             self._sections[folder] = FrontMatter(values)
         return self._sections[folder]
 
-    def _find(self, page: Path, name: str) -> tuple[str, FileContext] | None:
+    def _find_partial(self, page: Path, name: str) -> tuple[str, FileContext] | None:
         name = re.sub(r"^(?:@site/|~/|/)", "", name.replace("\0", ""))
         above = [each for each in page.parents if each.is_relative_to(self.root)]
         folders = [base / each for base in above for each in _PARTIAL_FOLDERS]
@@ -168,17 +172,17 @@ class Project:
                 and not any(part.startswith(".") for part in within)
                 and (text := _read(path))
             ):
-                return text, self.place(path)
+                return text, self.file_context(path)
         return None
 
 
-def _listed(value: object) -> list[object]:
+def _as_list(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
 def _read(path: Path) -> str:
     with suppress(OSError):
-        if path.is_file() and path.stat().st_size <= _MOST_PARTIAL_BYTES:
+        if path.is_file() and path.stat().st_size <= _MAX_PARTIAL_BYTES:
             return decode_text(path.read_bytes())
     return ""
 

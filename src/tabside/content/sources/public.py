@@ -1,4 +1,4 @@
-"""Keeps a request that a stranger chose away from this machine and its network."""
+"""Blocks requests to private addresses, for URLs that come from untrusted users (SSRF)."""
 
 import ipaddress
 import socket
@@ -30,7 +30,7 @@ def resolve(host: str) -> list[str]:
 
 
 def pinned(request: httpx.Request, addresses: Sequence[str]) -> httpx.Request:
-    """Aimed at the address that was checked, since a second look-up could give another."""
+    """The request, sent to the checked IP address, since a second DNS look-up could differ."""
     if not addresses or not all(map(is_public, addresses)):
         raise PrivateAddressError
     extensions = {**request.extensions, "sni_hostname": request.url.raw_host.decode()}
@@ -40,7 +40,7 @@ def pinned(request: httpx.Request, addresses: Sequence[str]) -> httpx.Request:
 
 class PublicTransport(httpx.HTTPTransport):
     def __init__(self) -> None:
-        # A kept connection was made for one name, and another may have the same address.
+        # No keep-alive: a connection's TLS is for one host name, and another may share its address.
         super().__init__(limits=httpx.Limits(max_keepalive_connections=0))
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:

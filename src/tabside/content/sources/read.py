@@ -1,4 +1,4 @@
-"""The way in: check what the user named, then read it."""
+"""The entry point: `locate` validates a folder or URL, and `read` yields its pages."""
 
 import os
 import re

@@ -9,11 +9,11 @@ import httpx
 from tabside.content.extract import formats
 from tabside.content.extract.page import Page, UnreadableError
 from tabside.content.sources import public, urls
-from tabside.content.sources.fetch import AGENT, FetchError, gunzip
+from tabside.content.sources.fetch import USER_AGENT, FetchError, gunzip
 from tabside.errors import TabsideError
 
-MOST_BYTES = 2_000_000
-_MOST_REDIRECTS = 5
+MAX_PAGE_BYTES = 2_000_000
+_MAX_REDIRECTS = 5
 _TYPES = ("text/html", "application/xhtml+xml", "text/plain")
 
 
@@ -48,7 +48,7 @@ class ReferenceReader:
 
     async def _follow(self, link: str) -> tuple[str, str, bytes]:
         base = ""
-        for _ in range(_MOST_REDIRECTS + 1):
+        for _ in range(_MAX_REDIRECTS + 1):
             if not (url := urls.normalise(link, base)):
                 raise LinkRefusedError("Only http and https addresses can be read")
             # A bare transport follows nothing, keeps no cookies and uses no proxy.
@@ -61,7 +61,7 @@ class ReferenceReader:
 
     async def _request(self, url: httpx.URL) -> httpx.Request:
         request = httpx.Request(
-            "GET", url, headers={"User-Agent": AGENT, "Accept-Encoding": "gzip"}
+            "GET", url, headers={"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"}
         )
         return public.pinned(request, await self.resolve(url.raw_host.decode()))
 
@@ -75,7 +75,7 @@ async def _content(response: httpx.Response) -> tuple[str, bytes]:
     body = bytearray()
     async for chunk in response.aiter_raw():
         body += chunk
-        if len(body) > MOST_BYTES:
+        if len(body) > MAX_PAGE_BYTES:
             raise FetchError("too large")
     compressed = "gzip" in response.headers.get("content-encoding", "").lower()
-    return kind, gunzip(bytes(body), MOST_BYTES) if compressed else bytes(body)
+    return kind, gunzip(bytes(body), MAX_PAGE_BYTES) if compressed else bytes(body)

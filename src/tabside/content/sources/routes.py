@@ -19,17 +19,19 @@ _JEKYLL_STYLES = {
 }
 
 
-def route(project: Project, path: Path, front: Mapping[str, str]) -> str:
-    """One that starts with a slash is from the site's root, which may lie above the folder."""
-    own = front.get("permalink") or (project.generator in ("", "hugo") and front.get("url"))
+def route(project: Project, path: Path, front_matter: Mapping[str, str]) -> str:
+    """A route that starts with a slash is from the site's root, which may be above the folder."""
+    own = front_matter.get("permalink") or (
+        project.generator in ("", "hugo") and front_matter.get("url")
+    )
     if own and ":" not in own:
         return "/" + own.lstrip("/")
     *folders, name = path.relative_to(project.folder).with_suffix("").parts
-    slug = front.get("slug", "")
+    slug = front_matter.get("slug", "")
     if project.generator == "docusaurus":
-        return _docusaurus(project, folders, name, front)
+        return _docusaurus(project, folders, name, front_matter)
     if project.generator == "jekyll" or "_posts" in folders:
-        return _jekyll(project, path, folders, name, front)
+        return _jekyll(project, path, folders, name, front_matter)
     if project.folder == project.root and project.generator:
         above = [*project.pages.parts]
         folders = folders[len(above) :] if folders[: len(above)] == above else folders
@@ -49,19 +51,21 @@ def route(project: Project, path: Path, front: Mapping[str, str]) -> str:
     return _joined(*folders, slug or name, slash=not (slug or name))
 
 
-def _docusaurus(project: Project, folders: list[str], name: str, front: Mapping[str, str]) -> str:
+def _docusaurus(
+    project: Project, folders: list[str], name: str, front_matter: Mapping[str, str]
+) -> str:
     start: list[str] = []
     if project.folder == project.root and folders:
         start, folders = _docusaurus_section(project, folders)
     is_index = name.lower() in ("index", "readme", *(each.lower() for each in folders[-1:]))
     folders = [_NUMBERED.sub("", each) for each in folders]
-    if slug := front.get("slug"):
+    if slug := front_matter.get("slug"):
         return _joined(*start, *([] if slug.startswith("/") else folders), slug)
     if is_index and folders and _DATED.fullmatch(folders[-1]):
         name = folders.pop()
     if dated := _DATED.fullmatch(name):
         return _joined(*start, *folders, *dated.groups())
-    last = "" if is_index else front.get("id") or _NUMBERED.sub("", name)
+    last = "" if is_index else front_matter.get("id") or _NUMBERED.sub("", name)
     return _joined(*start, *folders, last, slash=is_index)
 
 
@@ -84,15 +88,17 @@ def _docusaurus_section(project: Project, folders: list[str]) -> tuple[list[str]
 
 
 def _jekyll(
-    project: Project, path: Path, folders: list[str], name: str, front: Mapping[str, str]
+    project: Project, path: Path, folders: list[str], name: str, front_matter: Mapping[str, str]
 ) -> str:
-    slug = front.get("slug")
+    slug = front_matter.get("slug")
     style = project.settings.text("permalink") or "date"
     pattern = _JEKYLL_STYLES.get(style, style)
     if "_posts" in path.parts and (dated := _DATED.fullmatch(name)):
         year, month, day, title = dated.groups()
         categories = folders[: folders.index("_posts")] if "_posts" in folders else []
-        categories += (front.get("categories") or front.get("category", "")).lower().split()
+        categories += (
+            (front_matter.get("categories") or front_matter.get("category", "")).lower().split()
+        )
         values = {"year": year, "month": month, "day": day, "categories": "/".join(categories)}
         values |= {"title": slug or title, "slug": slug or title, "output_ext": ".html"}
         filled = re.sub(r":([a-z_]+)", lambda found: values.get(found[1], ""), pattern)

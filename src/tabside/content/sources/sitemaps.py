@@ -20,7 +20,7 @@ def listed_pages(fetcher: Fetcher, scope: urls.CrawlScope) -> Iterator[str | Fai
     """Each URL that is listed, and a failure for each sitemap that exists but cannot be read."""
 
     def on_site(url: str) -> bool:
-        return urls.origin(scope.adopt(url)) in hosts
+        return urls.origin(scope.with_own_origin(url)) in hosts
 
     named = [urls.normalise(url, scope.origin) for url in fetcher.robots(scope.origin).sitemaps]
     hosts = {scope.origin, *(urls.origin(url) for url in named if url)}
@@ -29,7 +29,7 @@ def listed_pages(fetcher: Fetcher, scope: urls.CrawlScope) -> Iterator[str | Fai
     seen: set[str] = set()
     while waiting:
         url = urls.normalise(waiting.popleft(), scope.origin)
-        if not url or not on_site(url) or (url := scope.adopt(url)) in seen:
+        if not url or not on_site(url) or (url := scope.with_own_origin(url)) in seen:
             continue
         if len(seen) == _MAX_SITEMAPS:
             yield Failed(url, f"more than {_MAX_SITEMAPS} sitemaps")

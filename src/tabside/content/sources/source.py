@@ -23,7 +23,7 @@ class Failed:
 
 @dataclass(frozen=True, slots=True)
 class Unchanged:
-    """A page whose stamp is as it was, so that it was not read."""
+    """A page that was not read, because its `Document.stamp` has not changed."""
 
     url: str
 

@@ -1,4 +1,4 @@
-"""One spelling for each URL, and which URLs belong to a site."""
+"""Normalises URLs, and decides which belong to a crawl."""
 
 import mimetypes
 import re
@@ -37,7 +37,7 @@ def normalise(link: str, base: str = "") -> str | None:
 
 
 def identity(url: str) -> str:
-    """What twins have in common: /a, /a/ and /a/index.html, or parameters in another order."""
+    """A key that is equal for /a, /a/ and /a/index.html, and for reordered parameters."""
     parts = urlsplit(canonicalize_url(url))
     return parts._replace(path=_INDEX.sub("", parts.path).rstrip("/")).geturl()
 
@@ -74,8 +74,8 @@ class CrawlScope:
     def __contains__(self, url: str) -> bool:
         return f"{url.partition('?')[0]}/".startswith(self.origin + self.folder)
 
-    def adopt(self, url: str) -> str:
-        """Sites link to themselves with and without "www" and "https"; those are all this one."""
+    def with_own_origin(self, url: str) -> str:
+        """Rewrites a link to this site that differs only by "www" or "https" to use `origin`."""
         theirs = origin(url)
         same = _bare_host(theirs) == _bare_host(self.origin)
         return self.origin + url.removeprefix(theirs) if same else url

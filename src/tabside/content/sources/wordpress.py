@@ -20,7 +20,7 @@ from tabside.content.extract.html import extract_fragment
 from tabside.content.extract.page import NOINDEX, SCRIPTED, Page, UnreadableError, tidy
 from tabside.content.sources import urls
 from tabside.content.sources.documents import OVER_LIMIT, DocumentBuilder
-from tabside.content.sources.fetch import LOGIN, FetchedPage, Fetcher, FetchError
+from tabside.content.sources.fetch import NEEDS_LOGIN, FetchedPage, Fetcher, FetchError
 from tabside.content.sources.patterns import excluded, included
 from tabside.content.sources.source import Failed, ReadResult, Skipped, Unchanged
 from tabside.errors import TabsideError
@@ -33,16 +33,16 @@ _NOT_CONTENT = re.compile(r"attachment|nav_menu_item|wp_.*")
 T = TypeVar("T")
 
 
-class _ClosedError(FetchError):
+class _LoginRequiredError(FetchError):
     """A list that is not for the public, such as a contact form's messages."""
 
 
-class _Type(BaseModel):
+class _PostType(BaseModel):
     rest_base: str
     rest_namespace: str = "wp/v2"
 
 
-class _Text(BaseModel):
+class _RenderedText(BaseModel):
     rendered: str = ""
     protected: bool = False
 
@@ -50,8 +50,8 @@ class _Text(BaseModel):
 class _Post(BaseModel):
     link: str = ""
     modified_gmt: str | None = None
-    title: _Text = _Text()
-    content: _Text = _Text()
+    title: _RenderedText = _RenderedText()
+    content: _RenderedText = _RenderedText()
 
 
 def read_wordpress(
@@ -73,12 +73,12 @@ class _Reader:
 
     def run(self) -> Iterator[ReadResult]:
         try:
-            types, _ = self._get("/wp/v2/types", dict[str, _Type])
-            # Turning search engines away changes every page, and no post.
+            types, _ = self._get("/wp/v2/types", dict[str, _PostType])
+            # The site-wide noindex setting changes no post's date, so it goes into each stamp.
             self._site_state = NOINDEX * (_page(self._fetcher.follow(self._home)).skip == NOINDEX)
         except (FetchError, UnreadableError) as error:
             raise TabsideError(f"Cannot read {self._home} as a WordPress site: {error}.") from None
-        seen, any_closed = set[str](), False
+        seen, any_private = set[str](), False
         for name, kind in types.items():
             if _NOT_CONTENT.fullmatch(name):
                 continue
@@ -87,25 +87,25 @@ class _Reader:
                     if (url := urls.normalise(post.link)) and url not in seen:
                         seen.add(url)
                         yield self._read(url, post, len(seen))
-            except _ClosedError:
-                any_closed = True
+            except _LoginRequiredError:
+                any_private = True
             except FetchError as error:
                 self._complete = False
                 yield Failed(f"{self._home} ({name})", str(error))
         if not self._complete:
-            # A deletion shows only in the whole list.
+            # Without the whole list, a missing post may not have been deleted, so keep it.
             yield from (Failed(url, "list is incomplete") for url in self._known if url not in seen)
-        elif any_closed:
+        elif any_private:
             yield from (self._check(url) for url in self._known if url not in seen)
 
     def _check(self, url: str) -> ReadResult:
-        """A post that is in no list has gone, unless its own list has just been closed."""
+        """Checks a known post that no list has. It was deleted, or its list now needs a login."""
         try:
             reply = self._fetcher.follow(url)
         except FetchError as error:
             return Failed(url, str(error))
-        if reply.gone or urls.identity(reply.url) != urls.identity(url):
-            return Skipped(url, reply.gone or "redirects elsewhere")
+        if reply.gone_reason or urls.identity(reply.url) != urls.identity(url):
+            return Skipped(url, reply.gone_reason or "redirects elsewhere")
         return Failed(url, "its list needs a login")
 
     def _posts(self, route: str) -> Iterator[_Post]:
@@ -119,14 +119,14 @@ class _Reader:
             last = int(pages) if pages.isdecimal() else number + (len(posts) == _PER_PAGE)
             totals.add(headers.get("x-wp-total"))
             yield from posts
-        # A post that went meanwhile has moved another onto a page that was already read.
+        # If the total changed while paging, a post may have moved onto a page already read.
         self._complete &= len(totals) == 1
 
     def _get(self, route: str, shape: type[T], **query: Any) -> tuple[T, Mapping[str, str]]:
         # Unlike /wp-json/, this address works with every kind of permalink.
         reply = self._fetcher.follow(f"{self._home}?{urlencode({'rest_route': route} | query)}")
         if reply.status != 200:
-            kind = _ClosedError if reply.gone == LOGIN else FetchError
+            kind = _LoginRequiredError if reply.gone_reason == NEEDS_LOGIN else FetchError
             raise kind(f"its REST API answers HTTP {reply.status}")
         try:
             return TypeAdapter(shape).validate_json(decode(reply.body)), reply.headers
@@ -149,7 +149,9 @@ class _Reader:
             reply = self._fetcher.follow(url)
             if reply.status != 200:
                 return (
-                    Skipped(url, reply.gone) if reply.gone else Failed(url, f"HTTP {reply.status}")
+                    Skipped(url, reply.gone_reason)
+                    if reply.gone_reason
+                    else Failed(url, f"HTTP {reply.status}")
                 )
             public = _page(reply)
         except (FetchError, UnreadableError) as error:
@@ -158,10 +160,10 @@ class _Reader:
         page = extract_fragment(post.content.rendered, title, public.lang)
         # The API has the text that a headless site's script would draw.
         skip = "" if public.skip == SCRIPTED else public.skip
-        made = self._documents.make(url, replace(page, skip=skip, forms=public.forms))
-        return replace(made, stamp=stamp) if isinstance(made, Document) else made
+        result = self._documents.make(url, replace(page, skip=skip, forms=public.forms))
+        return replace(result, stamp=stamp) if isinstance(result, Document) else result
 
 
 def _page(reply: FetchedPage) -> Page:
     page = formats.extract(reply.body, reply.headers.get("content-type", "text/html"))
-    return replace(page, skip=NOINDEX) if "noindex" in reply.orders else page
+    return replace(page, skip=NOINDEX) if "noindex" in reply.robots_rules else page

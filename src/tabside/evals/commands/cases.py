@@ -8,13 +8,13 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from tabside.actions.vocabulary import Vocabulary
 from tabside.errors import TabsideError
-from tabside.evals.commands.calls import judge_calls
-from tabside.evals.commands.scenes import SceneExpectation, judge_scene
+from tabside.evals.commands.calls import call_faults
+from tabside.evals.commands.scenes import SceneExpectation, scene_faults
 from tabside.text.rows import read_rows
 from tabside.text.spreadsheets import RowError
 
 
-class Command(BaseModel):
+class CommandCase(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     line: int
@@ -44,8 +44,8 @@ class Command(BaseModel):
         if self.expect is None:
             return None
         if isinstance(self.expect, list):
-            return judge_calls(self.expect, reply["calls"])
-        return judge_scene(self.expect, self.scene or {}, reply["scene"])
+            return call_faults(self.expect, reply["calls"])
+        return scene_faults(self.expect, self.scene or {}, reply["scene"])
 
 
 def _rows(path: Path) -> list[tuple[int, dict[str, Any]]]:
@@ -55,15 +55,15 @@ def _rows(path: Path) -> list[tuple[int, dict[str, Any]]]:
         raise TabsideError(f"{path}, {error}") from None
 
 
-def holds_commands(path: Path) -> bool:
+def is_commands_file(path: Path) -> bool:
     return any("say" in row for _, row in _rows(path))
 
 
-def read_commands(path: Path) -> list[Command]:
+def read_commands(path: Path) -> list[CommandCase]:
     commands = []
     for line, row in _rows(path):
         try:
-            commands.append(Command.model_validate(row | {"line": line}))
+            commands.append(CommandCase.model_validate(row | {"line": line}))
         except ValidationError as error:
             problem = error.errors()[0]
             where = [part for part in problem["loc"] if part != SceneExpectation.__name__]

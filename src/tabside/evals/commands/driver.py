@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from playwright.sync_api import Error, Page, Route
-from playwright.sync_api import TimeoutError as TimedOut
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from tabside.actions.vocabulary import Vocabulary
 from tabside.answers.assistant import Assistant
@@ -13,7 +13,7 @@ from tabside.answers.cloud.setup import find_endpoint
 from tabside.bundle import require_bundle
 from tabside.chromium import launch
 from tabside.errors import TabsideError
-from tabside.evals.commands.cases import Command
+from tabside.evals.commands.cases import CommandCase
 from tabside.evals.options import BrowserOptions
 from tabside.evals.results import Setup
 from tabside.models import catalogue
@@ -51,7 +51,7 @@ class CommandDriver:
         self._tuned = offers[0].get("tuned", False)
         self.adapter: str | None = offers[0]["where"] if place == "gpu" else None
 
-    def give(self, command: Command) -> dict[str, Any]:
+    def give(self, command: CommandCase) -> dict[str, Any]:
         if command.tools is not None:
             manifest = Vocabulary.from_mcp(command.tools).manifest()
             return self._run(_WITH_TOOLS, vocabulary=manifest, say=command.say)
@@ -74,7 +74,7 @@ def _without_isolation(route: Route) -> None:
 
 
 @contextmanager
-def operate(
+def open_command_driver(
     store: Store, setup: Setup, options: BrowserOptions, status: Callable[[str], None]
 ) -> Iterator[CommandDriver]:
     """Only the model of `setup` is on offer."""
@@ -103,7 +103,7 @@ def operate(
         try:
             page.goto(f"{server}/studio?site={setup.site}")
             yield CommandDriver(page, setup.site, place)
-        except TimedOut:
+        except PlaywrightTimeoutError:
             limit = f"{options.timeout:g} s, which --timeout can raise"
             raise TabsideError(f"The model took over {limit}") from None
         except Error as error:

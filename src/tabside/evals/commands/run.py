@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable, Sequence
 
 from tabside.errors import TabsideError
-from tabside.evals.commands.cases import Command
+from tabside.evals.commands.cases import CommandCase
 from tabside.evals.options import BrowserOptions
 from tabside.evals.results import Result, Results, Setup, Tier
-from tabside.evals.run import choose_writer, needing_playwright
+from tabside.evals.run import choose_writer, requiring_playwright
 from tabside.models import catalogue
 from tabside.settings import NO_WRITER
 from tabside.store.sites import Site
@@ -16,7 +16,7 @@ from tabside.studio.page import require_studio
 from tabside.studio.tools import STUDIO
 
 
-def _tuned_model(site: Site, commands: Sequence[Command], writer: str | None) -> str | None:
+def _tuned_model(site: Site, commands: Sequence[CommandCase], writer: str | None) -> str | None:
     """The one that is named, or else the one that Studio would use for these commands."""
     if (name := writer or site.settings.model_for("tuned")) == NO_WRITER:
         return None
@@ -32,7 +32,12 @@ def _tuned_model(site: Site, commands: Sequence[Command], writer: str | None) ->
 
 
 def plan_commands(
-    store: Store, site: Site, commands: Sequence[Command], tier: Tier, writer: str | None, cpu: bool
+    store: Store,
+    site: Site,
+    commands: Sequence[CommandCase],
+    tier: Tier,
+    writer: str | None,
+    cpu: bool,
 ) -> Setup:
     tuned = _tuned_model(site, commands, writer) if tier == "device" else None
     return Setup(
@@ -50,7 +55,7 @@ def plan_commands(
 
 def run_commands(
     store: Store,
-    commands: Sequence[Command],
+    commands: Sequence[CommandCase],
     results: Results,
     options: BrowserOptions,
     status: Callable[[str], None],
@@ -58,11 +63,11 @@ def run_commands(
     waiting = [each for each in commands if each.key not in results.by_key]
     if not waiting:
         return
-    with needing_playwright():
-        from tabside.evals.commands.driver import operate
+    with requiring_playwright():
+        from tabside.evals.commands.driver import open_command_driver
     command = waiting[0]
     try:
-        with operate(store, results.setup, options, status) as operator:
+        with open_command_driver(store, results.setup, options, status) as driver:
             for number, command in enumerate(waiting, 1):
                 status(f"Giving command {number:,} of {len(waiting):,}")
                 started = time.perf_counter()
@@ -70,9 +75,9 @@ def run_commands(
                     key=command.key,
                     id=command.id,
                     question=command.say,
-                    reply=operator.give(command),
+                    reply=driver.give(command),
                     seconds=round(time.perf_counter() - started, 4),
-                    adapter=operator.adapter,
+                    adapter=driver.adapter,
                     setup=results.setup,
                 )
                 results.add(result)

@@ -14,7 +14,7 @@ _HUES = {45: "orange", 70: "yellow", 165: "green", 195: "cyan", 255: "blue", 310
 
 
 class SceneExpectation(BaseModel):
-    """What this does not name must stay as it was."""
+    """The expected changes. Anything that is not named here must stay as it was."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -27,7 +27,7 @@ class SceneExpectation(BaseModel):
     back: str | None = None
 
 
-def judge_scene(expect: SceneExpectation, before: Fields, after: Fields) -> list[str]:
+def scene_faults(expect: SceneExpectation, before: Fields, after: Fields) -> list[str]:
     old = {item["id"]: _DEFAULTS | item for item in before["items"]}
     new = {item["id"]: _DEFAULTS | item for item in after["items"]}
     canvas = {
@@ -44,11 +44,11 @@ def judge_scene(expect: SceneExpectation, before: Fields, after: Fields) -> list
             wanted = {name: item.get(name) for name in _COMPARED} | expect.changed.get(id, {})
             faults += [f"{id}'s {name} is {new[id].get(name)}" for name in _unmet(wanted, new[id])]
 
-    made = [item for id, item in new.items() if id not in old]
-    placed = all(0 <= item["x"] <= _WIDTH and 0 <= item["y"] <= _HEIGHT for item in made)
-    if len(made) != len(expect.created):
-        faults.append(f"{len(made)} new items, not {len(expect.created)}")
-    elif not (placed and _pair_off(expect.created, made)):
+    created = [item for id, item in new.items() if id not in old]
+    placed = all(0 <= item["x"] <= _WIDTH and 0 <= item["y"] <= _HEIGHT for item in created)
+    if len(created) != len(expect.created):
+        faults.append(f"{len(created)} new items, not {len(expect.created)}")
+    elif not (placed and _can_match_all(expect.created, created)):
         faults.append("the new items are not as expected")
 
     order = [id for id in old if id in new and id not in (expect.front, expect.back)]
@@ -58,7 +58,7 @@ def judge_scene(expect: SceneExpectation, before: Fields, after: Fields) -> list
     return faults
 
 
-def _pair_off(conditions: list[Fields], items: list[Fields]) -> bool:
+def _can_match_all(conditions: list[Fields], items: list[Fields]) -> bool:
     """Whether each condition can be given an item of its own."""
     holder: dict[int, int] = {}
 
@@ -87,12 +87,12 @@ def _meets(name: str, condition: Any, value: Any) -> bool:
         return bool(condition.get("min", value) <= value <= condition.get("max", value))
     if isinstance(condition, str) and isinstance(value, str):
         if name in ("color", "background") and not condition.startswith("#"):
-            return condition == _family(value)
+            return condition == _color_name(value)
         return condition.strip().casefold() == value.strip().casefold()
     return bool(condition == value)
 
 
-def _family(color: str) -> str:
+def _color_name(color: str) -> str:
     turn, saturation, value = colorsys.rgb_to_hsv(*(n / 255 for n in bytes.fromhex(color[1:])))
     hue = turn * 360
     if value < 0.18:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from statistics import median
 from typing import ClassVar
 
-from tabside.evals.commands.cases import Command
+from tabside.evals.commands.cases import CommandCase
 from tabside.evals.results import Result, Results
 from tabside.evals.summary import Figures, Summary, mean
 
 
 @dataclass(frozen=True, slots=True)
 class CommandRow:
-    case: Command
+    case: CommandCase
     result: Result
     faults: list[str] | None
 
@@ -22,7 +22,7 @@ class CommandSummary(Summary[CommandRow]):
     template: ClassVar[str] = "commands.html"
 
     @classmethod
-    def of(cls, commands: Sequence[Command], results: Results) -> "CommandSummary":
+    def of(cls, commands: Sequence[CommandCase], results: Results) -> "CommandSummary":
         pairs = [(each, results.by_key[each.key]) for each in commands]
         return cls(results.setup, [CommandRow(c, r, c.faults(r.reply)) for c, r in pairs])
 

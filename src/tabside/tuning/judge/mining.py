@@ -15,7 +15,7 @@ from tabside.answers.retrieve import embed_questions, retrieve
 from tabside.answers.understand import Query, conversation, follow_up_query
 from tabside.index import encoders
 from tabside.index.build import Indexer
-from tabside.index.corpus import Corpora, Corpus
+from tabside.index.corpus import Corpus, CorpusCache
 from tabside.store.sites import ContentSource
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
@@ -44,7 +44,7 @@ def mine(site: TrainingSite, talk: Sequence[SmallTalk], packages: Path) -> SiteC
         Indexer(store, stored, profile).run([ContentSource(location=str(pages))])
         index = store.indexes.live(stored.id)
         assert index
-        miner = _Miner(store, Corpora(store).current(index))
+        miner = _Miner(store, CorpusCache(store).current(index))
         cases = miner.cases(rows)
     return SiteCases(site.name, site.lang, [*map(judged_parts, miner.passages)], cases)
 

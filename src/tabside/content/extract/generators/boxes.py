@@ -1,4 +1,4 @@
-"""What a component shows, going by its name and its properties."""
+"""Renders an MDX component as plain HTML, guessing from its name and its properties."""
 
 import re
 from html import escape
@@ -13,7 +13,7 @@ _TEXTS = ("subtitle", "description", "text", "content", "body", "message", "answ
 _WARNINGS = ("warning", "caution", "danger", "deprecated")
 
 
-def draw(name: str, props: list[tuple[str, str]], own_line: bool) -> tuple[str, str]:
+def render_component(name: str, props: list[tuple[str, str]], own_line: bool) -> tuple[str, str]:
     """The HTML before the component's content, and after it."""
     named = dict(reversed([prop for prop in props if prop[1]]))
     title = next((_text(named[key]) for key in _TITLES if key in named), "")

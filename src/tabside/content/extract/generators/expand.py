@@ -1,4 +1,4 @@
-"""Runs the steps, in the order in which generators do."""
+"""Expands each generator's syntax in a source file, in the order that generators do."""
 
 import re
 from collections.abc import Iterator
@@ -8,46 +8,52 @@ from tabside.content.extract.generators.front_matter import FrontMatter
 from tabside.content.extract.generators.source_file import FileContext, SourceFile
 from tabside.content.extract.page import UnreadableError
 
-# Partials can include each other, without end or to gigabytes.
-_MOST_PARTIALS = 100
+# Partials can include each other, which could loop or grow exponentially.
+_MAX_PARTIALS = 100
 
 
-def expand(text: str, settings: FrontMatter, place: FileContext) -> tuple[str, bool]:
-    """Plain Markdown, and whether its indentation may be for looks alone."""
-    flags: list[bool] = []
+def expand(text: str, metadata: FrontMatter, file_context: FileContext) -> tuple[str, bool]:
+    """Returns plain Markdown, and whether its indentation is cosmetic and so marks no code."""
+    indent_flags: list[bool] = []
     try:
-        return _expand(text, settings, place, iter(range(_MOST_PARTIALS)), flags), any(flags)
+        return _expand(text, metadata, file_context, iter(range(_MAX_PARTIALS)), indent_flags), any(
+            indent_flags
+        )
     except TimeoutError:
         raise UnreadableError("cannot be parsed") from None
 
 
 def _expand(
     text: str,
-    settings: FrontMatter,
-    place: FileContext,
-    allowance: Iterator[int],
-    flags: list[bool],
+    metadata: FrontMatter,
+    file_context: FileContext,
+    includes_left: Iterator[int],
+    indent_flags: list[bool],
 ) -> str:
     def include(name: str, props: dict[str, str]) -> str:
         name, _, selector = name.partition(":")
-        if not (found := place.partial(name)):
+        if not (found := file_context.partial(name)):
             return ""
-        if next(allowance, None) is None:
-            raise UnreadableError(f"includes more than {_MOST_PARTIALS} files")
-        partial, there = _select(found[0], selector), found[1]
+        if next(includes_left, None) is None:
+            raise UnreadableError(f"includes more than {_MAX_PARTIALS} files")
+        partial, partial_context = _select(found[0], selector), found[1]
         if not name.endswith((".md", ".mdx", ".markdown", ".html")):
             return partial
-        given = FrontMatter(settings.values | {"props": props})
+        given = FrontMatter(metadata.values | {"props": props})
         own, body = front_matter.split(partial)
-        return "" if own.text("draft") == "True" else _expand(body, given, there, allowance, flags)
+        return (
+            ""
+            if own.text("draft") == "True"
+            else _expand(body, given, partial_context, includes_left, indent_flags)
+        )
 
-    file = SourceFile(text, settings, include, place.is_mdx)
+    file = SourceFile(text, metadata, include, file_context.is_mdx)
     verbatim.set_indented_code_aside(file)
     verbatim.set_aside(file)
     file.is_mdx = file.is_mdx or mdx.is_mdx(file.text)
     for step in (liquid.expand, hugo.expand, extensions.expand, mdx.expand):
         step(file)
-    flags.append(file.is_mdx or file.has_components)
+    indent_flags.append(file.is_mdx or file.has_components)
     return file.restore(file.text)
 
 

@@ -60,7 +60,7 @@ def _containers(file: SourceFile) -> None:
     def container(found: Match) -> str:
         if not (name := found["name"]):
             return component_end(opened.pop()) if opened else ""
-        # mkdocstrings has the same opening, and no end.
+        # mkdocstrings also opens with ":::", but never closes.
         if "." in name or not closers:
             return ""
         opened.append(name)
@@ -78,7 +78,7 @@ def _attributes(file: SourceFile, found: Match) -> str:
     start = found.string.rfind("\n", 0, found.start()) + 1
     if found.string.startswith("#", start) and not line_after(found).strip():
         return file.keep(f" {{{found['id']}}}") if found["id"] else ""
-    # They follow a link, an emphasis, an icon or code, or end a line. Other braces are text.
+    # Attributes follow a link, emphasis, icon or code, or end a line. Other braces are text.
     before = found.string[found.start() - 1 : found.start()]
     ends_line = not line_after(found).strip(" |") and regex.match(r"\s*\{[:\s.]", found[0])
     return "" if (before in ")]*_:\0" and found[0][0] == "{") or ends_line else found[0]

@@ -20,21 +20,27 @@ _FENCED = re.compile(
 # Pelican and MkDocs also read bare "Name: value" lines.
 _BARE = re.compile(r"(?=(?:title|status|draft): )(?P<body>(?:[\w-]+: .*\n){2,})\n", re.IGNORECASE)
 _YES, _NO = ("true", "yes", "1"), ("false", "no", "0", "never", "link")
-_HIDING = ("unlisted", "hidden", "private", "headless")
-_SHOWING = ("build.render", "permalink")
-_EXCLUDING = ("noindex", "search.exclude", "searchexclude", "excludesearch", "excludefromsearch")
-_INCLUDING = ("search", "searchable", "pagefind")
+_HIDDEN_IF_TRUE = ("unlisted", "hidden", "private", "headless")
+_HIDDEN_IF_FALSE = ("build.render", "permalink")
+_NOINDEX_IF_TRUE = (
+    "noindex",
+    "search.exclude",
+    "searchexclude",
+    "excludesearch",
+    "excludefromsearch",
+)
+_NOINDEX_IF_FALSE = ("search", "searchable", "pagefind")
 
 
 class FrontMatter:
     """Names are compared without case, hyphens or underscores. A dot goes one level down."""
 
     def __init__(self, values: Mapping[Any, Any] = {}) -> None:
-        self.values = {_plain(name): value for name, value in values.items()}
+        self.values = {_normalise_key(name): value for name, value in values.items()}
 
     def get(self, name: str) -> Any:
         first, dot, rest = name.partition(".")
-        value = self.values.get(_plain(first))
+        value = self.values.get(_normalise_key(first))
         if not dot:
             return value
         return FrontMatter(value).get(rest) if isinstance(value, dict) else None
@@ -46,30 +52,36 @@ class FrontMatter:
         items = found if isinstance(found, list | dict) else [found]
         return tidy(" ".join(str(each) for each in items if not isinstance(each, list | dict)))
 
-    def unpublished(self, date_delays: bool) -> str:
+    def unpublished_reason(self, hide_future_dates: bool) -> str:
         """Why visitors should not be shown the page, if they should not."""
 
-        def says(names: tuple[str, ...], answers: tuple[str, ...]) -> bool:
+        def any_is(names: tuple[str, ...], answers: tuple[str, ...]) -> bool:
             return any(self.text(name).lower() in answers for name in names)
 
-        starts = self._moment("publishdate", "pubdate", "published", *["date"] * date_delays)
-        ends, now = self._moment("expirydate", "unpublishdate", "expires"), datetime.now(UTC)
-        if says(("draft",), _YES) or says(("published", "publish"), _NO):
+        starts = self._datetime(
+            "publishdate", "pubdate", "published", *["date"] * hide_future_dates
+        )
+        ends, now = self._datetime("expirydate", "unpublishdate", "expires"), datetime.now(UTC)
+        if any_is(("draft",), _YES) or any_is(("published", "publish"), _NO):
             return DRAFT
-        if says(("status",), ("draft",)) or (starts and starts > now):
+        if any_is(("status",), ("draft",)) or (starts and starts > now):
             return DRAFT
-        if says(_HIDING, _YES) or says(_SHOWING, _NO) or says(("status",), _HIDING):
+        if (
+            any_is(_HIDDEN_IF_TRUE, _YES)
+            or any_is(_HIDDEN_IF_FALSE, _NO)
+            or any_is(("status",), _HIDDEN_IF_TRUE)
+        ):
             return HIDDEN
         if ends and ends <= now:
             return HIDDEN
-        if says(_EXCLUDING, _YES) or says(_INCLUDING, _NO):
+        if any_is(_NOINDEX_IF_TRUE, _YES) or any_is(_NOINDEX_IF_FALSE, _NO):
             return NOINDEX
         # Starlight takes meta tags as data.
         tags = self.get("head") if isinstance(self.get("head"), list) else []
         metas = [FrontMatter(tag).text("attrs.content") for tag in tags if isinstance(tag, dict)]
         return NOINDEX if "noindex" in " ".join([self.text("robots"), *metas]).lower() else ""
 
-    def _moment(self, *names: str) -> datetime | None:
+    def _datetime(self, *names: str) -> datetime | None:
         for name in names:
             with suppress(ValueError):
                 moment = datetime.fromisoformat(re.sub(r" (?=[+-]\d)", "", self.text(name)))
@@ -97,9 +109,9 @@ def split(text: str) -> tuple[FrontMatter, str]:
         raise UnreadableError("invalid front matter") from None
     if values is None or isinstance(values, dict):
         return FrontMatter(values or {}), text[end:]
-    # It was text between two rules.
+    # The fences were horizontal rules around ordinary text.
     return FrontMatter(), text
 
 
-def _plain(name: object) -> str:
+def _normalise_key(name: object) -> str:
     return re.sub(r"[-_]", "", str(name).lower())

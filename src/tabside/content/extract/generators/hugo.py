@@ -18,7 +18,7 @@ _SHORTCODE = regex.compile(
     \s*(?P<empty>/)?[>%]\}\}""",
     regex.VERBOSE,
 )
-_VALUES = 4
+_VALUES_GROUP = 4
 _ESCAPED = regex.compile(r"\{\{([<%])/\*(.*?)\*/([>%])\}\}", regex.DOTALL)
 _INCLUDES = ("include", "readfile", "insert", "snippet")
 
@@ -27,7 +27,7 @@ def expand(file: SourceFile) -> None:
     paired = {found["name"] for found in _SHORTCODE.finditer(file.text) if found["end"]}
 
     def shortcode(found: Match) -> str:
-        name, values = found["name"], [file.restore(v) for v in found.captures(_VALUES)]
+        name, values = found["name"], [file.restore(v) for v in found.captures(_VALUES_GROUP)]
         props = [*zip(found.captures("key"), values, strict=True)]
         first = values[0] if values else ""
         if found["end"]:

@@ -47,7 +47,7 @@ def expand(file: SourceFile) -> None:
 
 
 def _without_logic(text: str) -> str:
-    """What a condition or a loop shows depends on the whole build, so none of it counts as said."""
+    """Drops conditionals and loops, since their output cannot be known without a full build."""
     kept: list[str] = []
     opened: list[tuple[str, int]] = []
     end = 0

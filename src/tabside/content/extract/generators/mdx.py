@@ -107,11 +107,13 @@ class _Tags:
             or line_after(found).rstrip().endswith(f"</{name}>")
             or not (found["empty"] or f"</{name}>" in line_after(found))
         )
-        start, end = boxes.draw(name.rpartition(".")[2], self._labelled(found), own_line)
+        start, end = boxes.render_component(
+            name.rpartition(".")[2], self._labelled(found), own_line
+        )
         if found["empty"]:
             start, end = start + end, ""
         if own_line:
-            start, end = self._apart(found, start), self._apart(found, end)
+            start, end = self._as_block(found, start), self._as_block(found, end)
         else:
             start, end = file.keep(start), file.keep(end)
         if not found["empty"]:
@@ -158,9 +160,9 @@ class _Tags:
         tag = end if found["end"] else start + end * (bool(found["empty"]) and name != "br")
         outside_text = not line_before(found).strip() or not line_after(found).strip()
         is_box = name in BLOCKS and name not in ("pre", "p", "summary")
-        return self._apart(found, tag) if is_box and outside_text else self._file.keep(tag)
+        return self._as_block(found, tag) if is_box and outside_text else self._file.keep(tag)
 
-    def _apart(self, found: Match, markup: str) -> str:
+    def _as_block(self, found: Match, markup: str) -> str:
         """Between blank lines, so that the Markdown around it is still read as such."""
         gap = "\n\n" + indent_of(found)
         return gap + self._file.keep(markup) + gap

@@ -1,4 +1,4 @@
-"""A page's source while its generator's syntax is being taken out of it."""
+"""A page's source text while its generator's syntax is being expanded."""
 
 import json
 import re
@@ -12,8 +12,8 @@ from tabside.content.extract.generators.front_matter import FrontMatter
 Match = regex.Match[str]
 UNKNOWN = "…"
 """Stands for a value that only the generator could work out."""
-_KEPT = re.compile(r"\0(\d+)\0")
-_PATTERN_SECONDS = 20
+_PLACEHOLDER = re.compile(r"\0(\d+)\0")
+_REGEX_TIMEOUT_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,8 @@ class FileContext:
 
     is_mdx: bool = False
     inherited: FrontMatter = field(default_factory=FrontMatter)
-    date_delays: bool = True
-    """Whether a `date` in the future holds the page back."""
+    hide_future_dates: bool = True
+    """Whether a `date` in the future makes the page a draft."""
     partial: Callable[[str], "tuple[str, FileContext] | None"] = lambda _: None
     """Finds a file that this one includes."""
 
@@ -39,18 +39,18 @@ class SourceFile:
     _kept: list[str] = field(default_factory=list)
 
     def replace(self, pattern: regex.Pattern[str], new: str | Callable[[Match], str]) -> None:
-        self.text = pattern.sub(new, self.text, timeout=_PATTERN_SECONDS)
+        self.text = pattern.sub(new, self.text, timeout=_REGEX_TIMEOUT_SECONDS)
 
     def keep(self, text: str) -> str:
-        """A stand-in for finished text, such as code, which later patterns must not touch."""
+        """Swaps finished text, such as code, for a placeholder that later patterns leave alone."""
         self._kept.append(self.restore(text))
         return f"\0{len(self._kept) - 1}\0"
 
     def restore(self, text: str) -> str:
-        return _KEPT.sub(lambda found: self._kept[int(found[1])], text)
+        return _PLACEHOLDER.sub(lambda found: self._kept[int(found[1])], text)
 
     def keep_at(self, found: Match, text: str) -> str:
-        """Keeps several lines, indented like the one that they replace."""
+        """Like `keep`, but indents the lines to match the line of `found`."""
         return self.keep(text.strip("\n").replace("\n", "\n" + indent_of(found)))
 
 
@@ -75,7 +75,7 @@ def component(name: str, props: Iterable[tuple[str, str]], empty: bool = False) 
 
 
 def arguments(text: str) -> list[tuple[str, str]]:
-    """Those that are written as name="value"."""
+    """The arguments that are written as name="value"."""
     return [(name, value) for name, _, value in re.findall(r"""([\w-]+)=(["'])(.*?)\2""", text)]
 
 

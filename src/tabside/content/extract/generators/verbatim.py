@@ -1,4 +1,4 @@
-"""The first step: sets code aside and removes comments, since either can hold the other."""
+"""Swaps code for placeholders and removes comments, in one pass since either can hold the other."""
 
 import regex
 from markdown_it import MarkdownIt
@@ -46,7 +46,7 @@ _DIRECTIVES = regex.compile(
     r"|raw|todo|only|mermaid|auto\w+"
 )
 TAB = regex.compile(r'(?<=^[ \t]*)===[!+]{0,2} (?=".*"[ \t]*$)', regex.MULTILINE)
-# Within these, text is indented for looks.
+# In a file with these components, indentation is cosmetic and marks no code.
 _BOXES = regex.compile(r"</[A-Z]\w*[a-z]|\{\{[<%]\s*/|^import .* from |^:::", regex.MULTILINE)
 _BLOCKS = MarkdownIt("commonmark").use(admon_plugin).use(deflist_plugin).use(footnote_plugin)
 _BLOCKS.disable(["inline", "footnote_tail"])
@@ -58,7 +58,7 @@ def set_indented_code_aside(file: SourceFile) -> None:
     lines = file.text.split("\n")
     for token in _BLOCKS.parse(TAB.sub("!!! tab ", file.text)):
         for at in range(*token.map) if token.map and token.type == "code_block" else ():
-            lines[at] = file.keep(_as_shown(file, lines[at]))
+            lines[at] = file.keep(_clean_code(file, lines[at]))
     file.text = "\n".join(lines)
 
 
@@ -67,7 +67,7 @@ def set_aside(file: SourceFile) -> None:
         if found["fence"]:
             return _fenced(file, found)
         if found["code"] is not None:
-            code, indent = _as_shown(file, found["code"]), indent_of(found)
+            code, indent = _clean_code(file, found["code"]), indent_of(found)
             if "\n" not in code:
                 return file.keep(f"``{code}``")
             start = f"\n{indent}" if line_before(found).strip() else ""
@@ -75,7 +75,7 @@ def set_aside(file: SourceFile) -> None:
         if found["id"]:
             return f"{{{found['id']}}}"
         if found["span"]:
-            return file.keep(_as_shown(file, found["span"]))
+            return file.keep(_clean_code(file, found["span"]))
         return "" if found["raw"] is None else file.keep(found["raw"])
 
     file.replace(_VERBATIM, replace)
@@ -96,10 +96,10 @@ def _fenced(file: SourceFile, found: Match) -> str:
         fence = found["fence"]
         language = directive[2] if directive[1] in _LISTINGS else directive[1]
         return file.keep(f"{fence}{language}{code}{indent_of(found)}{fence}")
-    return file.keep(_as_shown(file, found[0]))
+    return file.keep(_clean_code(file, found[0]))
 
 
-def _as_shown(file: SourceFile, code: str) -> str:
+def _clean_code(file: SourceFile, code: str) -> str:
     code = _PARAM.sub(lambda found: file.settings.text(found[1]) or f"<{found[1]}>", code)
     code = SNIPPET.sub(
         lambda found: file.restore(file.keep_at(found, file.include(found[1], {}))), code

@@ -23,7 +23,7 @@ _SHOWING_CLASS = re.compile(
     r"(?<!\S)(?:d-(?:sm|md|lg|x+l)-|(?!print:|dark:)\S+:!?)"
     r"(?:block|flex|grid|inline|table|contents|visible|list-item|line-clamp)|\bshow-for-"
 )
-_FOLDED = re.compile(
+_COLLAPSIBLE = re.compile(
     r"(?<![a-z])(?:accordion|collaps\w*|tabs?|tab(?:panel?|item|content)|faq|answer|toggle"
     r"|region|until-found|wow)(?![a-z])",
     re.IGNORECASE,
@@ -33,18 +33,24 @@ _LINE_NUMBERS = """.linenos, .lineno, .line-numbers-rows, .line-numbers-wrapper,
     [style*="user-select"], .select-none), td:first-child:has(+ td pre), td:is(.gutter, .gl)"""
 
 
-def remove_unseen(body: LexborNode) -> None:
+def remove_hidden(body: LexborNode) -> None:
     dom.remove(body.css(_NOT_TEXT))
     dom.remove([a for a in body.css('a[href^="#"]') if a.text(strip=True) in ("¶", "#", "§", "🔗")])
-    dom.remove([node for node in body.css(_LINE_NUMBERS) if _is_numbers(node)])
-    icons.write_out(body)
-    dom.remove(body.css(f"svg, {icons.SPOKEN_ONLY}"))
+    dom.remove([node for node in body.css(_LINE_NUMBERS) if _is_line_numbers(node)])
+    icons.replace_icons(body)
+    dom.remove(body.css(f"svg, {icons.SCREEN_READER_ONLY}"))
     panels.label_panels(body)
-    dom.remove([node for node in body.css(_MAYBE_HIDDEN) if _is_hidden(node) and not _opens(node)])
-    inline.write_out(body)
+    dom.remove(
+        [
+            node
+            for node in body.css(_MAYBE_HIDDEN)
+            if _is_hidden(node) and not _can_be_revealed(node)
+        ]
+    )
+    inline.normalise_inline(body)
 
 
-def _is_numbers(node: LexborNode) -> bool:
+def _is_line_numbers(node: LexborNode) -> bool:
     """In a table, a first cell may also be a code that the listing beside it explains."""
     text = node.text(separator=" ")
     is_named = re.search(r"line|gutter|\bln|\bgl\b", attribute(node, "class"))
@@ -59,14 +65,14 @@ def _is_hidden(node: LexborNode) -> bool:
     return bool(_HIDING_CLASS.search(classes) and not _SHOWING_CLASS.search(classes))
 
 
-def _opens(node: LexborNode) -> bool:
+def _can_be_revealed(node: LexborNode) -> bool:
     """Whether a click shows it, or a script shows it as the whole page."""
     traits = " ".join(attribute(node, name) for name in ("class", "role", "hidden"))
-    if {panels.SHOWN, "x-show"} & {*node.attributes} or _FOLDED.search(traits):
+    if {panels.SHOWN, "x-show"} & {*node.attributes} or _COLLAPSIBLE.search(traits):
         return True
     if node.tag == "body" or node.css_first(MAIN):
         return True
     if node.css_first("h1") and len(node.parser.css("h1")) == 1:
-        return dom.size(node) > dom.size(node.parser.body or node) / 2
+        return dom.text_length(node) > dom.text_length(node.parser.body or node) / 2
     before = dom.sibling(node, "prev")
-    return bool(before and before.tag != "form" and dom.is_question(dom.line(before)))
+    return bool(before and before.tag != "form" and dom.is_question(dom.text_line(before)))
