@@ -106,7 +106,7 @@ def served(folder, data, embedding=None, cloud=None, **settings):
     for name in {settings[role] for role in MODEL_ROLES} - {"none"}:
         prepare(catalogue.find(name))
     store = open_store(data)
-    store.secrets.put(preview.KEY, PREVIEW_KEY)
+    store.secrets.put(preview.SECRET_NAME, PREVIEW_KEY)
     site = store.sites.configure(store.sites.ensure("default"), settings)
     Indexer(store, site, embedding).run([ContentSource(str(folder))])
     state = AppState(store, Assistant(store), "default", cloud=cloud)
@@ -118,7 +118,7 @@ def served(folder, data, embedding=None, cloud=None, **settings):
 @pytest.fixture(scope="session")
 def preview_cookie(tmp_path_factory):
     store = Store(tmp_path_factory.mktemp("preview"))
-    store.secrets.put(preview.KEY, PREVIEW_KEY)
+    store.secrets.put(preview.SECRET_NAME, PREVIEW_KEY)
     return {"name": preview.LINK_COOKIE, "value": preview.token(store)}
 
 

@@ -67,7 +67,7 @@ def is_loopback_origin(origin: str) -> bool:
         return False
 
 
-def is_numeric(host: str) -> bool:
+def is_ip_address(host: str) -> bool:
     try:
         ipaddress.ip_address(host)
     except ValueError:

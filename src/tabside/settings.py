@@ -85,7 +85,7 @@ class Settings(BaseModel):
     def model_for(self, role: ModelRole) -> str:
         if role != "tuned" or self.tuned:
             return str(getattr(self, role))
-        # A site that has turned every model off gets no new one unasked.
+        # If every writer is off, do not add Studio's model by default.
         wants_models = any(getattr(self, each) != NO_WRITER for each in WRITER_ROLES)
         return STUDIO_TUNED if wants_models else NO_WRITER
 
@@ -94,18 +94,18 @@ class Settings(BaseModel):
 
     @property
     def reads_references(self) -> bool:
-        """A link is text, which `device` privacy keeps in the browser."""
+        """Off under `device` privacy, since fetching a link would send the visitor's text."""
         return self.references and self.privacy == "standard"
 
     @classmethod
-    def typed(cls, name: str, text: str) -> Any:
-        """A setting's value as a person typed it. Nothing means the default."""
+    def parse_value(cls, name: str, text: str) -> Any:
+        """Converts text from a form or the command line. Empty text means the default."""
         if not text.strip() and name in cls.model_fields:
             return cls.model_fields[name].default
         text = text.replace("\r\n", "\n")
         return text.replace(",", " ").split() if name in ("origins", "languages") else text
 
-    def changed(self, changes: dict[str, Any]) -> "Settings":
+    def with_changes(self, changes: dict[str, Any]) -> "Settings":
         """A copy with these values, which are checked."""
         if unknown := sorted(changes.keys() - Settings.model_fields.keys()):
             known = ", ".join(Settings.model_fields)

@@ -10,7 +10,7 @@ from faults.processes import until
 
 from tabside.answers.assistant import Assistant
 from tabside.routing.state import AppState
-from tabside.server.background import Background
+from tabside.server.background import BackgroundTasks
 from tabside.server.running import in_background
 from tabside.settings import WRITER_ROLES
 
@@ -24,7 +24,7 @@ def running(data, **options):
     store = open_store(data)
     store.sites.configure(store.sites.ensure("default"), NO_MODELS)
     state = AppState(store, Assistant(store), "default", **options)
-    with in_background(state) as url, Background(state).running():
+    with in_background(state) as url, BackgroundTasks(state).running():
         state.url = url
         yield state
     store.database.close()

@@ -52,7 +52,7 @@ def test_a_visitors_text_stays_text(admin):
 
 
 def test_gaps_are_limited_in_age_and_number(tmp_path, monkeypatch):
-    monkeypatch.setattr(stored, "MOST_GAPS", 3)
+    monkeypatch.setattr(stored, "MAX_GAPS", 3)
     store = Store(tmp_path)
     site = store.sites.ensure("shop")
     for question, age in [("a", 200), ("b", 100), ("c", 91), ("a", 90), ("d", 0)]:

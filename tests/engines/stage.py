@@ -6,7 +6,7 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tabside.routing.headers import POLICY
+from tabside.routing.headers import BASE_CSP
 
 
 class Stage(ThreadingHTTPServer):
@@ -58,7 +58,7 @@ class Handler(BaseHTTPRequestHandler):
         if start:
             self.send_header("Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}")
         if self.path == "/frame.html" or self.path.endswith("worker.js"):
-            self.send_header("Content-Security-Policy", POLICY)
+            self.send_header("Content-Security-Policy", BASE_CSP)
         self.end_headers()
         with suppress(ConnectionError):
             self.wfile.write(memoryview(content)[start:end])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.encoders import Embedder
-from tabside.models.runtime import BATCH_TOKENS, MOST_PADDING, batches
+from tabside.models.runtime import BATCH_TOKENS, MAX_PADDING, batches
 
 
 @pytest.fixture(scope="module", params=["e5-small-en", "minilm-multi"])
@@ -66,4 +66,4 @@ def test_batches_hold_every_text_once_within_their_bounds(lengths):
     for group in groups:
         sizes = [lengths[index] for index in group]
         assert max(sizes) * len(sizes) <= BATCH_TOKENS
-        assert min(sizes) >= max(sizes) * (1 - MOST_PADDING)
+        assert min(sizes) >= max(sizes) * (1 - MAX_PADDING)

@@ -45,7 +45,7 @@ def test_health_fails_when_questions_do_and_not_for_an_empty_site(serve, damage,
 
 
 def test_a_half_sent_request_is_dropped(serve, monkeypatch):
-    monkeypatch.setattr(slow_clients, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(slow_clients, "READ_TIMEOUT_SECONDS", 0.2)
     server = serve(PAGES)
     for sent in (b"", ASK[:30], ASK[:-5]):
         with connect(server) as connection:

@@ -10,7 +10,7 @@ from tabside import Ref, TabsideError, Vocabulary, tool
 from tabside.tuning.actions.phrasings import read_phrasings
 from tabside.tuning.actions.synthesis import Synthesiser, hold_out
 from tabside.tuning.actions.utterance import Thing
-from tabside.tuning.noise import Piece, typed
+from tabside.tuning.noise import Piece, add_typing_noise
 
 
 @tool()
@@ -75,7 +75,7 @@ def test_a_phrasing_sets_its_calls(read, template, calls, meant):
 
 def test_noise_spares_text_that_is_copied():
     pieces = [Piece("please write "), Piece("Où ça Monsieur", exact=True)]
-    commands = {typed(pieces, Random(seed)) for seed in range(300)}
+    commands = {add_typing_noise(pieces, Random(seed)) for seed in range(300)}
     assert all(command.removesuffix(".").endswith(" Où ça Monsieur") for command in commands)
     assert any(not command.lower().startswith("please write") for command in commands)
 

@@ -15,7 +15,7 @@ from tabside.answers.activation import activation_statuses
 from tabside.answers.context import SiteContext
 from tabside.errors import TabsideError
 from tabside.network import is_loopback
-from tabside.routing.state import AppState, State
+from tabside.routing.state import AppState, StateDep
 from tabside.store.accounts import Account
 from tabside.store.secrets import digest
 from tabside.store.sessions import LIFETIME_SECONDS
@@ -113,7 +113,7 @@ def _identify(request: Request, state: AppState) -> AdminRequest:
     )
 
 
-async def _admin_request(request: Request, state: State) -> AsyncIterator[AdminRequest]:
+async def _admin_request(request: Request, state: StateDep) -> AsyncIterator[AdminRequest]:
     if request.url.scheme != "https" and not is_loopback(request.url.hostname):
         raise HTTPException(403, "The admin needs https. A proxy must send X-Forwarded-Proto.")
     admin = request.state.admin = await run_in_threadpool(_identify, request, state)

@@ -19,7 +19,7 @@ def configure(context: SiteContext, changes: dict[str, Any]) -> list[str]:
         for role in MODEL_ROLES
         if changes.get(role, NO_WRITER) not in (NO_WRITER, stored[role])
     }
-    wanted = site.settings.changed(changes).model_dump(mode="json")
+    wanted = site.settings.with_changes(changes).model_dump(mode="json")
     if not (earlier := {name: stored[name] for name in stored if stored[name] != wanted[name]}):
         return []
     context.store.copies.add(site, Copy(before=f"changing {', '.join(earlier)}", settings=earlier))

@@ -36,7 +36,7 @@ def check_pages(
     store, site = context.store, context.site
     homes = [source.address for source in store.sites.sources(site) if source.address]
     homes += [f"{origin}/" for origin in site.settings.origins]
-    pages = [p.url for p in store.pages.find(site, most=50) if p.published and p.source.address]
+    pages = [p.url for p in store.pages.find(site, limit=50) if p.published and p.source.address]
     pages = [url for url in pages if urls.suffix(url) not in (".pdf", ".txt", ".md")]
     chosen = list({urls.identity(url): url for url in [*homes, *pages]}.values())[:_MAX_PAGES]
     public_only = public_only or any(each.options.public_only for each in store.sites.sources(site))

@@ -10,7 +10,7 @@ from tabside.answers.messages import Language
 from tabside.answers.retrieve import NEAREST_COUNT
 from tabside.index.corpus import Corpus
 from tabside.store.store import Store
-from tabside.store.vectors import checked
+from tabside.store.vectors import validate_vector
 from tabside.text.terms import identifiers, terms, words
 
 # This many of the nearest passages also bring the next passage of their page.
@@ -48,7 +48,7 @@ class CandidatesReply(BaseModel):
 
 
 def find_candidates(store: Store, corpus: Corpus, request: CandidatesRequest) -> CandidatesReply:
-    vectors = [checked(values, request.profile, corpus.index) for values in request.vectors]
+    vectors = [validate_vector(values, request.profile, corpus.index) for values in request.vectors]
     scope = corpus.scope(request.lang or "")
     if not scope.languages:
         return CandidatesReply(candidates=[], languages={})

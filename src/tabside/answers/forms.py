@@ -11,7 +11,7 @@ from tabside.answers.context import SiteContext
 from tabside.answers.refresh import refresh
 from tabside.content.extract.page import tidy
 from tabside.errors import TabsideError
-from tabside.store.forms import FoundForm
+from tabside.store.forms import PageForm
 from tabside.text.document import Field
 from tabside.text.terms import words
 
@@ -48,19 +48,19 @@ class FormOffer(BaseModel):
     vocabulary: dict[str, object]
 
 
-def authorise_form(context: SiteContext, page_form: FoundForm, purpose: str) -> list[str]:
+def authorise_form(context: SiteContext, page_form: PageForm, purpose: str) -> list[str]:
     if not 0 < len(purpose := tidy(purpose)) <= 200:
         raise TabsideError("Say what the form is for, in up to 200 characters")
     context.store.forms.authorise(context.site, page_form, purpose)
     return refresh(context)
 
 
-def revoke_form(context: SiteContext, page_form: FoundForm) -> list[str]:
+def revoke_form(context: SiteContext, page_form: PageForm) -> list[str]:
     context.store.forms.revoke(context.site, page_form)
     return refresh(context)
 
 
-def describe_form(page_form: FoundForm) -> FormOffer:
+def describe_form(page_form: PageForm) -> FormOffer:
     fields: list[OfferedField] = []
     for number, field in enumerate(page_form.form.fields):
         argument = "_".join(words(field.label))[:40].encode("ascii", "ignore").decode().strip("_")

@@ -6,7 +6,7 @@ opinion to a count of function words, which also covers languages that the judge
 
 from collections.abc import Sequence
 
-from tabside.models.judge import Classes
+from tabside.models.judge import Classification
 from tabside.text.terms import function_words, identifiers, words
 
 _MIN_LETTERS = 4
@@ -15,7 +15,7 @@ _DEFAULT_LANGUAGE_WEIGHT, _JUDGE_WEIGHT = 0.8, 2.5
 
 
 def message_language(
-    text: str, classification: Classes, assumed: str | None, site_languages: Sequence[str]
+    text: str, classification: Classification, assumed: str | None, site_languages: Sequence[str]
 ) -> str:
     """`site_languages` is ordered by size, largest first."""
     default = assumed or next(iter(site_languages), "en")

@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from tabside.store.passages import PassageOnPage
-from tabside.text.passage import BULLET, Sentence, opening
+from tabside.text.passage import BULLET, Sentence, opening_words
 
 # A shorter text is likely to occur earlier on the page too.
 _DISTINCTIVE_WORDS = 4
@@ -21,8 +21,8 @@ def text_directive(text: str, sentence: Sentence, before: str, anchored: bool) -
         cells = [*filter(None, sentence.layout.cells)]
         if len(cells) < 2 or (sentence.repeated and anchored):
             return ""
-        return f":~:text={_escaped(cells[0])},-{_escaped(opening(cells[1]))}"
-    words = opening(text.partition("\n")[0])
+        return f":~:text={_escaped(cells[0])},-{_escaped(opening_words(cells[1]))}"
+    words = opening_words(text.partition("\n")[0])
     if not sentence.repeated and len(words.split()) >= _DISTINCTIVE_WORDS:
         return f":~:text={_escaped(words)}"
     if anchored or not before.strip():

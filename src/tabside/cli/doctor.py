@@ -20,7 +20,7 @@ from tabside.index import encoders
 from tabside.models import catalogue
 from tabside.models.library import cache_folder, prepared
 from tabside.routing.state import AppState
-from tabside.server.background import Background
+from tabside.server.background import BackgroundTasks
 from tabside.server.running import in_background
 from tabside.settings import MODEL_ROLES, NO_WRITER, ModelRole
 from tabside.store.sites import Site
@@ -107,7 +107,7 @@ def _open_page(writer: str | None) -> None:
             store, Assistant(store), "default", preparing_writers=True, writers=overrides
         )
         with in_background(state) as url:
-            Background(state, lambda line: err.print(printable(line))).start()
+            BackgroundTasks(state, lambda line: err.print(printable(line))).start()
             out.print(f"The page is at {url}/doctor. Press Ctrl+C when you are done.", style="bold")
             webbrowser.open(f"{url}/doctor")
             Event().wait()

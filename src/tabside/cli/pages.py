@@ -12,7 +12,7 @@ from tabside.cli.common import finish_change, open_context, print_table, read_fi
 from tabside.cli.console import out, plural, printable
 from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
 from tabside.errors import TabsideError
-from tabside.store.forms import FoundForm
+from tabside.store.forms import PageForm
 from tabside.store.pages import PageEntry
 
 pages = typer.Typer(help="Inspect, withdraw and upload pages.")
@@ -159,7 +159,7 @@ def revoke(
     finish_change(context, "Revoked.", revoke_form(context, _form(context, form)))
 
 
-def _form(context: SiteContext, key: str) -> FoundForm:
+def _form(context: SiteContext, key: str) -> PageForm:
     if not (
         page_form := next(
             (f for f in context.store.forms.found(context.site) if f.key == key), None

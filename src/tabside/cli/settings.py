@@ -41,4 +41,4 @@ def _parse(change: str) -> tuple[str, Any]:
     if not equals:
         raise TabsideError(f"Write a setting as NAME=VALUE, not {change!r}")
     name = name.strip().replace("-", "_")
-    return name, Settings.typed(name, value)
+    return name, Settings.parse_value(name, value)

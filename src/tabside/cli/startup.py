@@ -9,7 +9,7 @@ from tabside.errors import TabsideError
 from tabside.index.build import Indexer
 from tabside.index.report import IndexReport
 from tabside.routing.state import AppState
-from tabside.server.background import Background
+from tabside.server.background import BackgroundTasks
 from tabside.store.sites import ContentSource, Site
 
 
@@ -32,7 +32,9 @@ class Startup(TerminalProgress):
     def run(self) -> None:
         try:
             self._index()
-            self.threads = Background(self._state, lambda line: err.print(printable(line))).start()
+            self.threads = BackgroundTasks(
+                self._state, lambda line: err.print(printable(line))
+            ).start()
         except Exception as error:
             self.fatal = error
             self._stop_server()

@@ -14,7 +14,7 @@ from tabside.cli.progress import TerminalProgress
 from tabside.cli.tools import load_vocabulary
 from tabside.errors import TabsideError
 from tabside.models import catalogue
-from tabside.models.adapters import ADAPTER_CARD, trainable
+from tabside.models.adapters import ADAPTER_CARD, require_trainable
 from tabside.tuning.actions.recipe import Recipe
 
 _STUDIO_RECIPE = Path(__file__).parents[1] / "studio" / "recipe"
@@ -66,7 +66,7 @@ def tune(
         _tune_judge(source, folder, seed, check)
         return
     _require("lark", "playwright")
-    from tabside.tuning.actions.cases import Cases
+    from tabside.tuning.actions.cases import TrainingCases
     from tabside.tuning.actions.run import CASES, prepare_cases, train
 
     phrasings = phrasings or []
@@ -79,9 +79,9 @@ def tune(
     recipe = Recipe(
         load_vocabulary(source), phrasings, app, states, reports, cases or _DEFAULT_CASES, seed
     )
-    profile, progress = trainable(catalogue.find(base)), TerminalProgress()
+    profile, progress = require_trainable(catalogue.find(base)), TerminalProgress()
     with _writing_to(folder, CASES):
-        if prepared := None if check else Cases.load(folder / CASES, recipe):
+        if prepared := None if check else TrainingCases.load(folder / CASES, recipe):
             out.print(printable(f"Using the cases kept in {folder}. --check makes them again."))
         else:
             with progress.shown():

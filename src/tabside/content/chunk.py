@@ -7,7 +7,7 @@ from typing import Protocol
 
 from tabside.errors import TabsideError
 from tabside.text.document import Document, Layout, Section
-from tabside.text.passage import BULLET, Passage, Sentence, SentenceKind, opening
+from tabside.text.passage import BULLET, Passage, Sentence, SentenceKind, opening_words
 from tabside.text.sentences import split_sentences
 
 MAX_TOKENS = 400
@@ -121,7 +121,7 @@ def _break_between(text: str, start: int, limit: int) -> int:
 
 def _mark_repeats(pieces: Iterator[_Piece], seen: set[str]) -> Iterator[_Piece]:
     for piece in pieces:
-        words = opening(piece.text).casefold()
+        words = opening_words(piece.text).casefold()
         yield replace(piece, repeated=True) if words in seen else piece
         seen.add(words)
 

@@ -9,7 +9,7 @@ from tabside.content.extract import formats
 from tabside.content.extract.page import UnreadableError
 from tabside.content.sources.documents import DocumentBuilder
 from tabside.models.encoders import Embedder
-from tabside.store.forms import FoundForm
+from tabside.store.forms import PageForm
 from tabside.store.indexes import Index, StaleBatchError
 from tabside.store.pages import PageVersion, content_hash
 from tabside.store.sites import ContentSource, Site
@@ -43,7 +43,7 @@ def split(store: Store, index: Index, page: PageVersion, embedder: Embedder) -> 
         store.passages.replace(index, page, document.lang, by_form)
 
 
-def _describe(page_form: FoundForm) -> Section:
+def _describe(page_form: PageForm) -> Section:
     fields = [
         ": ".join(
             filter(

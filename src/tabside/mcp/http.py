@@ -14,12 +14,12 @@ from starlette.types import Message, Receive, Scope, Send
 from tabside.errors import TabsideError
 from tabside.mcp.server import ClientContext, Json, create_server
 from tabside.mcp.site import call_site
-from tabside.routing.access import admit
+from tabside.routing.access import check_access
 from tabside.routing.hosts import check_host
 from tabside.routing.load import SearchLimiter
 from tabside.routing.state import AppState
 from tabside.store.sites import Site
-from tabside.studio.pairing import call_tab, plain_code
+from tabside.studio.pairing import call_tab, normalise_code
 
 _SESSION, _COOKIE = "mcp-session-id", "tabside_mcp"
 _MIN_SECRET_LENGTH = 16
@@ -54,7 +54,7 @@ class McpEndpoint:
 
     def _admit(self, request: Request) -> None:
         check_host(request, self._state)
-        admit(request, self._state, self._site(request))
+        check_access(request, self._state, self._site(request))
 
     def _site(self, request: Request) -> Site:
         return self._state.store.sites.get(request.query_params.get("site", self._state.site))
@@ -76,7 +76,7 @@ class McpEndpoint:
                     "This client keeps no session. Add ?client=SECRET to the MCP URL, with "
                     f"{_MIN_SECRET_LENGTH} or more random characters of your own, or ?studio=CODE"
                 )
-            state.store.tabs.pair(key, plain_code(code))
+            state.store.tabs.pair(key, normalise_code(code))
 
         def code() -> str | None:
             return request.query_params.get("studio") or state.store.tabs.paired(key)

@@ -1,1 +1,1 @@
-"""Describes, downloads, converts and runs models. It knows no feature."""
+"""Describes, downloads, converts and runs models."""

@@ -17,7 +17,7 @@ END_OF_TURN = "<|im_end|>"
 PROMPT_FORM = "<|im_start|>{}" + END_OF_TURN
 
 
-class Binding(BaseModel):
+class AdapterBinding(BaseModel):
     version: Literal[1] = 1
     base: str
     vocabulary: str
@@ -26,7 +26,7 @@ class Binding(BaseModel):
 
 def describe_adapter(folder: Path, find: Callable[[str], Profile]) -> TunedProfile:
     try:
-        binding = Binding.model_validate(read_json(folder / ADAPTER_CARD))
+        binding = AdapterBinding.model_validate(read_json(folder / ADAPTER_CARD))
     except ValidationError as error:
         problem = error.errors()[0]
         raise TabsideError(
@@ -34,7 +34,7 @@ def describe_adapter(folder: Path, find: Callable[[str], Profile]) -> TunedProfi
         ) from None
     if not (folder / ADAPTER_WEIGHTS).is_file():
         raise TabsideError(f"{folder} has no {ADAPTER_WEIGHTS}.")
-    base = trainable(find(binding.base))
+    base = require_trainable(find(binding.base))
     return TunedProfile(
         **base.model_dump(exclude={"name", "label", "family", "tested", "languages"}),
         name=str(folder),
@@ -46,7 +46,7 @@ def describe_adapter(folder: Path, find: Callable[[str], Profile]) -> TunedProfi
     )
 
 
-def trainable(profile: Profile) -> WriterProfile:
+def require_trainable(profile: Profile) -> WriterProfile:
     has_source = any(file.name == "config.json" for file in profile.files)
     if type(profile) is not WriterProfile or not has_source or not profile.repository:
         raise TabsideError(f"{profile.name} cannot be tuned: use one of the SmolLM2 models.")

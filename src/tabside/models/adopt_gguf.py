@@ -10,10 +10,10 @@ from typing import Any
 import gguf
 
 # A browser reads a file into one buffer, which holds at most 2 GB.
-LARGEST_FILE = 2_000_000_000
+MAX_FILE_BYTES = 2_000_000_000
 
 
-def adopt_gguf(sources: Sequence[Path], folder: Path, largest_file: int = LARGEST_FILE) -> int:
+def adopt_gguf(sources: Sequence[Path], folder: Path, largest_file: int = MAX_FILE_BYTES) -> int:
     """Returns the size of the largest tensor. `sources` are one model's parts, in order."""
     readers = [gguf.GGUFReader(source) for source in sources]
     fields = {n: f for n, f in readers[0].fields.items() if not n.startswith(("GGUF.", "split."))}

@@ -11,7 +11,7 @@ from safetensors import SafetensorError
 
 from tabside.errors import TabsideError
 from tabside.models.adapters import ADAPTER_WEIGHTS
-from tabside.models.adopt_gguf import LARGEST_FILE, adopt_gguf
+from tabside.models.adopt_gguf import MAX_FILE_BYTES, adopt_gguf
 from tabside.models.artifact import Artifact, ArtifactFile, TestVector
 from tabside.models.export_gguf import export_llama
 from tabside.models.export_onnx import export_embedder, export_judge
@@ -24,7 +24,7 @@ from tabside.models.profiles import (
     WriterProfile,
 )
 from tabside.models.runtime import OnnxModel, load_tokenizer
-from tabside.models.weights import Checkpoint, Lora, Merged, OnnxWeights
+from tabside.models.weights import Checkpoint, Lora, MergedCheckpoint, OnnxWeights
 
 REFERENCE_QUERIES = ("When are you open on Saturdays?", "¿Cuánto cuesta el envío a Málaga?")
 REFERENCE_PASSAGES = (
@@ -74,7 +74,7 @@ def _convert_writer(
         lambda share: report(f"Converting {profile.label}: {share:.0%}"),
         Lora(profile.adapter, profile.scale) if isinstance(profile, TunedProfile) else None,
     )
-    if (whole := folder / "model.gguf").stat().st_size > LARGEST_FILE:
+    if (whole := folder / "model.gguf").stat().st_size > MAX_FILE_BYTES:
         adopt_gguf([whole], folder)
         whole.unlink()
     return {"largest_tensor": largest}
@@ -84,7 +84,9 @@ def _convert_encoder(profile: Profile, sources: dict[str, Path], folder: Path) -
     onnx_file = next((path for name, path in sources.items() if name.endswith(".onnx")), None)
     config = read_json(sources["config.json"])
     if isinstance(profile, JudgeProfile):
-        model = export_judge(config, Merged(Checkpoint(sources), profile.adapter / ADAPTER_WEIGHTS))
+        model = export_judge(
+            config, MergedCheckpoint(Checkpoint(sources), profile.adapter / ADAPTER_WEIGHTS)
+        )
     else:
         model = export_embedder(
             config, OnnxWeights(onnx_file) if onnx_file else Checkpoint(sources)

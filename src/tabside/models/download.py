@@ -15,7 +15,7 @@ from tabside.errors import TabsideError
 from tabside.models.folders import WEBLLM_TENSORS, sha256, webllm_shards
 from tabside.models.profiles import Profile, WriterProfile
 
-# Its retries and its advice to log in would be printed across the caller's progress display.
+# The hub's retry and login messages would garble the caller's progress display.
 logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
 
 
@@ -28,7 +28,7 @@ def fetch(profile: Profile, report: Callable[[str], None]) -> dict[str, Path]:
     if isinstance(profile, WriterProfile) and profile.library:
         for name in webllm_shards(paths[WEBLLM_TENSORS]):
             paths[name] = _from_hub(profile, name, report)
-        paths["model.wasm"] = _library(profile.library)
+        paths["model.wasm"] = _download_webllm_library(profile.library)
     report(f"Verifying {profile.label}")
     for file in profile.files:
         if file.sha256 and sha256(paths[file.name]) != file.sha256:
@@ -52,7 +52,7 @@ def _from_hub(profile: Profile, name: str, report: Callable[[str], None]) -> Pat
         ) from error
 
 
-def _library(url: str) -> Path:
+def _download_webllm_library(url: str) -> Path:
     try:
         content = httpx.get(url, follow_redirects=True, timeout=60).raise_for_status().content
     except httpx.HTTPError as error:

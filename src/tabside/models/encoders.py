@@ -11,7 +11,7 @@ from tabside.models.profiles import EmbedderProfile
 from tabside.models.runtime import OnnxModel, load_tokenizer
 
 # An encoding takes about a hundred bytes a token, so long lists are tokenized in slices.
-TEXTS_AT_ONCE = 512
+TOKENIZER_BATCH = 512
 
 
 class Embedder:
@@ -31,8 +31,8 @@ class Embedder:
         """Each text's whole length, without prefix or special tokens."""
         return [
             len(encoding)
-            for some in _slices(texts)
-            for encoding in self._tokenizer.encode_batch_fast(some, add_special_tokens=False)
+            for batch in _slices(texts)
+            for encoding in self._tokenizer.encode_batch_fast(batch, add_special_tokens=False)
         ]
 
     def token_spans(self, text: str) -> list[tuple[int, int]]:
@@ -47,9 +47,9 @@ class Embedder:
 
     def _embed(self, prefix: str, texts: Sequence[str]) -> NDArray[np.float32]:
         vectors = [np.empty((0, self.dimensions), np.float32)]
-        for some in _slices(texts):
-            encodings = self._tokenizer.encode_batch_fast([prefix + text for text in some])
-            for text, encoding in zip(some, encodings, strict=True):
+        for batch in _slices(texts):
+            encodings = self._tokenizer.encode_batch_fast([prefix + text for text in batch])
+            for text, encoding in zip(batch, encodings, strict=True):
                 if len(encoding) > self.profile.max_tokens:
                     raise TabsideError(
                         f"The text that starts {text[:40]!r} has {len(encoding)} tokens, "
@@ -60,5 +60,5 @@ class Embedder:
 
 
 def _slices(texts: Sequence[str]) -> list[list[str]]:
-    starts = range(0, len(texts), TEXTS_AT_ONCE)
-    return [list(texts[start : start + TEXTS_AT_ONCE]) for start in starts]
+    starts = range(0, len(texts), TOKENIZER_BATCH)
+    return [list(texts[start : start + TOKENIZER_BATCH]) for start in starts]

@@ -13,11 +13,11 @@ from onnx import GraphProto, ModelProto, TensorProto, helper, numpy_helper
 
 from tabside.models.folders import first_position
 from tabside.models.pairs import detail_layer
-from tabside.models.weights import Checkpoint, Merged, OnnxWeights
+from tabside.models.weights import Checkpoint, MergedCheckpoint, OnnxWeights
 
 OPSET = 17
 IR_VERSION = 8
-Weights = Checkpoint | Merged | OnnxWeights
+Weights = Checkpoint | MergedCheckpoint | OnnxWeights
 
 
 def export_embedder(config: dict[str, Any], weights: Weights) -> ModelProto:

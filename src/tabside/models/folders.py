@@ -1,4 +1,4 @@
-"""Writes the profile of a model that is not in the catalogue."""
+"""Builds the profile of a model that is not in the catalogue, from its folder or file."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ WEIGHTS = (
     "onnx/model_quantized.onnx",
     "onnx/model.onnx",
 )
-LARGEST_Q8_SOURCE = 2_000_000_000
+MAX_Q8_SOURCE_BYTES = 2_000_000_000
 WEBLLM_TENSORS = "tensor-cache.json"
 WEBLLM_SETTINGS = ("mlc-chat-config.json", "tokenizer.json", WEBLLM_TENSORS)
 _ENGINES = {".gguf": "wllama", ".litertlm": "litert"}
@@ -26,35 +26,35 @@ _SHARD = re.compile(r"-\d{5}-of-(\d{5})")
 
 
 def describe(folder: Path, catalogue: Iterable[Profile]) -> Profile:
-    """The folder's profile, which takes after the catalogue's if the weights are the same."""
+    """The folder's profile. If a catalogue model has the same weights, it copies that profile."""
     if (folder / WEBLLM_TENSORS).is_file():
         return _describe_webllm(folder)
     for name in SETTINGS:
         if not (folder / name).is_file():
             raise TabsideError(f"{folder} is not a model's folder: it has no {name}.")
-    found = next(filter(None, (sorted(folder.glob(pattern)) for pattern in WEIGHTS)), None)
-    if not found:
+    weight_files = next(filter(None, (sorted(folder.glob(pattern)) for pattern in WEIGHTS)), None)
+    if not weight_files:
         raise TabsideError(f"{folder} has no weights: expected one of {', '.join(WEIGHTS)}.")
-    weights = [source_file(folder, path) for path in found]
+    weights = [source_file(folder, path) for path in weight_files]
     settings = [*(folder / name for name in SETTINGS), *folder.glob("chat_template.*")]
     files = (*(source_file(folder, path) for path in settings), *weights)
-    own: dict[str, Any] = {"name": str(folder), "repository": None, "files": files}
+    fields: dict[str, Any] = {"name": str(folder), "repository": None, "files": files}
     for profile in catalogue:
         if weights[0] in profile.files:
-            return profile.model_copy(update=own)
+            return profile.model_copy(update=fields)
 
-    own |= {"label": folder.name, "family": None}
+    fields |= {"label": folder.name, "family": None}
     config = read_json(folder / "config.json")
     architecture = config.get("model_type")
     if architecture == "llama":
-        large = sum(path.stat().st_size for path in found) > LARGEST_Q8_SOURCE
-        return WriterProfile(**own, quantisation="Q4_0" if large else "Q8_0")
+        large = sum(path.stat().st_size for path in weight_files) > MAX_Q8_SOURCE_BYTES
+        return WriterProfile(**fields, quantisation="Q4_0" if large else "Q8_0")
     if architecture not in ("bert", "xlm-roberta"):
         raise TabsideError(
             f"{folder} holds a model of type {architecture!r}: "
             "Tabside converts bert, xlm-roberta and llama."
         )
-    own["max_tokens"] = min(
+    fields["max_tokens"] = min(
         512, config.get("max_position_embeddings", 512) - first_position(config)
     )
     if any(name.endswith("ForSequenceClassification") for name in config.get("architectures", [])):
@@ -62,7 +62,7 @@ def describe(folder: Path, catalogue: Iterable[Profile]) -> Profile:
     _require_mean_pooling(folder)
     prompts = _read_optional(folder / "config_sentence_transformers.json").get("prompts") or {}
     return EmbedderProfile(
-        **own,
+        **fields,
         query_prefix=prompts.get("query", ""),
         passage_prefix=prompts.get("passage") or prompts.get("document", ""),
     )
@@ -73,19 +73,19 @@ def describe_file(name: str) -> WriterProfile | None:
     path = Path(name).expanduser()
     if not (engine := _ENGINES.get(path.suffix)):
         return None
-    own: dict[str, Any] = {"label": _SHARD.sub("", path.stem), "family": None, "engine": engine}
-    own["context"] = 4096 if engine == "litert" else 2048
+    fields: dict[str, Any] = {"label": _SHARD.sub("", path.stem), "family": None, "engine": engine}
+    fields["context"] = 4096 if engine == "litert" else 2048
     if path.is_file():
         # Not resolved, since the files in Hugging Face's cache are links to nameless ones.
         path = path.absolute()
         files = tuple(source_file(path.parent, path.with_name(each)) for each in _shards(path.name))
-        return WriterProfile(name=str(path), files=files, **own)
+        return WriterProfile(name=str(path), files=files, **fields)
     if not (hub := re.fullmatch(r"(\w[\w.-]*/\w[\w.-]*)/(.+)", name)):
         raise TabsideError(
             f"There is no file {name}. One on Hugging Face is OWNER/REPOSITORY/FILE."
         )
     files = tuple(PublishedFile(name=each) for each in _shards(hub[2]))
-    return WriterProfile(name=name, repository=hub[1], files=files, **own)
+    return WriterProfile(name=name, repository=hub[1], files=files, **fields)
 
 
 def _shards(name: str) -> list[str]:

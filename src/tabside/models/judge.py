@@ -1,4 +1,7 @@
-"""The judge: a taught cross-encoder. It is safe to share between threads."""
+"""The judge: a fine-tuned cross-encoder that scores passages and classifies messages.
+
+It is safe to share between threads.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +13,7 @@ from pydantic import BaseModel
 from tabside.models import pairs
 from tabside.models.adapters import ADAPTER_CARD
 from tabside.models.library import prepare
-from tabside.models.pairs import Intent, Pairs
+from tabside.models.pairs import Intent, PairEncoder
 from tabside.models.profiles import JudgeProfile
 from tabside.models.runtime import OnnxModel, load_tokenizer
 
@@ -27,7 +30,7 @@ class Calibration(BaseModel, frozen=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Classes:
+class Classification:
     intent: Intent
     follows: bool
     """Whether the message needs the conversation before it."""
@@ -35,7 +38,7 @@ class Classes:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class PassageScores:
     score: float
     marks: list[float]
     """For each part of the passage, the chance that it is the decisive one."""
@@ -47,27 +50,32 @@ class Judge:
         self.artifact = prepare(profile)
         card = (profile.adapter / ADAPTER_CARD).read_bytes()
         self.calibration = Calibration.model_validate_json(card)
-        self.pairs = Pairs(load_tokenizer(self.artifact.folder))
+        self.pairs = PairEncoder(load_tokenizer(self.artifact.folder))
         self._network = OnnxModel(self.artifact.folder, judge=True)
 
-    def classify(self, message: str, earlier: str = "") -> Classes:
+    def classify(self, message: str, earlier: str = "") -> Classification:
         [logits] = self._network.judge([self.pairs.pair(self.pairs.question(message, earlier))])
-        return Classes(
+        return Classification(
             pairs.INTENTS[logits[pairs.INTENT].argmax()],
             bool(earlier and logits[pairs.FOLLOWS] > 0),
             dict(zip(pairs.LANGUAGES, softmax(logits[pairs.LANGUAGE]), strict=True)),
         )
 
-    def read(self, message: str, earlier: str, passages: Sequence[Sequence[str]]) -> list[Reading]:
-        """Each passage comes in parts, such as sentences."""
+    def read(
+        self, message: str, earlier: str, passages: Sequence[Sequence[str]]
+    ) -> list[PassageScores]:
+        """Scores each passage against the message.
+
+        A passage is given as parts, such as sentences.
+        """
         question = self.pairs.question(message, earlier)
-        made = [self.pairs.pair(question, self.pairs.tokens(parts)) for parts in passages]
-        readings = []
-        for pair, logits in zip(made, self._network.judge(made), strict=True):
+        encoded = [self.pairs.pair(question, self.pairs.tokens(parts)) for parts in passages]
+        results = []
+        for pair, logits in zip(encoded, self._network.judge(encoded), strict=True):
             tokens = logits[pairs.MARKS :]
             marks = [tokens[start:end].mean() if end > start else -1e4 for start, end in pair.spans]
-            readings.append(Reading(float(logits[pairs.SCORE]), softmax(marks)))
-        return readings
+            results.append(PassageScores(float(logits[pairs.SCORE]), softmax(marks)))
+        return results
 
 
 def softmax(logits: Sequence[float] | NDArray[np.float32]) -> list[float]:

@@ -20,7 +20,7 @@ __all__ = ["Artifact", "cache_folder", "prepare", "prepared", "recipe_key"]
 
 # Raise a job's number when its exporter's output changes, and cached models are converted again.
 EXPORTER_VERSIONS = {"embed": 1, "judge": 1, "write": 1, "act": 1}
-SHAPES_THE_ARTIFACT = {"files", "query_prefix", "passage_prefix", "quantisation"}
+RECIPE_FIELDS = {"files", "query_prefix", "passage_prefix", "quantisation"}
 
 
 def cache_folder() -> Path:
@@ -83,8 +83,8 @@ def _folder(profile: Profile) -> Path:
 
 
 def recipe_key(profile: Profile) -> str:
-    """By content, so a folder with a catalogue model's files shares its artifact."""
-    recipe = profile.model_dump(include=SHAPES_THE_ARTIFACT)
+    """The cache key. It hashes content, so a folder with a catalogue model's files shares it."""
+    recipe = profile.model_dump(include=RECIPE_FIELDS)
     if isinstance(profile, WriterProfile) and profile.library:
         recipe["library"] = profile.library
     if isinstance(profile, TunedProfile):

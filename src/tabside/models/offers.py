@@ -1,4 +1,4 @@
-"""A prepared model as a browser is told of it."""
+"""Describes a prepared model to the browser."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -10,7 +10,7 @@ from tabside.models.artifact import Artifact
 from tabside.models.library import prepared
 from tabside.models.profiles import TunedProfile, WriterProfile
 
-# It refuses to start below these, which are above what every device has.
+# WebLLM refuses to start below these limits, which exceed WebGPU's guaranteed minimums.
 _WEBLLM_LIMITS = {"maxStorageBuffersPerShaderStage": 10, "maxComputeWorkgroupStorageSize": 32 << 10}
 
 

@@ -1,4 +1,4 @@
-"""What a judge reads and what it says. Its trainer and its runtime both start from here."""
+"""The layout of the judge's input and output, shared by its trainer and its runtime."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args
@@ -14,7 +14,7 @@ INTENT = slice(2, 2 + len(INTENTS))
 LANGUAGE = slice(INTENT.stop, INTENT.stop + len(LANGUAGES))
 MARKS = LANGUAGE.stop
 
-MOST_TOKENS = 512
+MAX_TOKENS = 512
 _OPENING_TOKENS, _CLOSING_TOKENS, _EARLIER_TOKENS = 96, 48, 80
 
 
@@ -31,7 +31,7 @@ class Pair(NamedTuple):
     """Where each part of the second text lies. A part that did not fit is empty."""
 
 
-class Pairs:
+class PairEncoder:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
         self.frame: list[int] = tokenizer.encode("", "").ids
@@ -43,16 +43,16 @@ class Pairs:
 
     def question(self, message: str, earlier: str = "") -> list[int]:
         """A long post keeps its title and its last lines, which is where people ask."""
-        said, before = self.tokens([message, earlier])
-        if len(said) > _OPENING_TOKENS + _CLOSING_TOKENS:
-            said = said[:_OPENING_TOKENS] + said[-_CLOSING_TOKENS:]
-        return [*said, self.frame[-1], *before[:_EARLIER_TOKENS]] if before else said
+        asked, before = self.tokens([message, earlier])
+        if len(asked) > _OPENING_TOKENS + _CLOSING_TOKENS:
+            asked = asked[:_OPENING_TOKENS] + asked[-_CLOSING_TOKENS:]
+        return [*asked, self.frame[-1], *before[:_EARLIER_TOKENS]] if before else asked
 
     def pair(self, question: list[int], parts: Sequence[list[int]] = ()) -> Pair:
         ids = [self.frame[0], *question, *self.frame[1:-1]]
         second, spans = len(ids), []
         for part in parts:
             start = len(ids)
-            ids += part[: MOST_TOKENS - 1 - start]
+            ids += part[: MAX_TOKENS - 1 - start]
             spans.append((start, len(ids)))
         return Pair([*ids, self.frame[-1]], second, spans)

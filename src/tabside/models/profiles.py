@@ -51,7 +51,7 @@ class EmbedderProfile(Profile):
 
     @property
     def alike(self) -> float:
-        """The cosine above which two questions mean the same. E5's crowd into a narrow band."""
+        """The similarity above which two questions mean the same. E5's scores run high."""
         return 0.9 if self.query_prefix == "query: " else 0.7
 
 

@@ -16,7 +16,7 @@ from tabside.models.pairs import Pair
 
 # Larger batches are no faster on a CPU, and attention's memory grows with them.
 BATCH_TOKENS = 512
-MOST_PADDING = 0.1
+MAX_PADDING = 0.1
 
 
 def load_tokenizer(folder: Path) -> Tokenizer:
@@ -41,7 +41,7 @@ class OnnxModel:
             model = with_integer_products(folder / "model.onnx")
             # Without this, integer products overflow on x86 processors that lack VNNI.
             options.add_session_config_entry("session.x64quantprecision", "1")
-            # Its pairs are many and small, so a core for each beats all cores for one.
+            # The judge's inputs are many and small, so one thread for each is fastest.
             options.intra_op_num_threads = 1
             self._pool = ThreadPoolExecutor(usable_cores())
         self._session = onnxruntime.InferenceSession(
@@ -84,7 +84,7 @@ def batches(lengths: Sequence[int]) -> Iterator[list[int]]:
         if batch:
             width = lengths[batch[0]]
             full = width * (len(batch) + 1) > BATCH_TOKENS
-            if full or lengths[index] < width * (1 - MOST_PADDING):
+            if full or lengths[index] < width * (1 - MAX_PADDING):
                 yield batch
                 batch = []
         batch.append(index)

@@ -91,7 +91,7 @@ class Lora:
         return change
 
 
-class Merged:
+class MergedCheckpoint:
     """A checkpoint with an adapter's changes added, and the adapter's own heads beside it."""
 
     def __init__(self, base: Checkpoint, adapter: Path) -> None:
@@ -160,5 +160,5 @@ class OnnxWeights:
 
 
 def _plain_name(name: str) -> str:
-    """A model with a head keeps its body's tensors under a prefix."""
+    """Strips the prefix under which a model with a head stores its encoder's tensors."""
     return re.sub(r"^(bert|roberta)\.", "", name)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
-from tabside.network import is_loopback, is_loopback_origin, is_numeric
-from tabside.routing.state import AppState, State
+from tabside.network import is_ip_address, is_loopback, is_loopback_origin
+from tabside.routing.state import AppState, StateDep
 from tabside.store.database import StoreError
 from tabside.store.limits import Rate
 from tabside.store.sites import Site
@@ -19,7 +19,7 @@ LOOPBACK_ORIGINS = [
 ]
 
 
-def allows(store: Store, site: Site | None, origin: str, own_host: str) -> bool:
+def is_allowed_origin(store: Store, site: Site | None, origin: str, own_host: str) -> bool:
     if is_loopback_origin(origin) or origin in (f"http://{own_host}", f"https://{own_host}"):
         return True
     return site is not None and origin in store.sites.origins(site)
@@ -29,28 +29,28 @@ def client_address(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
-def caller(request: Request) -> str:
-    """Whom a limit applies to. One IPv6 customer has a whole /64 of addresses."""
+def rate_limit_key(request: Request) -> str:
+    """The client's IP address, or its /64 for IPv6, since one customer has the whole block."""
     client = client_address(request)
-    if ":" not in client or not is_numeric(client):
+    if ":" not in client or not is_ip_address(client):
         return client
     address = ipaddress.IPv6Address(client)
     return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
-def wait_for(request: Request, state: AppState, rate: Rate, what: str) -> int:
-    """Count one of `what` against the caller, and give the seconds that they must wait."""
+def count_hit(request: Request, state: AppState, rate: Rate, what: str) -> int:
+    """Counts a request against a rate limit. Returns 0, or the seconds to wait if it is over."""
     if is_loopback(client_address(request)):
         return 0
     try:
-        return state.store.limits.hit(rate, what, caller(request))
+        return state.store.limits.hit(rate, what, rate_limit_key(request))
     except StoreError:
         # A full disk must not stop the answers.
         return 0
 
 
 def limit_rate(request: Request, state: AppState, rate: Rate, what: str) -> None:
-    if wait := wait_for(request, state, rate, what):
+    if wait := count_hit(request, state, rate, what):
         period = {MINUTE: "a minute", HOUR: "an hour", DAY: "a day"}[rate.seconds]
         raise HTTPException(
             429, f"More than {rate.amount} {what} {period}", {"Retry-After": str(wait)}
@@ -59,21 +59,21 @@ def limit_rate(request: Request, state: AppState, rate: Rate, what: str) -> None
 
 def check_origin(request: Request, state: AppState, site: Site | None) -> None:
     origin = request.headers.get("origin")
-    if origin and not allows(state.store, site, origin, request.url.netloc):
+    if origin and not is_allowed_origin(state.store, site, origin, request.url.netloc):
         raise HTTPException(
             403, f"The origin {origin} is not allowed. Add it with: tabside settings origins=…"
         )
 
 
-def admit(request: Request, state: AppState, site: Site | None) -> None:
+def check_access(request: Request, state: AppState, site: Site | None) -> None:
     check_origin(request, state, site)
     limit_rate(request, state, _RATE, "requests")
 
 
-def _admitted_site(site: str, request: Request, state: State) -> Site:
-    found = state.store.sites.get(site)
-    admit(request, state, found)
-    return found
+def _allowed_site(site: str, request: Request, state: StateDep) -> Site:
+    stored_site = state.store.sites.get(site)
+    check_access(request, state, stored_site)
+    return stored_site
 
 
-AdmittedSite = Annotated[Site, Depends(_admitted_site)]
+AllowedSite = Annotated[Site, Depends(_allowed_site)]

@@ -1,4 +1,4 @@
-"""Refuses a stranger's page that has pointed its own name at this server (DNS rebinding).
+"""Blocks DNS rebinding, in which an attacker's page points its own host name at this server.
 
 Such a page counts as the server's own origin. It cannot use https, since it has no certificate
 here, and it must name the port on which it reaches the server. It can forge X-Forwarded headers.
@@ -8,22 +8,22 @@ from urllib.parse import urlsplit
 
 from fastapi import HTTPException, Request
 
-from tabside.network import is_numeric
-from tabside.routing.state import State
+from tabside.network import is_ip_address
+from tabside.routing.state import StateDep
 from tabside.store.store import Store
 
-# Nobody can register these, nor a name without a dot.
+# An attacker cannot register these names, nor a name without a dot.
 _PRIVATE_NAMES = (".localhost", ".local", ".internal", ".home.arpa")
-# They hold nothing of a site's, or need a token.
+# These routes expose no site content, or need a token.
 _OPEN_ROUTES = ("/healthz", "/metrics", "/tabside.js", "/static/")
 
 
-def check_host(request: Request, state: State) -> None:
+def check_host(request: Request, state: StateDep) -> None:
     url, origin = request.url, request.headers.get("origin")
     if origin:
         suspect = origin == f"http://{url.netloc}"
     else:
-        # Browsers name their origin in every other kind of request.
+        # Browsers omit the Origin header only on GET and HEAD.
         reads = request.method in ("GET", "HEAD") and not url.path.startswith(_OPEN_ROUTES)
         own_port = (request.scope.get("server") or ("", None))[1]
         suspect = reads and (
@@ -36,7 +36,7 @@ def check_host(request: Request, state: State) -> None:
 
 
 def _is_known(name: str, store: Store) -> bool:
-    if "." not in name or name.endswith(_PRIVATE_NAMES) or is_numeric(name):
+    if "." not in name or name.endswith(_PRIVATE_NAMES) or is_ip_address(name):
         return True
     origins = (origin for site in store.sites.all() for origin in store.sites.origins(site))
     return name in (urlsplit(origin).hostname for origin in origins)

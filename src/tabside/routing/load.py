@@ -1,4 +1,4 @@
-"""Keeps a rush of searches from slowing every one of them down."""
+"""Limits concurrent searches, and rejects new ones when too many are waiting."""
 
 from collections.abc import AsyncIterator
 
@@ -8,8 +8,8 @@ from fastapi import Depends, HTTPException, Request
 from tabside.cores import usable_cores
 
 _WAITING_PER_CORE = 8
-# As nginx logs it.
-_HUNG_UP = 499
+# The status that nginx uses for this.
+_CLIENT_CLOSED_REQUEST = 499
 
 
 class SearchLimiter:
@@ -18,21 +18,21 @@ class SearchLimiter:
     def __init__(self) -> None:
         cores = usable_cores()
         self.running = anyio.Semaphore(cores)
-        self.room = cores * _WAITING_PER_CORE
+        self.max_waiting = cores * _WAITING_PER_CORE
 
     @property
     def full(self) -> bool:
-        return self.running.statistics().tasks_waiting >= self.room
+        return self.running.statistics().tasks_waiting >= self.max_waiting
 
 
 async def _limit_searches(request: Request) -> AsyncIterator[None]:
-    """The body has been read by now, so a slow sender holds no place."""
+    """Runs after the body has been read, so a slow sender cannot hold a slot."""
     limiter: SearchLimiter = request.app.state.search_limiter
     if limiter.full:
         raise HTTPException(503, "The server is busy", {"Retry-After": "2"})
     async with limiter.running:
         if await request.is_disconnected():
-            raise HTTPException(_HUNG_UP, "The client has gone")
+            raise HTTPException(_CLIENT_CLOSED_REQUEST, "The client has gone")
         yield
 
 

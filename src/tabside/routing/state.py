@@ -1,4 +1,4 @@
-"""What the routes share."""
+"""The state that all routes of one server share."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,7 +23,7 @@ class AppState:
     assistant: Assistant
     # The site that the front page shows.
     site: str
-    # Work going on behind the server, which `tabside serve` keeps up to date.
+    # Set by `tabside serve` while it loads the index and prepares models in the background.
     warming_up: bool = False
     preparing_writers: bool = False
     # Models to offer in place of a site's own, by role. `tabside eval` tries them out this way.
@@ -59,4 +59,4 @@ async def _state(request: Request) -> AppState:
     return state
 
 
-State = Annotated[AppState, Depends(_state)]
+StateDep = Annotated[AppState, Depends(_state)]

@@ -11,12 +11,12 @@ from tabside.answers.messages import AskRequest, Reply, SearchReply, SearchReque
 from tabside.models.offers import Writer
 from tabside.network import is_loopback_origin
 from tabside.routing import preview
-from tabside.routing.access import AdmittedSite
+from tabside.routing.access import AllowedSite
 from tabside.routing.load import LIMIT_SEARCHES
-from tabside.routing.state import AppState, State
+from tabside.routing.state import AppState, StateDep
 from tabside.server.cloud import CloudWriter, offered_cloud
 from tabside.server.model_files import browser_writer, offered_writer
-from tabside.server.panel_api import VisitorEvent, record
+from tabside.server.panel_api import VisitorEvent, record_event
 from tabside.settings import ANSWER_ROLES, MAX_QUESTION_LENGTH, AnswerRole
 from tabside.store.database import StoreError
 from tabside.store.sites import Site
@@ -48,64 +48,66 @@ class SiteConfig(BaseModel):
 
 
 @router.post("/search", dependencies=[LIMIT_SEARCHES])
-def search(request: SearchRequest, found: AdmittedSite, state: State) -> SearchReply:
+def search(request: SearchRequest, site: AllowedSite, state: StateDep) -> SearchReply:
     """The passages that best match a question."""
-    return state.assistant.search(found, request)
+    return state.assistant.search(site, request)
 
 
 @router.post("/ask", dependencies=[LIMIT_SEARCHES])
-def ask(asked: AskRequest, found: AdmittedSite, request: Request, state: State) -> Reply:
+def ask(body: AskRequest, site: AllowedSite, request: Request, state: StateDep) -> Reply:
     """The site's own words in answer to a question, or `not_found`."""
-    reply = state.assistant.ask(found, asked)
-    if asked.counted and reply.intent == "question":
-        missed = VisitorEvent(event="not_found", unanswered=asked.question, lang=reply.lang)
-        # The answer matters more than its count.
+    reply = state.assistant.ask(site, body)
+    if body.counted and reply.intent == "question":
+        missed = VisitorEvent(event="not_found", unanswered=body.question, lang=reply.lang)
+        # A failure to record the event must not lose the answer.
         with suppress(StoreError):
-            record(request, state, found, VisitorEvent(event="quote") if reply.sources else missed)
+            record_event(
+                request, state, site, VisitorEvent(event="quote") if reply.sources else missed
+            )
     return reply
 
 
 @router.post("/sync", status_code=202)
-def sync(found: AdmittedSite, state: State, authorization: Annotated[str, Header()] = "") -> None:
+def sync(site: AllowedSite, state: StateDep, authorization: Annotated[str, Header()] = "") -> None:
     """The webhook: read the site's sources again. It takes the site's token as a bearer token."""
     scheme, _, token = authorization.partition(" ")
-    if scheme.lower() != "bearer" or not state.store.secrets.accepts(found.webhook, token.strip()):
+    if scheme.lower() != "bearer" or not state.store.secrets.accepts(site.webhook, token.strip()):
         raise HTTPException(
             401, "The webhook's token is missing or wrong", {"WWW-Authenticate": "Bearer"}
         )
-    state.store.jobs.request(found, sync=True)
+    state.store.jobs.request(site, sync=True)
 
 
 @router.get("/config")
 def config(
-    found: AdmittedSite,
+    site: AllowedSite,
     request: Request,
-    state: State,
+    state: StateDep,
     page: Annotated[str, Header(alias="Tabside-Page")] = "",
 ) -> SiteConfig:
     """What the panel needs to know about a site. `page` is the origin that shows it."""
-    settings = found.settings
-    # Read first: a model that becomes ready in between is then still waited for.
+    settings = site.settings
+    # Read this before the models, or one that became ready in between would be missed for good.
     preparing = state.preparing_writers
-    previewing = _is_preview(request, state, found, page)
+    is_preview = _is_preview(request, state, site, page)
     return SiteConfig(
         title=settings.title,
-        languages=[lang for lang, _ in state.store.pages.languages(found).most_common()],
+        languages=[lang for lang, _ in state.store.pages.languages(site).most_common()],
         contact=settings.contact,
         role=settings.role,
         instructions=settings.instructions,
         max_question_length=MAX_QUESTION_LENGTH,
         privacy=settings.privacy,
         memory=settings.memory,
-        writer=offered_writer(state, found, "writer"),
-        browser_writer=browser_writer(state, found),
-        mobile_writer=offered_writer(state, found, "mobile_writer"),
-        cpu_writer=offered_writer(state, found, "cpu_writer"),
-        tuned=offered_writer(state, found, "tuned"),
+        writer=offered_writer(state, site, "writer"),
+        browser_writer=browser_writer(state, site),
+        mobile_writer=offered_writer(state, site, "mobile_writer"),
+        cpu_writer=offered_writer(state, site, "cpu_writer"),
+        tuned=offered_writer(state, site, "tuned"),
         cloud=offered_cloud(state) if settings.privacy == "standard" else None,
         cloud_actions=settings.cloud_actions,
         preparing=preparing,
-        live=[*ANSWER_ROLES] if previewing else live_roles(state.context_of(found)),
+        live=[*ANSWER_ROLES] if is_preview else live_roles(state.context_of(site)),
         welcome=settings.welcome,
         gaps=settings.gaps,
         references=settings.reads_references,
@@ -113,9 +115,11 @@ def config(
 
 
 def _is_preview(request: Request, state: AppState, site: Site, page: str) -> bool:
-    """The owner on the server's own pages, and until the admin is set up, on any local page."""
+    """Whether this is the owner previewing: on our own pages, or any local page before set-up."""
     if not state.for_visitors:
         return True
     own = page in ("", str(request.base_url).rstrip("/"))
-    trying_out = is_loopback_origin(page) and not state.store.accounts.all()
-    return (own or trying_out) and preview.holds(request, state.store, site, preview.LINK_COOKIE)
+    before_setup = is_loopback_origin(page) and not state.store.accounts.all()
+    return (own or before_setup) and preview.has_access(
+        request, state.store, site, preview.LINK_COOKIE
+    )

@@ -13,7 +13,7 @@ from tabside.answers.messages import describe_problem
 from tabside.errors import TabsideError
 from tabside.routing.hosts import check_host
 from tabside.routing.load import SearchLimiter
-from tabside.routing.state import AppState, State
+from tabside.routing.state import AppState, StateDep
 from tabside.server import api, candidates, cloud, model_files, monitoring, pages, panel_api, static
 from tabside.server.cors import SiteCorsMiddleware
 from tabside.server.middleware import SecurityMiddleware
@@ -54,7 +54,7 @@ def create_app(state: AppState) -> FastAPI:
     return app
 
 
-def health(state: State) -> JSONResponse:
+def health(state: StateDep) -> JSONResponse:
     """200 while every site that has an index can answer."""
     if state.warming_up:
         return JSONResponse({"status": "starting"}, 503, {"Retry-After": "1"})

@@ -18,15 +18,15 @@ from tabside.settings import MODEL_ROLES, NO_WRITER
 _log = logging.getLogger(__name__)
 
 
-class Background:
-    def __init__(self, state: AppState, say: Callable[[str], None] = _log.info) -> None:
-        self._state, self._say = state, say
+class BackgroundTasks:
+    def __init__(self, state: AppState, log: Callable[[str], None] = _log.info) -> None:
+        self._state, self._log_notice = state, log
         self._stopped = state.stopping
 
     def start(self) -> list[threading.Thread]:
-        chores = {self._run_jobs: 1, self._prepare_writers: 2, self._keep_up: 30}
+        intervals = {self._run_jobs: 1, self._prepare_writers: 2, self._maintain: 30}
         threads = [
-            threading.Thread(target=self._repeat, args=c, daemon=True) for c in chores.items()
+            threading.Thread(target=self._repeat, args=c, daemon=True) for c in intervals.items()
         ]
         for thread in threads:
             thread.start()
@@ -42,10 +42,10 @@ class Background:
             for thread in threads:
                 thread.join()
 
-    def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
+    def _repeat(self, task: Callable[[], None], seconds: float) -> None:
         while not self._stopped.is_set():
             try:
-                chore()
+                task()
             except TabsideError as error:
                 _log.warning("%s", error)
                 self._stopped.wait(2)
@@ -58,16 +58,16 @@ class Background:
         for site in self._state.store.sites.all():
             request_if_due(context := self._state.context_of(site))
             for notice in (run_job(context, stop=self._stopped) or {}).get("notices", ()):
-                self._say(f"{site.name}: {notice}")
+                self._log_notice(f"{site.name}: {notice}")
 
-    def _keep_up(self) -> None:
+    def _maintain(self) -> None:
         self._state.store.gaps.expire(today())
         for site in self._state.store.sites.all():
             embed_gaps(context := self._state.context_of(site))
-            # An index that is still being written may only seem to have lost an answer.
+            # Wait for any pending job, since a half-written index can seem to have lost an answer.
             if not self._state.store.jobs.get(site).pending:
                 for notice in withdraw_outdated(context):
-                    self._say(f"{site.name}: {notice}")
+                    self._log_notice(f"{site.name}: {notice}")
 
     def _prepare_writers(self) -> None:
         state = self._state
@@ -84,9 +84,9 @@ class Background:
         try:
             for profile in (each for each in catalogue.builds(name) if not prepared(each)):
                 self._state.preparing_writers = True
-                self._say(f"Preparing {profile.label}. All else works meanwhile.")
+                self._log_notice(f"Preparing {profile.label}. All else works meanwhile.")
                 prepare(profile)
-                self._say(f"{profile.label} is ready.")
+                self._log_notice(f"{profile.label} is ready.")
         except TabsideError as error:
             self._state.unprepared[name] = str(error)
-            self._say(f"{error} All else works without it.")
+            self._log_notice(f"{error} All else works without it.")

@@ -13,10 +13,10 @@ from tabside.models import encoders as models
 from tabside.models.artifact import TestVector
 from tabside.models.judge import Calibration
 from tabside.models.offers import ModelFile, describe_files
-from tabside.routing.access import AdmittedSite
+from tabside.routing.access import AllowedSite
 from tabside.routing.load import LIMIT_SEARCHES
-from tabside.routing.state import AppState, State
-from tabside.server.model_files import TOOL_EMBEDDER, FileRole, address
+from tabside.routing.state import AppState, StateDep
+from tabside.server.model_files import TOOL_EMBEDDER, FileRole, model_url
 from tabside.store.database import StoreError
 from tabside.store.sites import Site
 from tabside.store.vectors import BadVectorError, WrongProfileError
@@ -47,19 +47,19 @@ class SearchModels(BaseModel):
 
 
 @router.get("/search-models")
-def search_models(found: AdmittedSite, state: State) -> SearchModels:
+def search_models(site: AllowedSite, state: StateDep) -> SearchModels:
     """What a browser needs to search this site itself."""
-    if found.settings.privacy != "device":
+    if site.settings.privacy != "device":
         raise HTTPException(404, "The site's privacy setting is not device")
-    corpus, threshold = state.assistant.corpus(found), found.settings.threshold
+    corpus, threshold = state.assistant.corpus(site), site.settings.threshold
     embedder = encoders.embedder_of(corpus.index)
     judge = encoders.judge_for(embedder.profile)
     return SearchModels(
         profile=corpus.index.weights,
         threshold=DEFAULT_THRESHOLD if threshold is None else threshold,
-        embedder=_embedder(state, found, "embedder", embedder),
+        embedder=_embedder(state, site, "embedder", embedder),
         judge=JudgeOffer(
-            files=describe_files(judge.artifact, address(state, found, "judge", judge.artifact)),
+            files=describe_files(judge.artifact, model_url(state, site, "judge", judge.artifact)),
             frame=judge.pairs.frame,
             calibration=judge.calibration,
         ),
@@ -67,16 +67,16 @@ def search_models(found: AdmittedSite, state: State) -> SearchModels:
 
 
 @router.get("/tool-embedder")
-def tool_embedder(found: AdmittedSite, state: State) -> SearchModels:
+def tool_embedder(site: AllowedSite, state: StateDep) -> SearchModels:
     """The model with which Actions shortlists an app's many tools."""
-    embedder = _embedder(state, found, "tool_embedder", encoders.embedder(TOOL_EMBEDDER))
+    embedder = _embedder(state, site, "tool_embedder", encoders.embedder(TOOL_EMBEDDER))
     return SearchModels(profile=TOOL_EMBEDDER, threshold=0, embedder=embedder, judge=None)
 
 
 def _embedder(state: AppState, site: Site, role: FileRole, model: models.Embedder) -> EmbedderOffer:
     profile, artifact = model.profile, model.artifact
     return EmbedderOffer(
-        files=describe_files(artifact, address(state, site, role, artifact)),
+        files=describe_files(artifact, model_url(state, site, role, artifact)),
         max_tokens=profile.max_tokens,
         query_prefix=profile.query_prefix,
         passage_prefix=profile.passage_prefix,
@@ -86,15 +86,15 @@ def _embedder(state: AppState, site: Site, role: FileRole, model: models.Embedde
 
 
 @router.post("/candidates", dependencies=[LIMIT_SEARCHES])
-def candidates(request: CandidatesRequest, found: AdmittedSite, state: State) -> CandidatesReply:
+def candidates(request: CandidatesRequest, site: AllowedSite, state: StateDep) -> CandidatesReply:
     """The passages nearest to one or two vectors."""
     try:
-        reply = find_candidates(state.store, state.assistant.corpus(found), request)
+        reply = find_candidates(state.store, state.assistant.corpus(site), request)
     except BadVectorError as error:
         raise HTTPException(
             409 if isinstance(error, WrongProfileError) else 422, str(error)
         ) from None
     if request.counted and state.for_visitors:
         with suppress(StoreError):
-            state.store.counters.add(found, today(), "private")
+            state.store.counters.add(site, today(), "private")
     return reply

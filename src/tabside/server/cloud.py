@@ -12,8 +12,8 @@ from tabside.answers.cloud.endpoint import Endpoint, EndpointError
 from tabside.answers.context import today
 from tabside.models.offers import GpuNeeds, Writer
 from tabside.routing import preview
-from tabside.routing.access import DAY, MINUTE, AdmittedSite, limit_rate
-from tabside.routing.state import AppState, State
+from tabside.routing.access import DAY, MINUTE, AllowedSite, limit_rate
+from tabside.routing.state import AppState, StateDep
 from tabside.store.limits import Rate
 from tabside.store.sites import Site
 
@@ -51,11 +51,11 @@ def offered_cloud(state: AppState) -> CloudWriter | None:
 
 
 @router.post("/cloud", response_model_exclude_none=True)
-async def cloud(prompt: Prompt, found: AdmittedSite, request: Request, state: State) -> Generation:
+async def cloud(prompt: Prompt, site: AllowedSite, request: Request, state: StateDep) -> Generation:
     """One reply from the owner's cloud model."""
     if not (endpoint := await run_in_threadpool(lambda: state.endpoint)):
         raise HTTPException(404, "This server has no cloud model")
-    await run_in_threadpool(_check_allowed, request, state, found)
+    await run_in_threadpool(_check_allowed, request, state, site)
     _check_size(prompt)
     for rate in _RATES:
         await run_in_threadpool(limit_rate, request, state, rate, "cloud requests")
@@ -75,7 +75,9 @@ def _check_allowed(request: Request, state: AppState, site: Site) -> None:
     if site.settings.privacy == "device":
         raise HTTPException(403, "This site keeps questions on the device, and has no cloud model")
     cookies = (preview.LINK_COOKIE, preview.TEST_COOKIE)
-    if not state.for_visitors or any(preview.holds(request, state.store, site, c) for c in cookies):
+    if not state.for_visitors or any(
+        preview.has_access(request, state.store, site, c) for c in cookies
+    ):
         return
     if not site.settings.cloud_actions and "cloud" not in live_roles(state.context_of(site)):
         raise HTTPException(403, "The cloud model is not activated for this site")
@@ -94,25 +96,25 @@ def _check_size(prompt: Prompt) -> None:
 async def _within_budget(
     prompt: Prompt, endpoint: Endpoint, state: AppState, thinks: bool
 ) -> Generation:
-    """A request's greatest cost is set aside first, so that many at once cannot overspend."""
+    """Reserves the request's maximum cost first, so that concurrent requests cannot overspend."""
     spend, day = state.store.spend, today()
     requests = endpoint.requests(prompt, thinks)
     # No token is shorter than a byte.
-    most = max(len(_compact(each).encode()) for each in requests) + _TEMPLATE_TOKENS
-    most += prompt.token_limit(thinks)
-    if not await run_in_threadpool(spend.reserve, day, most, endpoint.daily_tokens):
+    max_cost = max(len(_compact(each).encode()) for each in requests) + _TEMPLATE_TOKENS
+    max_cost += prompt.token_limit(thinks)
+    if not await run_in_threadpool(spend.reserve, day, max_cost, endpoint.daily_tokens):
         raise HTTPException(429, "The cloud model has used up today's budget")
-    spent = most
+    spent = max_cost
     try:
         generation = await endpoint.generate(requests)
         if generation.prompt_tokens and generation.output_tokens is not None:
             spent = generation.prompt_tokens + generation.output_tokens
         return generation
     except EndpointError as error:
-        spent = most if error.billable else 0
+        spent = max_cost if error.billable else 0
         raise HTTPException(502, str(error)) from None
     finally:
-        await run_in_threadpool(spend.settle, day, most, spent)
+        await run_in_threadpool(spend.settle, day, max_cost, spent)
 
 
 def _compact(value: object) -> str:

@@ -8,7 +8,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tabside.errors import TabsideError
-from tabside.routing.access import allows
+from tabside.routing.access import is_allowed_origin
 from tabside.routing.state import AppState
 
 _SITE_ROUTE = re.compile(r"/(?P<group>api/v1/sites|models)/(?P<site>[^/]+)/")
@@ -37,7 +37,7 @@ class SiteCorsMiddleware:
     def _site_allows(self, name: str, origin: str, own_host: str) -> bool:
         store = self._state.store
         try:
-            return allows(store, store.sites.get(name), origin, own_host)
+            return is_allowed_origin(store, store.sites.get(name), origin, own_host)
         except TabsideError:
             # The route reports an unknown site or a database that is down.
             return False

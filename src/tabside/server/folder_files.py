@@ -15,7 +15,7 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".ico")
 
 
 def is_asset(source: ContentSource, path: str) -> bool:
-    """A picture is shown only where a page in its place would be."""
+    """Whether a style sheet, font or picture may be served. Pictures follow the pages' patterns."""
     parts, name = path.split("/"), PurePosixPath(path)
     if not all(part and part[0] != "." and not {"\\", ":", "\0"} & {*part} for part in parts):
         return False
@@ -28,7 +28,7 @@ def is_asset(source: ContentSource, path: str) -> bool:
     return name.suffix.lower() in _STYLES or included(source.options, path, *as_pages)
 
 
-def policy(request: Request) -> dict[str, str]:
+def csp_headers(request: Request) -> dict[str, str]:
     """The pages share the admin's origin, so no script runs in them but the widget's."""
     port = request.url.port or 80
     hosts = dict.fromkeys((request.url.netloc, f"127.0.0.1:{port}", f"localhost:{port}"))

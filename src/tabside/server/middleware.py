@@ -18,7 +18,7 @@ class SecurityMiddleware:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            # The admin raises it for an upload, once it knows who is sending.
+            # The admin raises the limit for a signed-in account's uploads.
             if received > (limit := scope.get("state", {}).get("size_limit", MAX_REQUEST_BYTES)):
                 raise HTTPException(413, f"The request is larger than {limit} bytes")
             return message

@@ -11,9 +11,9 @@ from tabside.index import encoders
 from tabside.models import catalogue
 from tabside.models.library import Artifact, prepared
 from tabside.models.offers import Writer, describe_builds
-from tabside.routing.access import admit
+from tabside.routing.access import check_access
 from tabside.routing.headers import IMMUTABLE
-from tabside.routing.state import AppState, State
+from tabside.routing.state import AppState, StateDep
 from tabside.settings import BROWSER_WRITER, MODEL_ROLES, NO_WRITER, ModelRole
 from tabside.store.sites import Site
 
@@ -25,7 +25,7 @@ TOOL_EMBEDDER = "e5-small-en"
 FileRole = Literal[ModelRole, "embedder", "judge", "tool_embedder"]
 
 
-def address(state: AppState, site: Site, role: FileRole, artifact: Artifact) -> str:
+def model_url(state: AppState, site: Site, role: FileRole, artifact: Artifact) -> str:
     return f"{state.cdn}/models/{site.name}/{role}/{artifact.id}"
 
 
@@ -33,14 +33,15 @@ def offered_writer(state: AppState, site: Site, role: ModelRole) -> Writer | Non
     """The site's writer, once it has been prepared."""
     if (name := state.model_for(site, role)) == NO_WRITER:
         return None
-    # Its folder may have gone. The log says so, and the rest of the site must go on working.
+    # The model's folder may have been deleted. That is logged elsewhere, and must not fail the
+    # site.
     with suppress(TabsideError):
-        return describe_builds(name, lambda artifact: address(state, site, role, artifact))
+        return describe_builds(name, lambda artifact: model_url(state, site, role, artifact))
     return None
 
 
 def browser_writer(state: AppState, site: Site) -> Writer | None:
-    """Not on a site that wants no model, nor where another is being tried out."""
+    """The browser's built-in model, unless writers are off or this is an evaluation."""
     if site.settings.writer == NO_WRITER or not state.for_visitors:
         return None
     return describe_builds(BROWSER_WRITER, lambda _: "")
@@ -61,13 +62,14 @@ def _offered(state: AppState, site: Site, role: FileRole) -> list[Artifact | Non
 
 @router.api_route("/models/{site}/{role}/{version}/{name}", methods=["GET", "HEAD"])
 def model_file(
-    site: str, role: FileRole, version: str, name: str, request: Request, state: State
+    site: str, role: FileRole, version: str, name: str, request: Request, state: StateDep
 ) -> FileResponse:
-    found = state.store.sites.get(site)
-    # A CDN asks for all visitors from a few addresses, and might keep a refusal.
+    stored_site = state.store.sites.get(site)
+    # Skip the checks behind a CDN: its few addresses would hit the rate limit, and it may cache
+    # errors.
     if not state.cdn:
-        admit(request, state, found)
-    artifact = next((a for a in _offered(state, found, role) if a and a.id == version), None)
+        check_access(request, state, stored_site)
+    artifact = next((a for a in _offered(state, stored_site, role) if a and a.id == version), None)
     if not artifact or name not in (f.name for f in artifact.files):
         raise HTTPException(404, "The site does not offer this model")
     response = FileResponse(

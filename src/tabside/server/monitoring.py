@@ -20,7 +20,7 @@ from prometheus_client import (
 )
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tabside.routing.state import State
+from tabside.routing.state import StateDep
 
 router = APIRouter(include_in_schema=False)
 
@@ -61,13 +61,13 @@ class MonitoringMiddleware:
 
 
 @router.get("/metrics")
-def metrics(request: Request, state: State) -> Response:
+def metrics(request: Request, state: StateDep) -> Response:
     token = os.environ.get("TABSIDE_METRICS_TOKEN")
     sent = request.headers.get("authorization", "").encode()
     if not (token and compare_digest(sent, f"Bearer {token}".encode())):
         raise HTTPException(403, "Set TABSIDE_METRICS_TOKEN, and send it as a bearer token")
     store = state.store
-    # Or a deleted site would stay.
+    # Clear the old labels, so that deleted sites disappear from the metrics.
     _pending.clear()
     _failed.clear()
     for site in store.sites.all():

@@ -1,4 +1,4 @@
-"""Pages for people: one to try the widget on, and a folder's own, for quotes to link to."""
+"""Serves the front page for trying the widget, and the indexed files that quotes link to."""
 
 import mimetypes
 from pathlib import Path
@@ -14,7 +14,7 @@ from tabside.content.extract.page import UnreadableError
 from tabside.content.sources.project import MARKDOWN, Project
 from tabside.routing import preview
 from tabside.routing.access import check_origin
-from tabside.routing.state import State
+from tabside.routing.state import StateDep
 from tabside.server import folder_files
 from tabside.store.sites import ContentSource, Site
 from tabside.store.store import Store
@@ -24,17 +24,17 @@ templates = Jinja2Templates(Path(__file__).parent / "templates")
 
 
 @router.get("/")
-def front_page(request: Request, state: State, site: str | None = None) -> Response:
+def front_page(request: Request, state: StateDep, site: str | None = None) -> Response:
     store = state.store
-    found = store.sites.get(site or state.site)
-    homes = [home for source in store.sites.sources(found) if (home := _home(store, source))]
-    languages = store.pages.languages(found)
+    stored_site = store.sites.get(site or state.site)
+    homes = [home for source in store.sites.sources(stored_site) if (home := _home(store, source))]
+    languages = store.pages.languages(stored_site)
     context = {
-        "site": found,
+        "site": stored_site,
         "pages": languages.total(),
         "languages": [lang for lang, _ in languages.most_common()],
         "home": next(iter(homes), None),
-        "others": [other.name for other in store.sites.all() if other != found],
+        "others": [other.name for other in store.sites.all() if other != stored_site],
     }
     return templates.TemplateResponse(request, "front.html", context)
 
@@ -54,7 +54,7 @@ def _home(store: Store, source: ContentSource) -> str | None:
 
 
 @router.get("/pages/{source_id}/{path:path}")
-def folder_page(source_id: int, path: str, request: Request, state: State) -> Response:
+def folder_page(source_id: int, path: str, request: Request, state: StateDep) -> Response:
     store = state.store
     sources = {s.id: (site, s) for site in store.sites.all() for s in store.sites.sources(site)}
     site, source = sources.get(source_id, (None, None))
@@ -70,7 +70,7 @@ def folder_page(source_id: int, path: str, request: Request, state: State) -> Re
         raise HTTPException(404, "Not Found")
     if not file.is_file() or not file.resolve().is_relative_to(source.location):
         raise HTTPException(404, "Not Found")
-    headers = folder_files.policy(request)
+    headers = folder_files.csp_headers(request)
     if file.suffix.lower() in MARKDOWN:
         try:
             file_context = Project.around(Path(source.location)).file_context(file)
@@ -85,14 +85,14 @@ def folder_page(source_id: int, path: str, request: Request, state: State) -> Re
         # No charset is stated, so that the page's own declaration counts.
         return HTMLResponse(content, headers=headers | {"Content-Type": "text/html"})
     kind = mimetypes.guess_type(file.name)[0] or "text/plain"
-    # A browser's PDF viewer does not start under the policy, and gives a file no script here.
+    # PDFs get no CSP, since it stops the browser's viewer. A PDF cannot run scripts on this origin.
     return FileResponse(file, media_type=kind, headers={} if kind == "application/pdf" else headers)
 
 
 def _stored_page(
     request: Request, store: Store, site: Site, source: ContentSource, path: str
 ) -> Response:
-    """A page as it was read, so that no script of an upload runs."""
+    """Renders the extracted text, not the file, so that an uploaded file's scripts never run."""
     if path.lower().endswith(".pdf") and (content := store.uploads.content(source, path)):
         return Response(content, media_type="application/pdf")
     if not (document := store.pages.published(site, source, path)):

@@ -10,44 +10,44 @@ from tabside.answers.gaps import record_gap
 from tabside.answers.messages import Language, QuestionText
 from tabside.answers.reference import excerpt
 from tabside.content.sources.reference import LinkRefusedError
-from tabside.routing.access import HOUR, MINUTE, AdmittedSite, limit_rate, wait_for
-from tabside.routing.state import AppState, State
-from tabside.store.counters import Event
+from tabside.routing.access import HOUR, MINUTE, AllowedSite, count_hit, limit_rate
+from tabside.routing.state import AppState, StateDep
+from tabside.store.counters import CounterName
 from tabside.store.limits import Rate
 from tabside.store.sites import Site
 
 router = APIRouter(prefix="/api/v1/sites/{site}")
 
-_REFERENCES = Rate(10, MINUTE)
-_GAPS = Rate(60, HOUR)
+_REFERENCE_RATE = Rate(10, MINUTE)
+_GAP_RATE = Rate(60, HOUR)
 
 
 class VisitorEvent(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    event: Event | None = None
+    event: CounterName | None = None
     unanswered: QuestionText | None = None
     lang: Language = None
 
 
-def record(request: Request, state: AppState, site: Site, event: VisitorEvent) -> None:
+def record_event(request: Request, state: AppState, site: Site, event: VisitorEvent) -> None:
     if not state.for_visitors:
         return
     if event.event:
         state.store.counters.add(site, today(), event.event)
     # One visitor must not be able to push out everyone else's questions.
-    if event.unanswered and site.settings.gaps and not wait_for(request, state, _GAPS, "gaps"):
+    if event.unanswered and site.settings.gaps and not count_hit(request, state, _GAP_RATE, "gaps"):
         record_gap(state.context_of(site), event.unanswered, event.lang or "en")
 
 
 @router.post("/events")
-def events(event: VisitorEvent, found: AdmittedSite, request: Request, state: State) -> None:
-    record(request, state, found, event)
+def events(event: VisitorEvent, site: AllowedSite, request: Request, state: StateDep) -> None:
+    record_event(request, state, site, event)
 
 
 @router.get("/forms")
-def forms(found: AdmittedSite, state: State) -> list[FormOffer]:
-    return [describe_form(each) for each in state.store.forms.authorised(found)]
+def forms(site: AllowedSite, state: StateDep) -> list[FormOffer]:
+    return [describe_form(each) for each in state.store.forms.authorised(site)]
 
 
 class ReferenceRequest(BaseModel):
@@ -64,14 +64,14 @@ class ReferenceReply(BaseModel):
 
 @router.post("/reference")
 async def reference(
-    asked: ReferenceRequest, found: AdmittedSite, request: Request, state: State
+    body: ReferenceRequest, site: AllowedSite, request: Request, state: StateDep
 ) -> ReferenceReply:
-    if not found.settings.reads_references:
+    if not site.settings.reads_references:
         raise HTTPException(404, "This site does not read outside pages")
-    await run_in_threadpool(limit_rate, request, state, _REFERENCES, "links")
+    await run_in_threadpool(limit_rate, request, state, _REFERENCE_RATE, "links")
     try:
-        url, page = await state.references.read(asked.url)
+        url, page = await state.references.read(body.url)
     except LinkRefusedError as error:
         raise HTTPException(422, str(error)) from None
-    text = await run_in_threadpool(excerpt, page.sections, asked.question, asked.lang or "en")
+    text = await run_in_threadpool(excerpt, page.sections, body.question, body.lang or "en")
     return ReferenceReply(url=url, title=page.title[:200], text=text)

@@ -5,7 +5,7 @@ import asyncio
 import h11
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-PATIENCE_SECONDS = 20.0
+READ_TIMEOUT_SECONDS = 20.0
 
 
 class ReadTimeoutProtocol(H11Protocol):
@@ -15,11 +15,11 @@ class ReadTimeoutProtocol(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._watch()
+        self._update_timer()
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
-        self._watch()
+        self._update_timer()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_timer()
@@ -27,20 +27,20 @@ class ReadTimeoutProtocol(H11Protocol):
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
-        self._watch()
+        self._update_timer()
 
-    def _watch(self) -> None:
+    def _update_timer(self) -> None:
         state = self.conn.their_state
         if state is not h11.IDLE:
             self._stop_timer()
         if state in (h11.IDLE, h11.SEND_BODY) and not self._timer:
-            self._timer = self.loop.call_later(PATIENCE_SECONDS, self._give_up)
+            self._timer = self.loop.call_later(READ_TIMEOUT_SECONDS, self._on_timeout)
 
-    def _give_up(self) -> None:
+    def _on_timeout(self) -> None:
         self._timer = None
         if self.flow.read_paused:
-            # It is the server that is behind.
-            self._watch()
+            # The server has paused reading, so the delay is not the client's.
+            self._update_timer()
         else:
             self.transport.close()
 

@@ -13,8 +13,8 @@ from fastapi.staticfiles import StaticFiles
 
 from tabside.bundle import STATIC
 from tabside.routing.access import LOOPBACK_ORIGINS
-from tabside.routing.headers import IMMUTABLE, POLICY
-from tabside.routing.state import State
+from tabside.routing.headers import BASE_CSP, IMMUTABLE
+from tabside.routing.state import StateDep
 
 router = APIRouter(include_in_schema=False)
 
@@ -27,20 +27,20 @@ _EMBEDDABLE = {"Vary": "Accept-Encoding", "Cross-Origin-Resource-Policy": "cross
 _IMPORTABLE = _EMBEDDABLE | {
     "Access-Control-Allow-Origin": "*",
     "Cross-Origin-Embedder-Policy": "require-corp",
-    "Content-Security-Policy": POLICY,
+    "Content-Security-Policy": BASE_CSP,
 }
 
 
 @router.get("/tabside.js")
-def loader(request: Request, state: State, site: str = "default") -> Response:
+def loader(request: Request, state: StateDep, site: str = "default") -> Response:
     """The script includes the site's appearance, so that it draws the button without a request."""
-    looks = {
+    appearance = {
         each.name: each.settings.model_dump(include=_APPEARANCE, exclude_defaults=True)
         for each in state.store.sites.all()
         if each.name == site
     }
     script = (STATIC / "tabside.js").read_bytes()
-    body = b"{const LOOKS=%b;%b}" % (json.dumps(looks).encode(), script)
+    body = b"{const LOOKS=%b;%b}" % (json.dumps(appearance).encode(), script)
     headers = _EMBEDDABLE | {"Cache-Control": "public, max-age=600"}
     if _accepts_gzip(request):
         body, headers["Content-Encoding"] = gzip.compress(body), "gzip"
@@ -48,11 +48,11 @@ def loader(request: Request, state: State, site: str = "default") -> Response:
 
 
 @router.get("/panel")
-def panel(state: State, site: str = "default") -> Response:
+def panel(state: StateDep, site: str = "default") -> Response:
     origins = state.store.sites.origins(state.store.sites.get(site))
     ancestors = " ".join(["'self'", *LOOPBACK_ORIGINS, *origins])
     headers = _EMBEDDABLE | {
-        "Content-Security-Policy": f"{POLICY}; frame-ancestors {ancestors}",
+        "Content-Security-Policy": f"{BASE_CSP}; frame-ancestors {ancestors}",
         "Cache-Control": "no-cache",
     }
     return FileResponse(STATIC / "panel.html", headers=headers)

@@ -15,7 +15,7 @@ from tabside.store.database import Repository, retried
 from tabside.store.schema import accounts, grants, sessions
 from tabside.store.sites import Site
 
-SHORTEST_PASSWORD = 10
+MIN_PASSWORD_LENGTH = 10
 _hasher = PasswordHasher()
 
 
@@ -30,7 +30,7 @@ class Account:
         return self.owner or site.id in self.site_ids
 
 
-def plain_name(name: str) -> str:
+def normalise_name(name: str) -> str:
     return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
@@ -42,7 +42,7 @@ class Accounts(Repository):
         return next(iter(self._read(accounts.c.id == number)), None)
 
     def get(self, name: str) -> Account:
-        if not (found := self._read(accounts.c.name == plain_name(name))):
+        if not (found := self._read(accounts.c.name == normalise_name(name))):
             raise TabsideError(f"There is no account {name!r}")
         return found[0]
 
@@ -51,7 +51,7 @@ class Accounts(Repository):
         self, name: str, password: str, sites: Collection[Site] | None, first: bool = False
     ) -> Account:
         """Without `sites` it is an owner. With `first`, there must be no other yet."""
-        name = plain_name(name)
+        name = normalise_name(name)
         if not (0 < len(name) <= 120 and name.isprintable()):
             raise TabsideError("A name needs from 1 to 120 characters")
         values = {"name": name, "password": _hashed(password), "owner": sites is None}
@@ -67,7 +67,7 @@ class Accounts(Repository):
 
     @retried
     def grant(self, account: Account, sites: Collection[Site]) -> None:
-        """These sites, and no others."""
+        """Replaces the account's sites with these."""
         with self._database.writing() as db:
             db.execute(delete(grants).filter_by(account_id=account.id))
             for site in sites:
@@ -92,11 +92,11 @@ class Accounts(Repository):
     @retried
     def verify(self, name: str, password: str) -> Account | None:
         with self._database.reading() as db:
-            row = db.execute(select(accounts).filter_by(name=plain_name(name))).first()
+            row = db.execute(select(accounts).filter_by(name=normalise_name(name))).first()
         with suppress(VerificationError):
-            # An unknown name takes as long as a known one.
+            # Verify a hash even for an unknown name, so that timing does not reveal which exist.
             _hasher.verify(
-                row.password if row else _decoy(), unicodedata.normalize("NFKC", password)
+                row.password if row else _dummy_hash(), unicodedata.normalize("NFKC", password)
             )
             return self.by_id(row.id) if row else None
         return None
@@ -113,11 +113,11 @@ class Accounts(Repository):
 
 
 def _hashed(password: str) -> str:
-    if len(password) < SHORTEST_PASSWORD:
-        raise TabsideError(f"A password needs at least {SHORTEST_PASSWORD} characters")
+    if len(password) < MIN_PASSWORD_LENGTH:
+        raise TabsideError(f"A password needs at least {MIN_PASSWORD_LENGTH} characters")
     return _hasher.hash(unicodedata.normalize("NFKC", password))
 
 
 @cache
-def _decoy() -> str:
+def _dummy_hash() -> str:
     return _hasher.hash("")

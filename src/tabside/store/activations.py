@@ -25,10 +25,10 @@ class Activation(BaseModel, frozen=True):
     tested: Fingerprint
     questions: tuple[TestedQuestion, ...]
     keep: bool
-    """Whether it outlasts a change of content that loses none of the questions' answers."""
+    """Whether it stays live after a content change, as long as no tested answer is lost."""
     time: int
     withdrawn: str = ""
-    """Why it no longer holds."""
+    """Why it was withdrawn, or empty while it is live."""
 
 
 class Activations(Repository):

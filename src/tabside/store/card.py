@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from tabside.settings import language_tag
 from tabside.text.document import Block, Document, Section
 
-MOST_WORDINGS = 10
+MAX_WORDINGS = 10
 _BULLET = re.compile(r"[-*•]\s+")
 Wording = Annotated[str, Field(min_length=1, max_length=300)]
 
@@ -20,7 +20,7 @@ class Card(BaseModel):
     answer: str = Field(max_length=10_000)
     lang: str
     published: bool = False
-    also: tuple[Wording, ...] = Field((), max_length=MOST_WORDINGS)
+    also: tuple[Wording, ...] = Field((), max_length=MAX_WORDINGS)
     """Other ways in which visitors ask it."""
     link: str = Field("", max_length=2000)
     """The page to show as its source."""
@@ -28,7 +28,7 @@ class Card(BaseModel):
     _lang = field_validator("lang")(language_tag)
 
     def document(self, url: str) -> Document:
-        """Each wording heads the answer once, as in an FAQ."""
+        """The card as a page, with one section for each wording, all holding the same answer."""
         blocks = tuple(map(_block, re.split(r"\n{2,}", self.answer)))
         sections = (Section((wording,), "", blocks) for wording in (self.question, *self.also))
         return Document(url, self.question, self.lang, tuple(sections))

@@ -10,7 +10,7 @@ from tabside.store.copies import Copy, write_copy
 from tabside.store.database import Repository, retried
 from tabside.store.indexes import mark_text_changed
 from tabside.store.pages import write_page
-from tabside.store.sites import CARDS, Site, own_source
+from tabside.store.sites import CARDS, Site, ensure_builtin_source
 
 
 class Cards(Repository):
@@ -22,24 +22,24 @@ class Cards(Repository):
 
     @retried
     def write(
-        self, site: Site, changes: Iterable[tuple[int | None, Card | None]], doing: str
+        self, site: Site, changes: Iterable[tuple[int | None, Card | None]], description: str
     ) -> bool:
-        """All or none, with a copy of what they replace. Returns whether any page changed."""
+        """Applies the changes atomically and saves a copy. Returns whether any page changed."""
         earlier: dict[int, Card | None] = {}
         written = []
         with self._database.writing() as db:
-            source = own_source(db, site, CARDS)
-            for wanted, card in changes:
-                key = {"site_id": site.id, "id": wanted}
+            source = ensure_builtin_source(db, site, CARDS)
+            for card_id, card in changes:
+                key = {"site_id": site.id, "id": card_id}
                 stored = db.scalar(select(schema.cards.c.card).filter_by(**key))
                 db.execute(delete(schema.cards).filter_by(**key))
                 # Its old text goes at once, even if the new must wait to be indexed.
-                db.execute(delete(schema.pages).filter_by(source_id=source, path=str(wanted)))
-                number = _add(db, key, source, card) if card else wanted
+                db.execute(delete(schema.pages).filter_by(source_id=source, path=str(card_id)))
+                number = _add(db, key, source, card) if card else card_id
                 written.append(card)
                 if number:
                     earlier[number] = stored and Card.model_validate(stored)
-            write_copy(db, site, Copy(before=doing, cards=earlier))
+            write_copy(db, site, Copy(before=description, cards=earlier))
             published = any(card and card.published for card in [*earlier.values(), *written])
             if published:
                 mark_text_changed(db, site.id)

@@ -9,7 +9,7 @@ MARIADB_DIMENSIONS = 1024
 
 
 def padded(vector: bytes) -> bytes:
-    """Zeros change no cosine."""
+    """Pads a vector to MariaDB's fixed width. Zeros do not affect cosine similarity."""
     return vector.ljust(4 * MARIADB_DIMENSIONS, b"\0")
 
 

@@ -1,4 +1,4 @@
-"""Settings and cards as they were before a change, to go back to."""
+"""A site's history: copies of its settings and cards from before each change."""
 
 import time
 from typing import Any
@@ -11,13 +11,13 @@ from tabside.store.database import Repository, retried
 from tabside.store.schema import copies
 from tabside.store.sites import Site
 
-MOST_COPIES = 100
+MAX_COPIES = 100
 
 
 class Copy(BaseModel, frozen=True):
     made: int = Field(default_factory=lambda: int(time.time()))
     before: str
-    """The change that it was made for."""
+    """Describes the change that followed, such as "importing cards"."""
     settings: dict[str, Any] = {}
     cards: dict[int, Card | None] = {}
     """None for a card that did not exist yet."""
@@ -40,5 +40,5 @@ class Copies(Repository):
 def write_copy(db: Connection, site: Site, copy: Copy) -> None:
     db.execute(insert(copies).values(site_id=site.id, copy=copy.model_dump(mode="json")))
     newest_first = select(copies.c.id).filter_by(site_id=site.id).order_by(copies.c.id.desc())
-    surplus = db.scalars(newest_first.offset(MOST_COPIES)).all()
+    surplus = db.scalars(newest_first.offset(MAX_COPIES)).all()
     db.execute(delete(copies).where(copies.c.id.in_(surplus)))

@@ -1,4 +1,4 @@
-"""How often each thing happened on a site, by day."""
+"""Daily counts of a site's answers, refusals and ratings."""
 
 from collections import Counter, defaultdict
 from datetime import date
@@ -11,16 +11,16 @@ from tabside.store.schema import counters
 from tabside.store.sites import Site
 
 # The server does not learn how a `private` question ended.
-Event = Literal["quote", "device", "cloud", "not_found", "private", "up", "down"]
+CounterName = Literal["quote", "device", "cloud", "not_found", "private", "up", "down"]
 
 
 class Counters(Repository):
     @retried
-    def add(self, site: Site, day: date, event: Event) -> None:
+    def add(self, site: Site, day: date, event: CounterName) -> None:
         key = {"site_id": site.id, "day": day, "name": event}
-        again = update(counters).filter_by(**key).values(total=counters.c.total + 1)
+        increment = update(counters).filter_by(**key).values(total=counters.c.total + 1)
         with self._database.writing() as db:
-            if not db.execute(again).rowcount:
+            if not db.execute(increment).rowcount:
                 db.execute(insert(counters).values(key | {"total": 1}))
 
     @retried

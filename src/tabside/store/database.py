@@ -57,7 +57,7 @@ class Database(ABC):
 
     @abstractmethod
     def sole_indexer(self, site_id: int, name: str) -> AbstractContextManager[None]:
-        """Keep other processes from indexing a site. The claim does not outlive this one."""
+        """Locks a site against other indexers. The lock ends if this process dies."""
 
     def close(self) -> None:
         self._engine.dispose()
@@ -68,7 +68,7 @@ class Database(ABC):
     @abstractmethod
     def _begin_writing(self, connection: Connection) -> None: ...
 
-    def _passes(self, error: DBAPIError, committing: bool) -> bool:
+    def _is_retryable(self, error: DBAPIError, committing: bool) -> bool:
         return False
 
     @contextmanager
@@ -82,7 +82,7 @@ class Database(ABC):
         except IntegrityError:
             raise
         except DBAPIError as error:
-            kind = RetryableError if self._passes(error, committing) else StoreError
+            kind = RetryableError if self._is_retryable(error, committing) else StoreError
             cause = (error.orig.args if error.orig else ("",))[-1]
             raise kind(f"Cannot use the database {self.name}: {cause}") from None
 

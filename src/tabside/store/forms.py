@@ -16,7 +16,7 @@ _page, _source, _form = schema.pages.c, schema.sources.c, schema.forms.c
 
 
 @dataclass(frozen=True, slots=True)
-class FoundForm:
+class PageForm:
     form: Form
     page_id: int
     url: str
@@ -28,48 +28,48 @@ class FoundForm:
 
     @property
     def key(self) -> str:
-        """Names it as the owner saw it: with other fields it would be another."""
+        """Identifies the form by its page and fields, so a changed form has a new key."""
         return f"{self.page_id}-{self.form.hash[:8]}"
 
 
-def _standing(found: FoundForm) -> tuple[bool, bool]:
-    return bool(found.id), found.published
+def _preference(page_form: PageForm) -> tuple[bool, bool]:
+    return bool(page_form.id), page_form.published
 
 
 class Forms(Repository):
-    def found(self, site: Site) -> list[FoundForm]:
+    def found(self, site: Site) -> list[PageForm]:
         """Each distinct form once, although a footer may repeat it on every page."""
-        distinct: dict[tuple[str, str], FoundForm] = {}
+        distinct: dict[tuple[str, str], PageForm] = {}
         for each in self._read(_source.site_id == site.id):
             key = each.form.hash, each.lang
-            if key not in distinct or _standing(each) > _standing(distinct[key]):
+            if key not in distinct or _preference(each) > _preference(distinct[key]):
                 distinct[key] = each
         return list(distinct.values())
 
-    def authorised(self, site: Site) -> list[FoundForm]:
+    def authorised(self, site: Site) -> list[PageForm]:
         """Those that visitors may be offered."""
-        found = self._read((_source.site_id == site.id) & _page.id.in_(select(_form.page_id)))
-        return [each for each in found if each.id and each.published]
+        page_forms = self._read((_source.site_id == site.id) & _page.id.in_(select(_form.page_id)))
+        return [each for each in page_forms if each.id and each.published]
 
-    def on_page(self, page_id: int) -> list[FoundForm]:
+    def on_page(self, page_id: int) -> list[PageForm]:
         return [each for each in self._read(_page.id == page_id) if each.id]
 
     @retried
-    def authorise(self, site: Site, found: FoundForm, purpose: str) -> None:
+    def authorise(self, site: Site, page_form: PageForm, purpose: str) -> None:
         with self._database.writing() as db:
-            key = {"page_id": found.page_id, "hash": found.form.hash}
+            key = {"page_id": page_form.page_id, "hash": page_form.form.hash}
             db.execute(delete(schema.forms).filter_by(**key))
             db.execute(insert(schema.forms).values(key | {"purpose": purpose}))
             mark_text_changed(db, site.id)
 
     @retried
-    def revoke(self, site: Site, found: FoundForm) -> None:
+    def revoke(self, site: Site, page_form: PageForm) -> None:
         with self._database.writing() as db:
-            db.execute(delete(schema.forms).filter_by(id=found.id))
+            db.execute(delete(schema.forms).filter_by(id=page_form.id))
             mark_text_changed(db, site.id)
 
     @retried
-    def _read(self, where: ColumnElement[bool]) -> list[FoundForm]:
+    def _read(self, where: ColumnElement[bool]) -> list[PageForm]:
         place = (_page.path, _page.link, _page.source_id, _source.location, _source.base_url)
         query = (
             select(_page.id, _page.forms, _page.lang, _page.published, *place)
@@ -86,7 +86,7 @@ class Forms(Repository):
             )
             allowed = {(row.page_id, row.hash): (row.id, row.purpose) for row in rows}
         return [
-            FoundForm(
+            PageForm(
                 form,
                 page.id,
                 page_url(page),
@@ -100,6 +100,6 @@ class Forms(Repository):
 
 
 def revoke_changed(db: Connection, page_id: int, forms: tuple[Form, ...]) -> bool:
-    """The owner authorised a form as it was. Returns whether any has changed or gone."""
+    """Revokes the page's authorised forms that have changed or gone. Returns whether any had."""
     changed = (_form.page_id == page_id) & _form.hash.not_in([form.hash for form in forms])
     return bool(db.execute(delete(schema.forms).where(changed)).rowcount)

@@ -14,8 +14,8 @@ from tabside.store.sites import Site
 from tabside.store.vectors import Vector
 from tabside.text.terms import words
 
-KEPT_FOR = timedelta(days=90)
-MOST_GAPS = 5000
+RETENTION = timedelta(days=90)
+MAX_GAPS = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,20 +35,20 @@ class Gaps(Repository):
     def add(self, site: Site, question: str, lang: str, day: date) -> None:
         wording = hashlib.sha256(" ".join(words(question)).encode()).hexdigest()
         key = {"site_id": site.id, "hash": wording}
-        again = update(gaps).filter_by(**key).values(times=gaps.c.times + 1, day=day)
+        increment = update(gaps).filter_by(**key).values(times=gaps.c.times + 1, day=day)
         new = {"question": question, "lang": lang, "times": 1, "weights": "", "vector": b""}
         newest_first = select(gaps.c.id).filter_by(site_id=site.id)
         newest_first = newest_first.order_by(gaps.c.day.desc(), gaps.c.id.desc())
         with self._database.writing() as db:
-            if not db.execute(again).rowcount:
+            if not db.execute(increment).rowcount:
                 db.execute(insert(gaps).values(key | new | {"day": day}))
-                surplus = db.scalars(newest_first.offset(MOST_GAPS)).all()
+                surplus = db.scalars(newest_first.offset(MAX_GAPS)).all()
                 db.execute(delete(gaps).where(gaps.c.id.in_(surplus)))
 
     @retried
     def all(self, site: Site, today: date) -> list[Gap]:
         """The most asked first."""
-        query = select(gaps).filter_by(site_id=site.id).where(gaps.c.day >= today - KEPT_FOR)
+        query = select(gaps).filter_by(site_id=site.id).where(gaps.c.day >= today - RETENTION)
         with self._database.reading() as db:
             rows = db.execute(query.order_by(gaps.c.times.desc(), gaps.c.day.desc(), gaps.c.id))
             return [
@@ -85,4 +85,4 @@ class Gaps(Repository):
     @retried
     def expire(self, today: date) -> None:
         with self._database.writing() as db:
-            db.execute(delete(gaps).where(gaps.c.day < today - KEPT_FOR))
+            db.execute(delete(gaps).where(gaps.c.day < today - RETENTION))

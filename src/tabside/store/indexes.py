@@ -11,7 +11,7 @@ from tabside.store.database import Database, Repository, retried
 
 
 class StaleBatchError(TabsideError):
-    """What was to be written is for text or an index that has been replaced meanwhile."""
+    """The page or the index was replaced while this write was being prepared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ def check_dimensions(database: Database, profile: str, dimensions: int) -> None:
 
 
 def mark_text_changed(db: Connection, site_id: int, index_id: int | None = None) -> None:
-    """In all the site's indexes, or in one."""
+    """Bumps the text revision of one index, or all of a site's, so that servers reload them."""
     key = {"id": index_id} if index_id else {"site_id": site_id}
     revision = schema.indexes.c.text_revision
     db.execute(update(schema.indexes).filter_by(**key).values(text_revision=revision + 1))

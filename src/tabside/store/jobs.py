@@ -42,16 +42,16 @@ class Jobs(Repository):
     def request(self, site: Site, sync: bool, embedding: str | None = None) -> None:
         """Requests that arrive before the job starts are served by one run."""
         with self._database.writing() as db:
-            number = _asked(db, site) + 1
+            number = _last_request_number(db, site) + 1
             values = {"asked": number, "sync": sync and number, "embedding": embedding}
             wanted = {name: value for name, value in values.items() if value}
             db.execute(update(jobs).filter_by(site_id=site.id).values(wanted))
 
     @retried
     def note_sync(self, site: Site) -> None:
-        """For a sync that was no job, so that the schedule counts from it."""
+        """Records a sync that ran outside a job, so that the schedule counts from it."""
         with self._database.writing() as db:
-            _asked(db, site)
+            _last_request_number(db, site)
             db.execute(update(jobs).filter_by(site_id=site.id).values(synced=int(time.time())))
 
     @retried
@@ -70,7 +70,7 @@ class Jobs(Repository):
             db.execute(row.filter_by(embedding=job.embedding).values(embedding=None))
 
 
-def _asked(db: Connection, site: Site) -> int:
+def _last_request_number(db: Connection, site: Site) -> int:
     """The number of the last request. The site's row is made if need be."""
     asked: int | None = db.scalar(select(jobs.c.asked).filter_by(site_id=site.id))
     if asked is None:

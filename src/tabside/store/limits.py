@@ -20,10 +20,10 @@ class Rate(NamedTuple):
 class Limits(Repository):
     @retried
     def hit(self, rate: Rate, *who: str) -> int:
-        """Count one. Returns 0, or if that is too many, the seconds until there is room."""
+        """Counts a hit. Returns 0, or the seconds until the window ends if the limit is reached."""
         key, now = self._hash(rate, who), int(time.time())
         window = select(limits).filter_by(hash=key).where(limits.c.expires > now)
-        # A flood costs no writes.
+        # Check in a read transaction first, so that a flood of requests causes no writes.
         with self._database.reading() as db:
             if (row := db.execute(window).first()) and row.hits >= rate.amount:
                 return int(row.expires - now)

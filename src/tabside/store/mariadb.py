@@ -25,7 +25,7 @@ from tabside.store.database import (
 )
 from tabside.store.schema import claims, metadata, turns
 
-LEAST_VERSION = (11, 8)
+MIN_VERSION = (11, 8)
 LEASE_SECONDS = 10
 _RENEW_SECONDS = 1
 # A deadlock is also how Galera refuses the later of two nodes' writes.
@@ -98,35 +98,36 @@ class MariaDb(Database):
         pass
 
     def _begin_writing(self, connection: Connection) -> None:
-        # Every writer changes this row: they queue for it on one node, and clash over it on two.
+        # Every writer updates this row, which serialises writes: they queue on one node, and
+        # conflict across two.
         connection.execute(update(turns).values(number=turns.c.number + 1))
-        if (mine := _claim.get()) and not connection.scalar(select(claims).filter_by(**mine)):
+        if (lease := _claim.get()) and not connection.scalar(select(claims).filter_by(**lease)):
             raise IndexingInProgressError("Another process has taken over the indexing")
 
-    def _passes(self, error: DBAPIError, committing: bool) -> bool:
+    def _is_retryable(self, error: DBAPIError, committing: bool) -> bool:
         code = error.orig.args[0] if error.orig and error.orig.args else None
         if not self._started:
             return code in _ROLLED_BACK | _ALREADY_THERE
-        # If the node went during the commit, no one knows whether it happened.
+        # If the node failed during the commit, the write may have happened, so it is not retried.
         return code in _ROLLED_BACK or (
             not committing and (code in _NODE_GONE or error.connection_invalidated)
         )
 
     @contextmanager
     def sole_indexer(self, site_id: int, name: str) -> Iterator[None]:
-        """A lease, since a cluster has no lock that ends with a process. Every write checks it."""
-        mine = {"site_id": site_id, "holder": f"{os.getpid()}-{token_hex(8)}"}
-        # A lease that is not being renewed is a dead process's, and is waited out.
-        first = theirs = self._take(mine)
-        while theirs:
-            if theirs != first:
+        """Uses a lease, since Galera has no lock that ends with a process. Writes check it."""
+        lease = {"site_id": site_id, "holder": f"{os.getpid()}-{token_hex(8)}"}
+        # If the expiry does not move, the holder has died, so wait for its lease to end.
+        first = other_expiry = self._take_lease(lease)
+        while other_expiry:
+            if other_expiry != first:
                 raise IndexingInProgressError(f"Another process is indexing the site {name!r}")
             time.sleep(0.2)
-            theirs = self._take(mine)
+            other_expiry = self._take_lease(lease)
         done = threading.Event()
-        renewer = threading.Thread(target=self._renew, args=(mine, done), daemon=True)
+        renewer = threading.Thread(target=self._renew, args=(lease, done), daemon=True)
         renewer.start()
-        token = _claim.set(mine)
+        token = _claim.set(lease)
         try:
             yield
         finally:
@@ -134,29 +135,31 @@ class MariaDb(Database):
             done.set()
             renewer.join()
             with suppress(StoreError):
-                self._change(delete(claims).filter_by(**mine))
+                self._execute(delete(claims).filter_by(**lease))
 
     @retried
-    def _take(self, mine: dict[str, Any]) -> int | None:
+    def _take_lease(self, lease: dict[str, Any]) -> int | None:
         """None if the lease is now ours, or else when the other's ends."""
-        held = select(claims.c.expires).filter_by(site_id=mine["site_id"])
+        held = select(claims.c.expires).filter_by(site_id=lease["site_id"])
         with self.writing() as db:
             if expires := db.scalar(held.where(claims.c.expires > func.unix_timestamp())):
                 return int(expires)
-            db.execute(delete(claims).filter_by(site_id=mine["site_id"]))
-            db.execute(insert(claims).values(**mine, expires=func.unix_timestamp() + LEASE_SECONDS))
+            db.execute(delete(claims).filter_by(site_id=lease["site_id"]))
+            db.execute(
+                insert(claims).values(**lease, expires=func.unix_timestamp() + LEASE_SECONDS)
+            )
         return None
 
-    def _renew(self, mine: dict[str, Any], done: threading.Event) -> None:
+    def _renew(self, lease: dict[str, Any], done: threading.Event) -> None:
         renewal = (
-            update(claims).filter_by(**mine).values(expires=func.unix_timestamp() + LEASE_SECONDS)
+            update(claims).filter_by(**lease).values(expires=func.unix_timestamp() + LEASE_SECONDS)
         )
         while not done.wait(_RENEW_SECONDS):
             with suppress(StoreError):
-                self._change(renewal)
+                self._execute(renewal)
 
     @retried
-    def _change(self, statement: Any) -> None:
+    def _execute(self, statement: Any) -> None:
         with self.writing() as db:
             db.execute(statement)
 
@@ -169,5 +172,5 @@ def _node(address: str) -> tuple[str, int]:
 
 def _check_version(version: str) -> None:
     number = tuple(map(int, re.findall(r"\d+", version)[:2]))
-    if "MariaDB" not in version or number < LEAST_VERSION:
+    if "MariaDB" not in version or number < MIN_VERSION:
         raise StoreError(f"The database server is {version}. Vectors need MariaDB 11.8 or later")

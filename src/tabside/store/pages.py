@@ -139,13 +139,13 @@ class Pages(Repository):
         return self._count(site, _page.source_id)
 
     def find(
-        self, site: Site, text: str = "", skip: int = 0, most: int | None = None
+        self, site: Site, text: str = "", skip: int = 0, limit: int | None = None
     ) -> list[PageEntry]:
         """Pages other than cards, whose title or path holds `text`."""
         holds = _page.title.icontains(text, autoescape=True) | _page.path.icontains(
             text, autoescape=True
         )
-        return self._entries(site, _source.location != CARDS, holds, skip=skip, most=most)
+        return self._entries(site, _source.location != CARDS, holds, skip=skip, limit=limit)
 
     def entry(self, site: Site, number: int) -> PageEntry | None:
         return next(iter(self._entries(site, _source.location != CARDS, _page.id == number)), None)
@@ -158,7 +158,7 @@ class Pages(Repository):
 
     @retried
     def _entries(
-        self, site: Site, *where: ColumnElement[bool], skip: int = 0, most: int | None = None
+        self, site: Site, *where: ColumnElement[bool], skip: int = 0, limit: int | None = None
     ) -> list[PageEntry]:
         page = _page["id", "hash", "source_id", "path", "link", "title", "lang", "published"]
         query = _of_site(select(*page, _source.location, _source.base_url), site).where(*where)
@@ -173,7 +173,7 @@ class Pages(Repository):
                     r.lang,
                     r.published,
                 )
-                for r in db.execute(query.order_by(_page.path).offset(skip).limit(most))
+                for r in db.execute(query.order_by(_page.path).offset(skip).limit(limit))
             ]
 
 

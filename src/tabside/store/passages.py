@@ -55,7 +55,8 @@ class Passages(Repository):
         current = exists().where(
             _passage.page_id == _page.id,
             _passage.page_hash == _page.hash,
-            # Adding zero keeps the planner on the page's few rows, off the index's many.
+            # "+ 0" stops the query planner from using the index on index_id. That on page_id is far
+            # more selective.
             _passage.index_id + 0 == index.id,
         )
         described = select(_passage.form_id).where(

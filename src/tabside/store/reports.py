@@ -10,7 +10,7 @@ from tabside.store.database import Repository, retried
 from tabside.store.schema import reports
 from tabside.store.sites import Site
 
-_MOST_REPORTS = 5000
+_MAX_REPORTS = 5000
 
 
 class Reports(Repository):
@@ -18,7 +18,7 @@ class Reports(Repository):
     def add(self, site: Site, day: date, report: dict[str, Any]) -> None:
         count = select(func.count()).where(reports.c.site_id == site.id)
         with self._database.writing() as db:
-            if db.execute(count).scalar_one() >= _MOST_REPORTS:
+            if db.execute(count).scalar_one() >= _MAX_REPORTS:
                 raise TabsideError("The site has no room for more reports")
             db.execute(insert(reports).values(site_id=site.id, day=day, report=report))
 

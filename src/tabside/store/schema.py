@@ -72,9 +72,9 @@ pages = Table(
     Column("hash", String(64), nullable=False),
     Column("sections", JSON, nullable=False),
     Column("forms", JSON(none_as_null=True)),
-    # What lets its source tell that it has not changed, without reading it.
+    # A version marker from the source, which lets a sync skip an unchanged page without reading it.
     Column("stamp", String(64)),
-    # Where sources point instead: a card's link, or a Markdown file's route under the base URL.
+    # Overrides the URL in replies: a card's link, or a Markdown file's route under the base URL.
     Column("link", Text),
 )
 
@@ -110,7 +110,7 @@ passages = Table(
     Column("text", Text, nullable=False),
     Column("sentences", JSON, nullable=False),
     Column("terms", Text, nullable=False),
-    # Set on a passage that describes a form. It goes with the form's authorisation.
+    # Set on a passage that describes a form. Revoking the form deletes the passage.
     Column("form_id", ForeignKey("forms.id", ondelete="CASCADE"), index=True),
     sqlite_autoincrement=True,
 )
@@ -181,7 +181,7 @@ gaps = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     _parent("site_id", "sites"),
-    # Of the question's words, so that a repeat in other case or punctuation is counted with it.
+    # A hash of the question's words, so that repeats match whatever their case or punctuation.
     Column("hash", String(64), nullable=False),
     Column("question", Text, nullable=False),
     Column("lang", String(16), nullable=False),
@@ -251,7 +251,7 @@ grants = Table("grants", metadata, _key("account_id", "accounts"), _key("site_id
 sessions = Table(
     "sessions",
     metadata,
-    # Of the cookie, so that a copy of the database signs no one in.
+    # A hash of the cookie, so that a stolen database holds no valid session.
     Column("hash", String(64), primary_key=True),
     _parent("account_id", "accounts"),
     Column("expires", BigInteger, nullable=False),
@@ -308,7 +308,7 @@ tab_calls = Table(
     _parent("tab_id", "tabs"),
     Column("call", JSON, nullable=False),
     Column("claimed", Boolean, nullable=False),
-    # In milliseconds. Past it, a tab that wakes must leave the call alone.
+    # The deadline for a tab to claim the call, in Unix milliseconds.
     Column("claim_by", BigInteger, nullable=False),
     Column("result", JSON(none_as_null=True)),
 )

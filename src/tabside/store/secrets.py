@@ -10,7 +10,7 @@ from tabside.store.schema import secrets
 
 
 def digest(token: str) -> str:
-    """Enough for a random token, which unlike a password cannot be guessed."""
+    """A fast hash is enough for a random token, which unlike a password cannot be guessed."""
     return hashlib.sha256(token.encode()).hexdigest()
 
 

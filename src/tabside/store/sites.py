@@ -122,15 +122,15 @@ class Sites(Repository):
     def origins(self, site: Site) -> list[str]:
         """The origins that the owner listed, and those where the site's pages are published."""
         published = [urlsplit(s.address) for s in self.sources(site) if s.address]
-        found = [f"{url.scheme}://{url.netloc.rpartition('@')[2]}" for url in published]
-        return list(dict.fromkeys([*site.settings.origins, *found]))
+        from_sources = [f"{url.scheme}://{url.netloc.rpartition('@')[2]}" for url in published]
+        return list(dict.fromkeys([*site.settings.origins, *from_sources]))
 
     @retried
     def configure(self, site: Site, changes: dict[str, Any]) -> Site:
         with self._database.writing() as db:
             stored = _site(db.execute(select(schema.sites).filter_by(id=site.id)).one())
             # Only what differs is kept, so that a later release's defaults apply to the rest.
-            settings = stored.settings.changed(changes)
+            settings = stored.settings.with_changes(changes)
             values = settings.model_dump(mode="json", exclude_defaults=True)
             # But a writer that was named is kept, as its default follows the site's language.
             values |= settings.model_dump(include=set[str](WRITER_ROLES), exclude_unset=True)
@@ -166,7 +166,7 @@ class Sites(Repository):
             mark_text_changed(db, source.site_id)
 
 
-def own_source(db: Connection, site: Site, location: str) -> int:
+def ensure_builtin_source(db: Connection, site: Site, location: str) -> int:
     """The id of the site's `CARDS` or `UPLOADS`, which is created if need be."""
     key = {"site_id": site.id, "location": location}
     known = select(schema.sources.c.id).filter_by(**key)
@@ -176,19 +176,19 @@ def own_source(db: Connection, site: Site, location: str) -> int:
 
 
 def page_url(row: Row[*tuple[Any, ...]]) -> str:
-    """From a page's `path`, `link` and `source_id`, and its source's `location` and `base_url`."""
+    """A page's URL, from a row with `path`, `link`, `source_id`, `location` and `base_url`."""
     kind = ContentSource(row.location).kind
     if kind == "crawl" or (kind == "cards" and row.link):
         return str(row.link or row.path)
     base, path = row.base_url or f"/pages/{row.source_id}/", row.path
-    # A repository's viewer shows the files themselves.
+    # A repository's /blob/ URLs use the file's path, not the generator's route.
     if row.base_url and row.link is not None and "/blob/" not in base:
-        path = _under(base, row.link)
+        path = _relative_route(base, row.link)
     # Letters of any alphabet stay readable.
     return base + "".join(c if c.isalnum() else quote(c, safe="/()',+@&=!") for c in path)
 
 
-def _under(base: str, route: str) -> str:
+def _relative_route(base: str, route: str) -> str:
     """A route from the site's root may start with folders that the base already ends in."""
     ends = (base[at:] for at, character in enumerate(base) if character == "/")
     return route.removeprefix(next((end for end in ends if route.startswith(end)), ""))

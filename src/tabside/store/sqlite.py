@@ -45,12 +45,12 @@ class Sqlite(Database):
 
 
 def _make_private(path: Path) -> None:
-    """It holds secrets. SQLite gives its journals the same mode, and reports any real fault."""
+    """Keeps the file from other users, since it holds secrets. SQLite reports any real error."""
     with suppress(OSError):
         if not path.exists():
             path.touch(0o600)
         for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
-            # An earlier release left it open to all. Access for a group alone is the owner's wish.
+            # Tighten a world-readable file. Leave group access, which the owner must have set.
             if file.stat().st_mode & stat.S_IROTH:
                 file.chmod(0o600)
 

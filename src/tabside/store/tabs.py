@@ -10,8 +10,8 @@ from tabside.store.database import Repository, retried
 from tabside.store.schema import pairings, tab_calls, tabs
 from tabside.store.secrets import digest
 
-_MOST_TABS = 1000
-_FORGET_SECONDS = 600
+_MAX_TABS = 1000
+_IDLE_EXPIRY_SECONDS = 600
 Json = dict[str, Any]
 
 
@@ -27,11 +27,11 @@ def _open_calls(code: str) -> Any:
 class Tabs(Repository):
     @retried
     def open(self, code: str, secret: str) -> bool:
-        """False if there are too many."""
+        """Registers a tab. Returns False if too many are open."""
         now = int(time.time())
         with self._database.writing() as db:
-            db.execute(delete(tabs).where(tabs.c.seen < now - _FORGET_SECONDS))
-            if db.execute(select(func.count()).select_from(tabs)).scalar_one() >= _MOST_TABS:
+            db.execute(delete(tabs).where(tabs.c.seen < now - _IDLE_EXPIRY_SECONDS))
+            if db.execute(select(func.count()).select_from(tabs)).scalar_one() >= _MAX_TABS:
                 return False
             db.execute(insert(tabs).values(id=code, secret=digest(secret), seen=now))
         return True
@@ -54,7 +54,7 @@ class Tabs(Repository):
 
     @retried
     def claim(self, code: str) -> dict[str, Json]:
-        """The calls still wanted. A tab that wakes late finds none, and so changes nothing."""
+        """Claims the calls whose deadline has not passed, so a tab that wakes late runs none."""
         with self._database.writing() as db:
             db.execute(update(tabs).filter_by(id=code).values(seen=int(time.time())))
             calls: dict[str, Json] = dict(db.execute(_open_calls(code)).all())

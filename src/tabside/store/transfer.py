@@ -10,11 +10,11 @@ from tabside.store import schema
 from tabside.store.indexes import check_dimensions
 from tabside.store.store import Store
 
-_ROWS_AT_ONCE = 500
+_BATCH_ROWS = 500
 
 
 def copy_store(source: Store, target: Store, report: Callable[[str], None]) -> int:
-    """As the source was at one moment, and all or nothing. Returns the number of rows."""
+    """Copies one consistent snapshot in one transaction. Returns the number of rows."""
     total = 0
     with source.database.reading() as old, target.database.writing() as new:
         if _is_empty(old):
@@ -30,9 +30,9 @@ def copy_store(source: Store, target: Store, report: Callable[[str], None]) -> i
             each for each in schema.metadata.sorted_tables if each not in schema.TRANSIENT
         ):
             rows = old.execute(select(table).execution_options(stream_results=True)).mappings()
-            for some in rows.partitions(1 if table is schema.uploads else _ROWS_AT_ONCE):
-                new.execute(insert(table), [_portable(table, dict(row), widths) for row in some])
-                total += len(some)
+            for batch in rows.partitions(1 if table is schema.uploads else _BATCH_ROWS):
+                new.execute(insert(table), [_portable(table, dict(row), widths) for row in batch])
+                total += len(batch)
                 report(f"Copying {table.name}: {total:,} rows in all")
         _retire_card_ids(new)
     return total

@@ -6,7 +6,7 @@ from tabside.store import schema
 from tabside.store.database import Repository, retried
 from tabside.store.indexes import mark_text_changed
 from tabside.store.pages import write_page
-from tabside.store.sites import UPLOADS, ContentSource, Site, own_source
+from tabside.store.sites import UPLOADS, ContentSource, Site, ensure_builtin_source
 from tabside.text.document import Document
 
 
@@ -15,7 +15,7 @@ class Uploads(Repository):
     def save(self, site: Site, document: Document, content: bytes) -> None:
         """It replaces a file of the same name, and stays withdrawn if that one was."""
         with self._database.writing() as db:
-            source = own_source(db, site, UPLOADS)
+            source = ensure_builtin_source(db, site, UPLOADS)
             key = {"source_id": source, "path": document.url}
             withdrawn = db.scalar(select(schema.pages.c.published).filter_by(**key)) is False
             db.execute(delete(schema.pages).filter_by(**key))

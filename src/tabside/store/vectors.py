@@ -27,7 +27,7 @@ class WrongProfileError(BadVectorError):
     pass
 
 
-def checked(values: ArrayLike, weights: str, index: Index) -> Vector:
+def validate_vector(values: ArrayLike, weights: str, index: Index) -> Vector:
     """The vector, if it can be compared with the index's own."""
     if weights != index.weights:
         raise WrongProfileError(
@@ -45,7 +45,7 @@ def checked(values: ArrayLike, weights: str, index: Index) -> Vector:
     return vector.astype("<f4")
 
 
-def _waiting(index: Index) -> ColumnElement[bool]:
+def _lacks_vector(index: Index) -> ColumnElement[bool]:
     return (_passage.index_id == index.id) & ~exists().where(SAME_TEXT)
 
 
@@ -53,7 +53,7 @@ class Vectors(Repository):
     @retried
     def pending(self, index: Index, pages: Collection[int] | None = None) -> list[int]:
         """The ids of the passages that wait for a vector, one for each distinct text."""
-        query = select(func.min(_passage.id)).where(_waiting(index)).group_by(_passage.hash)
+        query = select(func.min(_passage.id)).where(_lacks_vector(index)).group_by(_passage.hash)
         if pages is not None:
             query = query.where(_passage.page_id.in_(pages))
         with self._database.reading() as db:
@@ -61,7 +61,7 @@ class Vectors(Repository):
 
     @retried
     def count_pending(self, index: Index) -> int:
-        query = select(func.count(_passage.hash.distinct())).where(_waiting(index))
+        query = select(func.count(_passage.hash.distinct())).where(_lacks_vector(index))
         with self._database.reading() as db:
             return db.execute(query).scalar_one()
 
@@ -75,14 +75,18 @@ class Vectors(Repository):
     @retried
     def add(self, index: Index, weights: str, by_hash: dict[str, Vector]) -> None:
         rows = [
-            {"index_id": index.id, "hash": hash, "vector": checked(v, weights, index).tobytes()}
+            {
+                "index_id": index.id,
+                "hash": hash,
+                "vector": validate_vector(v, weights, index).tobytes(),
+            }
             for hash, v in by_hash.items()
         ]
         stored = select(_vector.hash).where(_vector.index_id == index.id, _vector.hash.in_(by_hash))
         revision = {"vector_revision": schema.indexes.c.vector_revision + 1}
         with self._database.writing() as db:
             require_current(db, index)
-            # A card is embedded as it is saved, perhaps beside a run that has the same text.
+            # Skip known hashes: saving a card may embed the same text at the same time as a sync.
             known = set(db.scalars(stored))
             if new := [row for row in rows if row["hash"] not in known]:
                 db.execute(insert(schema.vectors), new)

@@ -11,7 +11,7 @@ from anyio.to_thread import run_sync
 from tabside.errors import TabsideError
 from tabside.store.tabs import Tabs
 
-# No letter that can be taken for another.
+# Leaves out characters that look alike, such as 0 and O.
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 _WAIT_SECONDS = 15
 _POLL_SECONDS = 0.2
@@ -26,7 +26,7 @@ class TabError(TabsideError):
     pass
 
 
-def plain_code(code: str) -> str:
+def normalise_code(code: str) -> str:
     return "".join(filter(str.isalnum, code)).upper()
 
 
@@ -39,14 +39,16 @@ def open_tab(tabs: Tabs) -> dict[str, str]:
 
 
 async def wait_for_call(tabs: Tabs, code: str, stopping: Callable[[], bool]) -> None:
-    await _until(lambda: stopping() or tabs.has_calls(code), _WAIT_SECONDS, _POLL_SECONDS)
+    await _poll_until(lambda: stopping() or tabs.has_calls(code), _WAIT_SECONDS, _POLL_SECONDS)
 
 
 async def call_tab(tabs: Tabs, code: str, call: dict[str, Any]) -> dict[str, Any]:
-    if not (id := await run_sync(tabs.send, plain_code(code), call, _CLAIM_SECONDS)):
+    if not (id := await run_sync(tabs.send, normalise_code(code), call, _CLAIM_SECONDS)):
         raise TabError(NO_SUCH_TAB)
-    if await _until(lambda: tabs.progress(id)[0], _CLAIM_SECONDS, _POLL_SECONDS / 4):
-        await _until(lambda: tabs.progress(id)[1] is not None, _RESULT_SECONDS, _POLL_SECONDS / 4)
+    if await _poll_until(lambda: tabs.progress(id)[0], _CLAIM_SECONDS, _POLL_SECONDS / 4):
+        await _poll_until(
+            lambda: tabs.progress(id)[1] is not None, _RESULT_SECONDS, _POLL_SECONDS / 4
+        )
     _, result = await run_sync(tabs.progress, id)
     claimed = await run_sync(tabs.drop, id)
     if result is not None:
@@ -59,7 +61,7 @@ async def call_tab(tabs: Tabs, code: str, call: dict[str, Any]) -> dict[str, Any
     )
 
 
-async def _until(condition: Callable[[], bool], seconds: float, pause: float) -> bool:
+async def _poll_until(condition: Callable[[], bool], seconds: float, pause: float) -> bool:
     deadline = time.monotonic() + seconds
     while not (met := await run_sync(condition)) and time.monotonic() < deadline:
         await anyio.sleep(pause)

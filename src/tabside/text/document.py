@@ -82,7 +82,7 @@ class Document:
     sections: tuple[Section, ...]
     forms: tuple[Form, ...] = ()
     stamp: str = ""
-    """What lets its source tell next time that it has not changed."""
+    """A version marker from the source, which lets a sync skip the page if it is unchanged."""
     route: str | None = None
     """Where its generator publishes a Markdown file."""
     scanned: tuple[int, ...] = ()

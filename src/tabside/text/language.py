@@ -7,12 +7,12 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[impo
 
 from tabside.errors import TabsideError
 
-_SAMPLE = 2_000
+_SAMPLE_CHARACTERS = 2_000
 # A declared language is overruled only by this much text, identified this surely.
-_LONG = 400
-_SURE = 0.95
+_OVERRULE_LENGTH = 400
+_OVERRULE_CONFIDENCE = 0.95
 # Below this the identifier is guessing, as it does on two or three words.
-_GUESS = 0.15
+_MIN_CONFIDENCE = 0.15
 
 
 @cache
@@ -27,15 +27,15 @@ def _identifier() -> LanguageIdentifier:
 
 
 def _identify(text: str) -> tuple[str, float]:
-    middle = max(0, (len(text) - _SAMPLE) // 2)
-    language, confidence = _identifier().classify(text[middle : middle + _SAMPLE])
+    middle = max(0, (len(text) - _SAMPLE_CHARACTERS) // 2)
+    language, confidence = _identifier().classify(text[middle : middle + _SAMPLE_CHARACTERS])
     return language, confidence
 
 
 def detect_language(text: str) -> str:
     """The text's primary language tag. Plain ASCII that is too short to tell counts as English."""
     language, confidence = _identify(text)
-    return "en" if confidence < _GUESS and text.isascii() else language
+    return "en" if confidence < _MIN_CONFIDENCE and text.isascii() else language
 
 
 def page_language(declared: str, text: str) -> str:
@@ -46,8 +46,8 @@ def page_language(declared: str, text: str) -> str:
     tag = re.match(r"([a-z]{2,3})(?![a-z])", declared.strip().lower())
     if not tag or tag[1] in ("und", "mul", "zxx"):
         return detect_language(text)
-    if tag[1] == "en" and len(text) >= _LONG:
+    if tag[1] == "en" and len(text) >= _OVERRULE_LENGTH:
         language, confidence = _identify(text)
-        if confidence >= _SURE:
+        if confidence >= _OVERRULE_CONFIDENCE:
             return language
     return tag[1]

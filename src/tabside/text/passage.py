@@ -50,6 +50,6 @@ class Passage:
         return [(self.text[s.start : end], s) for s, end in zip(self.sentences, ends, strict=False)]
 
 
-def opening(sentence: str) -> str:
+def opening_words(sentence: str) -> str:
     """The words by which a link finds a sentence on its page."""
     return " ".join(sentence.removeprefix(BULLET).split()[:OPENING_WORDS])

@@ -31,18 +31,18 @@ def read_table(text: str, headings: Mapping[str, str]) -> Iterator[tuple[int, di
         return [headings.get(heading, "") for heading in plain]
 
     # The header is the row that names the most columns. Titles may stand above it.
-    found = []
+    headers = []
     for delimiter in ",;\t":
         rows = list(_cells(text, delimiter, strict=False))
         widest = max((len(cells) for _, cells in rows), default=0)
         for line, cells in rows:
             if "question" in (columns := columns_of(cells)):
                 # A lone column shows no delimiter, so prefer one that splits no question.
-                merit = (sum(map(bool, columns)), len(columns), -widest, -line)
-                found.append((merit, (delimiter, line, columns)))
-    if not found:
+                score = (sum(map(bool, columns)), len(columns), -widest, -line)
+                headers.append((score, (delimiter, line, columns)))
+    if not headers:
         raise RowError(1, 'there is no header with a column named "question"')
-    delimiter, header_line, columns = max(found, key=lambda candidate: candidate[0])[1]
+    delimiter, header_line, columns = max(headers, key=lambda candidate: candidate[0])[1]
     if repeated := [name for name in columns if name and columns.count(name) > 1]:
         raise RowError(header_line, f"two columns hold the {repeated[0]}")
 

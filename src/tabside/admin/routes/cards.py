@@ -9,7 +9,7 @@ from tabside.answers.card_files import export_cards, read_cards
 from tabside.answers.cards import parse_card, write_cards
 from tabside.answers.gaps import close_gaps, group_of
 from tabside.errors import TabsideError
-from tabside.store.card import MOST_WORDINGS, Card
+from tabside.store.card import MAX_WORDINGS, Card
 
 router = site_router()
 
@@ -48,7 +48,7 @@ def import_file(request: FromSiteManager) -> Response:
 def new_page(request: FromSiteManager, gap: int = 0) -> Response:
     values: dict[str, object] = {}
     if group := gap and group_of(request.context, gap):
-        first, *others = group.gaps[: MOST_WORDINGS + 1]
+        first, *others = group.gaps[: MAX_WORDINGS + 1]
         also = "\n".join(each.question for each in others)
         values = {"question": first.question, "lang": first.lang, "also": also, "gap": gap}
     return request.page("card", values=values, card=None)

@@ -47,7 +47,7 @@ def _writers(request: SiteAdminRequest) -> dict[str, str]:
 @router.post("/settings")
 def save(request: FromSiteManager) -> Response:
     sent = Settings.model_fields.keys() & request.form.keys() - _CHECKBOXES - {"tuned"}
-    submitted = {name: Settings.typed(name, request.text(name)) for name in sent}
+    submitted = {name: Settings.parse_value(name, request.text(name)) for name in sent}
     submitted |= {name: name in request.form for name in _CHECKBOXES}
     current = request.context.site.settings
     try:

@@ -8,8 +8,8 @@ from fastapi.responses import RedirectResponse
 from tabside.admin.request import COOKIE, AdminRequest, FromAccount, FromAnyone
 from tabside.admin.router import admin_router
 from tabside.errors import TabsideError
-from tabside.routing.access import caller
-from tabside.store.accounts import Account, plain_name
+from tabside.routing.access import rate_limit_key
+from tabside.store.accounts import Account, normalise_name
 from tabside.store.limits import Rate
 from tabside.store.secrets import digest
 
@@ -65,7 +65,7 @@ def _verify(request: AdminRequest, name: str, password: str) -> Account | None:
     """Loopback is rate-limited too, since every client of a misconfigured proxy has it."""
     limiter, who = (
         request.state.store.limits,
-        {"caller": caller(request.http), "name": digest(plain_name(name))},
+        {"caller": rate_limit_key(request.http), "name": digest(normalise_name(name))},
     )
     who["pair"] = " ".join(who.values())
     if any(limiter.hit(rate, "login", who[kind]) for kind, rate in _LOGIN_LIMITS.items()):

@@ -36,10 +36,10 @@ def _page(request: AdminRequest, error: TabsideError | None = None) -> Response:
 def add(request: FromOwner) -> Response:
     sites, name = request.state.store.sites, request.text("name").strip()
     changes = {
-        key: Settings.typed(key, request.text(key)) for key in ("title", "origins", "contact")
+        key: Settings.parse_value(key, request.text(key)) for key in ("title", "origins", "contact")
     }
     try:
-        Settings.model_validate({}).changed(changes)
+        Settings.model_validate({}).with_changes(changes)
         if any(site.name == name for site in sites.all()):
             raise TabsideError(f"There is already a site {name!r}")
         sites.configure(sites.ensure(name), changes)

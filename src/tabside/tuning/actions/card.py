@@ -1,11 +1,11 @@
 """The model card that goes beside an adapter."""
 
 from tabside.models.profiles import WriterProfile
-from tabside.tuning.actions.cases import Cases
+from tabside.tuning.actions.cases import TrainingCases
 from tabside.tuning.actions.recipe import Recipe
 
 
-def accuracy_line(cases: Cases, before: float | None, after: float | None) -> str:
+def accuracy_line(cases: TrainingCases, before: float | None, after: float | None) -> str:
     if before is None or after is None:
         return "There are too few phrasings to hold any out, so accuracy was not measured."
     return (
@@ -14,7 +14,7 @@ def accuracy_line(cases: Cases, before: float | None, after: float | None) -> st
     )
 
 
-def model_card(recipe: Recipe, base: WriterProfile, cases: Cases, accuracy: str) -> str:
+def model_card(recipe: Recipe, base: WriterProfile, cases: TrainingCases, accuracy: str) -> str:
     manifest = recipe.vocabulary.manifest()
     return f"""---
 base_model: {base.repository}

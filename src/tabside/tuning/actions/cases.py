@@ -19,27 +19,26 @@ from tabside.tuning.actions.recipe import Recipe, ReviewedReport
 from tabside.tuning.actions.synthesis import Draft, Synthesiser, hold_out
 from tabside.tuning.actions.utterance import Thing
 
-_MOST_STATES, _MOST_TESTS = 20_000, 2000
+_MAX_STATES, _MAX_TESTS = 20_000, 2000
 _BATCH = 2000
 _REPORT_REPEATS = 20
-# A phrasing that fails this often and never works is wrong, not unlucky.
-_HOPELESS = 8
+# A phrasing is reported as broken if it fails this often and never works.
+_BROKEN_AFTER_FAILURES = 8
 
-Case = tuple[str, str]
-"""A prompt and its output."""
+PromptAndOutput = tuple[str, str]
 
 
-class Cases(BaseModel):
+class TrainingCases(BaseModel):
     key: str
-    taught: list[Case]
-    held_out: list[Case]
+    taught: list[PromptAndOutput]
+    held_out: list[PromptAndOutput]
     phrasings: int
     reports: int
     dropped: int
     warnings: list[str]
 
     @classmethod
-    def load(cls, path: Path, recipe: Recipe) -> "Cases | None":
+    def load(cls, path: Path, recipe: Recipe) -> "TrainingCases | None":
         try:
             cases = cls.model_validate_json(gzip.decompress(path.read_bytes()))
         except (OSError, EOFError, ValueError, zlib.error):
@@ -52,14 +51,14 @@ class Cases(BaseModel):
 
 @dataclass
 class _Checker:
-    rehearsal: DryRun
+    dry_run: DryRun
     status: Callable[[str], None]
     dropped: Counter[str] = field(default_factory=Counter)
     faults: dict[str, str] = field(default_factory=dict)
     worked: set[str] = field(default_factory=set)
 
-    def gather(self, drafts: Iterator[Draft | str], count: int) -> list[Case]:
-        cases: list[Case] = []
+    def gather(self, drafts: Iterator[Draft | str], count: int) -> list[PromptAndOutput]:
+        cases: list[PromptAndOutput] = []
         while len(cases) < count and (batch := [*islice(drafts, min(_BATCH, 2 * count + 50))]):
             self.status(f"Running case {len(cases):,} of {count:,}")
             if not (passed := self._check(batch)):
@@ -67,55 +66,61 @@ class _Checker:
             cases += passed
         return cases[:count]
 
-    def _check(self, batch: list[Draft | str]) -> list[Case]:
+    def _check(self, batch: list[Draft | str]) -> list[PromptAndOutput]:
         drafts, passed = [draft for draft in batch if isinstance(draft, Draft)], []
         for where in (draft for draft in batch if isinstance(draft, str)):
             self._drop(where, "No state has a thing that it fits.")
-        for draft, verdict in zip(drafts, self.rehearsal.check(drafts), strict=True):
-            if "fault" in verdict:
-                self._drop(draft.where, verdict["fault"])
+        for draft, result in zip(drafts, self.dry_run.check(drafts), strict=True):
+            if "fault" in result:
+                self._drop(draft.where, result["fault"])
             else:
                 self.worked.add(draft.where)
-                passed.append((verdict["prompt"], verdict["output"]))
+                passed.append((result["prompt"], result["output"]))
         return passed
 
     def _drop(self, where: str, fault: str) -> None:
         self.dropped[where] += 1
         self.faults[where] = fault
 
-    def hopeless(self) -> list[str]:
-        often = [where for where, count in self.dropped.most_common() if count >= _HOPELESS]
+    def broken_phrasings(self) -> list[str]:
+        often = [
+            where for where, count in self.dropped.most_common() if count >= _BROKEN_AFTER_FAILURES
+        ]
         return [f"{w} never worked: {self.faults[w]}" for w in often if w and w not in self.worked]
 
 
 def make_cases(
     recipe: Recipe, tokenizer: Path, chromium: Path | None, status: Callable[[str], None]
-) -> Cases:
+) -> TrainingCases:
     random, manifest = Random(recipe.seed), recipe.vocabulary.manifest()
     schemas = {tool["name"]: tool["inputSchema"] for tool in manifest["tools"]}
     languages = read_phrasings(recipe.phrasings, schemas)
     reports = recipe.read_reports()
     reviewed = [report for report in reports if report.calls]
     status("Opening the app's states")
-    states = recipe.make_states(min(_MOST_STATES, recipe.cases), random)
+    states = recipe.make_states(min(_MAX_STATES, recipe.cases), random)
     scenes = [report.scene for report in reviewed]
-    with start_dry_run(recipe.app, manifest, scenes + states, chromium) as rehearsal:
-        corrections = _corrections(reviewed, rehearsal)
-        things = [[*map(Thing.of, snapshot["things"])] for snapshot in rehearsal.snapshots]
+    with start_dry_run(recipe.app, manifest, scenes + states, chromium) as dry_run:
+        corrections = _corrections(reviewed, dry_run)
+        things = [[*map(Thing.of, snapshot["things"])] for snapshot in dry_run.snapshots]
         synthesiser = Synthesiser(schemas, things, _common_words(tokenizer), random)
-        checker = _Checker(rehearsal, status)
-        taught, held = hold_out(languages, random)
-        cases = checker.gather(synthesiser.drafts(taught), recipe.cases)
-        tests = checker.gather(synthesiser.drafts(held), min(_MOST_TESTS, recipe.cases // 5 + 1))
-    warnings = checker.hopeless()
+        checker = _Checker(dry_run, status)
+        training, held_out = hold_out(languages, random)
+        cases = checker.gather(synthesiser.drafts(training), recipe.cases)
+        tests = checker.gather(synthesiser.drafts(held_out), min(_MAX_TESTS, recipe.cases // 5 + 1))
+    warnings = checker.broken_phrasings()
     if not cases:
         raise TabsideError(" ".join(["No case could be run.", *warnings[:1]]))
-    if unsaid := [name for name in schemas if not any(name in s.commands for s in languages)]:
-        warnings.append(f"The model will not learn {', '.join(unsaid)}: there are no phrasings.")
+    if missing_tools := [
+        name for name in schemas if not any(name in s.commands for s in languages)
+    ]:
+        warnings.append(
+            f"The model will not learn {', '.join(missing_tools)}: there are no phrasings."
+        )
     if unreviewed := len(reports) - len(reviewed):
         warnings.append(f'Reports left out since they have no "calls": {unreviewed}.')
     lines = {line.where for s in languages for each in s.commands.values() for line in each}
-    return Cases(
+    return TrainingCases(
         key=recipe.key,
         taught=cases + corrections * _REPORT_REPEATS,
         held_out=tests,
@@ -126,13 +131,13 @@ def make_cases(
     )
 
 
-def _corrections(reports: list[ReviewedReport], rehearsal: DryRun) -> list[Case]:
+def _corrections(reports: list[ReviewedReport], dry_run: DryRun) -> list[PromptAndOutput]:
     drafts = [Draft(at, r.say, r.calls or "", [], False, r.where) for at, r in enumerate(reports)]
-    verdicts = rehearsal.check(drafts)
-    for draft, verdict in zip(drafts, verdicts, strict=True):
-        if "fault" in verdict:
-            raise TabsideError(f"{draft.where}: its calls do not run. {verdict['fault']}")
-    return [(verdict["prompt"], verdict["output"]) for verdict in verdicts]
+    results = dry_run.check(drafts)
+    for draft, result in zip(drafts, results, strict=True):
+        if "fault" in result:
+            raise TabsideError(f"{draft.where}: its calls do not run. {result['fault']}")
+    return [(result["prompt"], result["output"]) for result in results]
 
 
 def _common_words(tokenizer: Path) -> list[str]:

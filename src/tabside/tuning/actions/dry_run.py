@@ -38,8 +38,8 @@ class DryRun:
     def check(self, drafts: Sequence[Draft]) -> list[dict[str, str]]:
         """For each, its `prompt` and `output`, or its `fault`."""
         cases = json.dumps([draft._asdict() for draft in drafts])
-        verdicts: list[dict[str, str]] = json.loads(self._page.evaluate(_CHECK, cases))
-        return verdicts
+        results: list[dict[str, str]] = json.loads(self._page.evaluate(_CHECK, cases))
+        return results
 
 
 @contextmanager

@@ -12,12 +12,20 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from tabside.actions.declare import RESERVED
 from tabside.actions.schema import REF, Schema
 from tabside.errors import TabsideError
-from tabside.tuning.actions.templates import Extra, Mention, Options, Slot, Trait, parse, walk
+from tabside.tuning.actions.templates import (
+    Alternatives,
+    ExtraCall,
+    Mention,
+    Slot,
+    Trait,
+    parse,
+    walk,
+)
 
 THING = "thing"
-"""The list that a reference is said from, unless its slot names another."""
+"""The list that supplies the words for a reference, unless its slot names another."""
 ANY_WORD = ("word", "Word")
-_OF_LABEL = ("label", "part")
+_LABEL_SOURCES = ("label", "part")
 _LINE = re.compile(r"(?:(\d{1,4})\* )?(! )?(.*)")
 
 
@@ -32,7 +40,7 @@ class _File(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Phrasing:
-    template: Options
+    template: Alternatives
     alone: bool
     """Whether it is a whole command, which takes no opening and is joined to no other."""
     where: str
@@ -116,13 +124,13 @@ def _check(language: Phrasings, schemas: dict[str, Schema]) -> None:
     def uses(line: Phrasing) -> Iterator[str]:
         for part in walk(line.template):
             source = part.source if isinstance(part, Mention | Slot | Trait) else None
-            if isinstance(part, Extra) and part.tool not in schemas:
+            if isinstance(part, ExtraCall) and part.tool not in schemas:
                 raise TabsideError(f"{line.where}: there is no tool {part.tool}")
             if isinstance(part, Slot) and part.argument not in arguments:
                 raise TabsideError(f"{line.where}: no tool has the argument {part.argument}")
             if isinstance(part, Slot) and not source and part.value is None:
                 source = THING if part.argument in refs else part.argument
-            built_in = ANY_WORD + _OF_LABEL * isinstance(part, Trait)
+            built_in = ANY_WORD + _LABEL_SOURCES * isinstance(part, Trait)
             if source and not sources.get(source) and source not in built_in:
                 raise TabsideError(f"{line.where}: there is no list or table {source}")
             yield from [source] if source else []

@@ -47,7 +47,7 @@ class Recipe:
 
     @property
     def key(self) -> str:
-        """Changes with what shapes the cases, but for any files that the app imports."""
+        """A hash of everything that affects the cases, except files that the app imports."""
         facts = [version("tabside"), self.vocabulary.manifest(), self.cases, self.seed]
         contents = b"".join(path.read_bytes() for path in self._files)
         return hashlib.sha256(repr(facts).encode() + contents).hexdigest()[:16]

@@ -3,26 +3,28 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tabside.models.adapters import ADAPTER_CARD, Binding
+from tabside.models.adapters import ADAPTER_CARD, AdapterBinding
 from tabside.models.download import fetch
 from tabside.models.profiles import WriterProfile
 from tabside.tuning.actions.card import accuracy_line, model_card
-from tabside.tuning.actions.cases import Cases, make_cases
+from tabside.tuning.actions.cases import TrainingCases, make_cases
 from tabside.tuning.actions.recipe import Recipe
 
 CASES = "cases.json.gz"
-Status = Callable[[str], None]
+StatusCallback = Callable[[str], None]
 
 
 def prepare_cases(
-    recipe: Recipe, base: WriterProfile, folder: Path, chromium: Path | None, status: Status
-) -> Cases:
+    recipe: Recipe, base: WriterProfile, folder: Path, chromium: Path | None, status: StatusCallback
+) -> TrainingCases:
     cases = make_cases(recipe, fetch(base, status)["tokenizer.json"], chromium, status)
     cases.save(folder / CASES)
     return cases
 
 
-def train(recipe: Recipe, base: WriterProfile, cases: Cases, folder: Path, status: Status) -> str:
+def train(
+    recipe: Recipe, base: WriterProfile, cases: TrainingCases, folder: Path, status: StatusCallback
+) -> str:
     """Writes the adapter, and says how accurate it is."""
     from tabside.tuning.actions.training import SCALE, ActionsTrainer
 
@@ -31,7 +33,9 @@ def train(recipe: Recipe, base: WriterProfile, cases: Cases, folder: Path, statu
     trainer.train(cases.taught)
     accuracy = accuracy_line(cases, before, trainer.accuracy(tests) if tests else None)
     trainer.save(folder)
-    binding = Binding(base=base.name, vocabulary=recipe.vocabulary.manifest()["hash"], scale=SCALE)
+    binding = AdapterBinding(
+        base=base.name, vocabulary=recipe.vocabulary.manifest()["hash"], scale=SCALE
+    )
     (folder / ADAPTER_CARD).write_text(binding.model_dump_json(indent=2) + "\n", "utf-8")
     (folder / "README.md").write_text(model_card(recipe, base, cases, accuracy), "utf-8")
     return accuracy

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 from tabside.actions.declare import RESERVED
 from tabside.actions.schema import Schema
 from tabside.tuning.actions.phrasings import Phrasing, Phrasings
-from tabside.tuning.actions.utterance import Thing, UnfitError, Utterance
-from tabside.tuning.noise import typed
+from tabside.tuning.actions.utterance import NoMatchingThingError, Thing, Utterance
+from tabside.tuning.noise import add_typing_noise
 
-_HELD_OUT = 0.05
-_FEWEST_TO_SPARE = 5
+_HELD_OUT_SHARE = 0.05
+_MIN_PHRASINGS_TO_HOLD_OUT = 5
 _STATES_TRIED = 12
 # How often a command has one, two or three clauses.
 _CLAUSES = {1: 78, 2: 18, 3: 4}
-_OPENINGS, _ENDINGS = 0.25, 0.18
+_OPENING_RATE, _ENDING_RATE = 0.25, 0.18
 
 
 class Draft(NamedTuple):
@@ -33,22 +33,26 @@ class Draft(NamedTuple):
 
 def hold_out(languages: list[Phrasings], random: Random) -> tuple[list[Phrasings], list[Phrasings]]:
     """Splits each tool's phrasings into those to learn from and those to be tested on."""
-    taught, held = [], []
+    training, testing = [], []
     for language in languages:
-        kept, spared = {}, {}
+        kept, held_out = {}, {}
         for tool, lines in language.commands.items():
-            # A line with a weight is one that its writer wants learnt.
+            # Never hold out a weighted line, since the weight says that it must be learnt.
             plain = [line for line in lines if sum(line is each for each in lines) == 1]
-            count = ceil(len(plain) * _HELD_OUT) if len(plain) >= _FEWEST_TO_SPARE else 0
-            spared[tool] = random.sample(plain, count)
-            kept[tool] = [line for line in lines if all(line is not s for s in spared[tool])]
-        taught.append(replace(language, commands=kept))
-        held.append(replace(language, commands=spared))
-    return taught, held
+            count = (
+                ceil(len(plain) * _HELD_OUT_SHARE)
+                if len(plain) >= _MIN_PHRASINGS_TO_HOLD_OUT
+                else 0
+            )
+            held_out[tool] = random.sample(plain, count)
+            kept[tool] = [line for line in lines if all(line is not s for s in held_out[tool])]
+        training.append(replace(language, commands=kept))
+        testing.append(replace(language, commands=held_out))
+    return training, testing
 
 
-class _Urn:
-    """A tool's chance grows with its phrasings, but more slowly, so that no tool is drowned."""
+class _PhrasingSampler:
+    """Draws tools by the square root of their number of phrasings, so rare tools still appear."""
 
     def __init__(self, commands: dict[str, list[Phrasing]]) -> None:
         self.commands = {tool: lines for tool, lines in commands.items() if lines}
@@ -63,48 +67,50 @@ class _Urn:
 class Synthesiser:
     schemas: dict[str, Schema]
     things: Sequence[Sequence[Thing]]
-    """Those of each state."""
+    """The things in each state."""
     common_words: Sequence[str]
     random: Random
 
     def drafts(self, languages: list[Phrasings]) -> Iterator[Draft | str]:
-        """Without end. For a phrasing that fitted no state, gives where it stands."""
-        voices = [(each, _Urn(each.commands), _joinable(each)) for each in languages]
+        """Yields drafts for ever. For a phrasing that fits no state, it yields its location."""
+        by_language = [
+            (each, _PhrasingSampler(each.commands), _joinable(each)) for each in languages
+        ]
         weights = [sum(map(len, each.commands.values())) for each in languages]
         while any(weights):
-            [(language, every, joinable)] = self.random.choices(voices, weights)
+            [(language, every, joinable)] = self.random.choices(by_language, weights)
             [count] = self.random.choices(list(_CLAUSES), list(_CLAUSES.values()))
             joined = count > 1 and joinable.commands and "and" in language.lists
-            urns = [joinable] * count if joined else [every]
-            yield self._draft(language, [urn.draw(self.random) for urn in urns])
+            samplers = [joinable] * count if joined else [every]
+            yield self._draft(language, [sampler.draw(self.random) for sampler in samplers])
 
     def _draft(self, language: Phrasings, clauses: list[tuple[str, Phrasing]]) -> Draft | str:
         where = clauses[0][1].where if len(clauses) == 1 else ""
         for state in self.random.choices(range(len(self.things)), k=_STATES_TRIED):
-            said = Utterance(
+            utterance = Utterance(
                 language, self.schemas, self.things[state], self.common_words, self.random
             )
             try:
-                self._speak(said, clauses)
-            except UnfitError:
+                self._compose(utterance, clauses)
+            except NoMatchingThingError:
                 continue
-            say = typed(said.pieces, self.random)
-            return Draft(state, say, said.calls, said.meant, said.vague, where)
+            say = add_typing_noise(utterance.pieces, self.random)
+            return Draft(state, say, utterance.calls, utterance.meant, utterance.vague, where)
         return where
 
-    def _speak(self, said: Utterance, clauses: list[tuple[str, Phrasing]]) -> None:
-        if not clauses[0][1].alone and self.random.random() < _OPENINGS:
-            said.add_words("before")
+    def _compose(self, utterance: Utterance, clauses: list[tuple[str, Phrasing]]) -> None:
+        if not clauses[0][1].alone and self.random.random() < _OPENING_RATE:
+            utterance.add_words("before")
         for at, clause in enumerate(clauses):
             if at:
-                said.add_words("and")
-            said.add(*clause)
-        if self.random.random() < _ENDINGS:
-            said.add_words("after")
+                utterance.add_words("and")
+            utterance.add(*clause)
+        if self.random.random() < _ENDING_RATE:
+            utterance.add_words("after")
 
 
-def _joinable(language: Phrasings) -> _Urn:
+def _joinable(language: Phrasings) -> _PhrasingSampler:
     actions = {tool: lines for tool, lines in language.commands.items() if tool not in RESERVED}
-    return _Urn(
+    return _PhrasingSampler(
         {tool: [each for each in lines if not each.alone] for tool, lines in actions.items()}
     )

@@ -24,7 +24,7 @@ _GRAMMAR = r"""
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class Alternatives:
     sequences: "tuple[tuple[Part, ...], ...]"
 
 
@@ -37,7 +37,7 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """Sets an argument: to what is said from `source`, or silently to `value`."""
+    """Sets an argument to words drawn from `source`, or to `value` without adding words."""
 
     argument: str
     source: str | None
@@ -46,27 +46,27 @@ class Slot:
 
 @dataclass(frozen=True, slots=True)
 class Trait:
-    """Describes the thing that a reference means: from `source`, or silently by `word`."""
+    """Describes a reference's target with words from `source`, or with an unsaid `word`."""
 
     source: str | None
     word: str | None
 
 
 @dataclass(frozen=True, slots=True)
-class Extra:
+class ExtraCall:
     """One more call, whose arguments are set within."""
 
     tool: str
-    body: Options
+    body: Alternatives
 
 
-Part = str | range | Options | Mention | Slot | Trait | Extra
+Part = str | range | Alternatives | Mention | Slot | Trait | ExtraCall
 
 
 @v_args(inline=True)
-class _Builder(Transformer[Any, Options]):
-    def options(self, *sequences: tuple[Part, ...]) -> Options:
-        return Options(sequences)
+class _Builder(Transformer[Any, Alternatives]):
+    def options(self, *sequences: tuple[Part, ...]) -> Alternatives:
+        return Alternatives(sequences)
 
     def sequence(self, *parts: Part) -> tuple[Part, ...]:
         return parts
@@ -74,8 +74,8 @@ class _Builder(Transformer[Any, Options]):
     def text(self, text: str) -> str:
         return "\\".join(part.replace("\\", "") for part in text.split("\\\\"))
 
-    def optional(self, options: Options) -> Options:
-        return Options(options.sequences + ((),) * len(options.sequences))
+    def optional(self, options: Alternatives) -> Alternatives:
+        return Alternatives(options.sequences + ((),) * len(options.sequences))
 
     def mention(self, name: str) -> Mention:
         return Mention(str(name))
@@ -91,25 +91,27 @@ class _Builder(Transformer[Any, Options]):
     def trait(self, token: Any) -> Trait:
         return Trait(str(token), None) if token.type == "NAME" else Trait(None, str(token))
 
-    def extra(self, tool: str, body: Options) -> Extra:
-        return Extra(str(tool), body)
+    def extra(self, tool: str, body: Alternatives) -> ExtraCall:
+        return ExtraCall(str(tool), body)
 
 
 _PARSER = Lark(_GRAMMAR, start="options", parser="lalr", transformer=_Builder())
 
 
-def parse(template: str) -> Options:
+def parse(template: str) -> Alternatives:
     """Raises ValueError if it is malformed."""
     try:
         parsed: Any = _PARSER.parse(template)
     except UnexpectedInput as error:
         raise ValueError(f"a bracket or sign is amiss near column {error.column}") from None
-    assert isinstance(parsed, Options)
+    assert isinstance(parsed, Alternatives)
     return parsed
 
 
-def walk(options: Options) -> list[Part]:
+def walk(options: Alternatives) -> list[Part]:
     """Every part, at any depth."""
     parts = [part for sequence in options.sequences for part in sequence]
-    bodies = [part.body if isinstance(part, Extra) else part for part in parts]
-    return parts + [inner for body in bodies if isinstance(body, Options) for inner in walk(body)]
+    bodies = [part.body if isinstance(part, ExtraCall) else part for part in parts]
+    return parts + [
+        inner for body in bodies if isinstance(body, Alternatives) for inner in walk(body)
+    ]

@@ -15,29 +15,29 @@ from transformers import AutoModelForCausalLM, get_linear_schedule_with_warmup
 from transformers.utils import logging
 
 from tabside.models.adapters import ADAPTER_WEIGHTS, END_OF_TURN, PROMPT_FORM
-from tabside.tuning.actions.cases import Case
+from tabside.tuning.actions.cases import PromptAndOutput
 
 RANK, SCALE = 16, 2
 _LEARNING_RATE = 1.5e-3
 # Batches grow with the cases, since a GPU takes as long over a small one as over a large one.
 _STEPS_WANTED, _BATCH_SIZES = 1600, (16, 320)
 _SORTED_TOGETHER = 4
-_SHOTS = 6
+_FEW_SHOT_EXAMPLES = 6
 _CHAT_FORM = "<|im_start|>user\n{}<|im_end|>\n<|im_start|>assistant\n"
 
 Encoded = tuple[list[int], list[int]]
 
 
-def _as_text(said: str) -> str:
+def _escape_control_tokens(text: str) -> str:
     """As in the browser, a zero-width space keeps a user's words from being a control token."""
-    return said.replace("<|", "<\u200b|")
+    return text.replace("<|", "<\u200b|")
 
 
 class ActionsTrainer:
     def __init__(self, sources: dict[str, Path], seed: int, status: Callable[[str], None]) -> None:
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         torch.manual_seed(seed)
-        # It would make a new plan for each shape of batch.
+        # cuDNN's attention would be compiled again for each batch shape.
         torch.backends.cuda.enable_cudnn_sdp(False)
         self._random, self._status = Random(seed), status
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -47,8 +47,8 @@ class ActionsTrainer:
         config = LoraConfig(r=RANK, lora_alpha=RANK * SCALE, target_modules="all-linear")
         self._model: Any = get_peft_model(base, config).to(self.device)
 
-    def train(self, cases: Sequence[Case]) -> None:
-        """One pass: new cases cost less than it does to repeat them."""
+    def train(self, cases: Sequence[PromptAndOutput]) -> None:
+        """Trains for one epoch, since generating new cases is cheaper than repeating them."""
         size = min(max(len(cases) // _STEPS_WANTED, _BATCH_SIZES[0]), _BATCH_SIZES[1])
         batches = list(self._batches(self._encode(cases, PROMPT_FORM), size))
         self._random.shuffle(batches)
@@ -70,12 +70,16 @@ class ActionsTrainer:
                 self._status(f"Training step {step:,} of {len(batches):,}, loss {loss.item():.3f}")
 
     @torch.no_grad()
-    def accuracy(self, cases: Sequence[Case], examples: Sequence[Case] = ()) -> float:
+    def accuracy(
+        self, cases: Sequence[PromptAndOutput], examples: Sequence[PromptAndOutput] = ()
+    ) -> float:
         """The share of replies that would be right in every token, as the tuned model is asked.
 
         With `examples`, it is asked as the base model expects: in a chat that begins with them.
         """
-        shown = "".join(f"{_CHAT_FORM.format(p)}{o}{END_OF_TURN}\n" for p, o in examples[:_SHOTS])
+        shown = "".join(
+            f"{_CHAT_FORM.format(p)}{o}{END_OF_TURN}\n" for p, o in examples[:_FEW_SHOT_EXAMPLES]
+        )
         encoded, wrong = self._encode(cases, _CHAT_FORM if examples else PROMPT_FORM, shown), 0
         for batch in self._batches(encoded, _BATCH_SIZES[self.device == "cuda"]):
             self._status("Testing on the phrasings that are held out")
@@ -87,14 +91,19 @@ class ActionsTrainer:
         weights = get_peft_model_state_dict(self._model)
         save_file({k: v.half().cpu() for k, v in weights.items()}, folder / ADAPTER_WEIGHTS)
 
-    def _encode(self, cases: Sequence[Case], form: str, prefix: str = "") -> list[Encoded]:
-        prompts = [prefix + form.format(_as_text(prompt)) for prompt, _ in cases]
-        outputs = [_as_text(output) + END_OF_TURN for _, output in cases]
+    def _encode(
+        self, cases: Sequence[PromptAndOutput], form: str, prefix: str = ""
+    ) -> list[Encoded]:
+        prompts = [prefix + form.format(_escape_control_tokens(prompt)) for prompt, _ in cases]
+        outputs = [_escape_control_tokens(output) + END_OF_TURN for _, output in cases]
         encoded = (self._tokenizer.encode_batch_fast(texts) for texts in (prompts, outputs))
         return [(prompt.ids, output.ids) for prompt, output in zip(*encoded, strict=True)]
 
     def _batches(self, cases: list[Encoded], size: int) -> Iterator[list[Encoded]]:
-        """Roughly by length, for less padding. Sorted wholly, a batch would be of one language."""
+        """Groups by length within small pools, for less padding.
+
+        A full sort would group languages.
+        """
         self._random.shuffle(cases)
         for start in range(0, len(cases), size * _SORTED_TOGETHER):
             group = cases[start : start + size * _SORTED_TOGETHER]

@@ -9,16 +9,16 @@ from typing import Any
 from tabside.actions.schema import REF, Schema
 from tabside.errors import TabsideError
 from tabside.tuning.actions.phrasings import ANY_WORD, THING, Phrasing, Phrasings, references
-from tabside.tuning.actions.templates import Extra, Mention, Options, Slot, Trait
+from tabside.tuning.actions.templates import Alternatives, ExtraCall, Mention, Slot, Trait
 from tabside.tuning.noise import Piece
 
 IT = "it"
 AGAIN = "again"
-"""The list of ways to mean what the command has just spoken of."""
-_LEAST_HINT = 0.4
+"""The list of phrases, such as "it", that refer to the thing just mentioned."""
+_MIN_HINT_SCORE = 0.4
 
 
-class UnfitError(Exception):
+class NoMatchingThingError(Exception):
     """The app's state has nothing that the phrasing can describe."""
 
 
@@ -30,7 +30,7 @@ class Thing:
 
     @classmethod
     def of(cls, thing: dict[str, Any]) -> "Thing":
-        hints = [word for word, fit in thing.get("hints", {}).items() if fit >= _LEAST_HINT]
+        hints = [word for word, fit in thing.get("hints", {}).items() if fit >= _MIN_HINT_SCORE]
         names = [thing["kind"], *thing.get("traits", ()), *thing.get("aliases", ()), *hints]
         label = " ".join((thing.get("label") or "").split())
         return cls(thing["id"], label, frozenset(" ".join(names).split()))
@@ -71,22 +71,22 @@ class Utterance:
         self._has_clause = True
 
     def add_words(self, name: str) -> None:
-        """From a list, if the language has it."""
+        """Appends a phrase from the named list, if the language has that list."""
         if self.language.lists.get(name):
             self.pieces.append(Piece(" "))
             self._draw(name, {}, None)
             self.pieces.append(Piece(" "))
 
-    def _call(self, tool: str, template: Options) -> None:
+    def _call(self, tool: str, template: Alternatives) -> None:
         arguments: dict[str, str] = {}
-        # Slots among the ways to ask for nothing only supply words.
+        # Slots in the phrasings of nothing() and cannot() supply words but set no argument.
         self.calls.append({"name": tool, "arguments": arguments if tool in self.schemas else {}})
         outer, self._tool = self._tool, tool
         self._say(template, arguments, None)
         self._tool = outer
 
     def _complete(self, call: dict[str, Any], siblings: list[dict[str, Any]]) -> None:
-        """What a call lacks is "it", or is shared with another call of the phrasing."""
+        """Fills in missing required arguments: "it" for a reference, or else a sibling's value."""
         if not (schema := self.schemas.get(call["name"])):
             return
         arguments, properties = call["arguments"], schema["properties"]
@@ -100,14 +100,16 @@ class Utterance:
             if isinstance(value, str) and properties.get(key, {}).get("type", "string") != "string":
                 arguments[key] = _parsed(value)
 
-    def _say(self, options: Options, arguments: dict[str, str], ref: _Reference | None) -> None:
+    def _say(
+        self, options: Alternatives, arguments: dict[str, str], ref: _Reference | None
+    ) -> None:
         for part in self.random.choice(options.sequences):
             match part:
                 case str():
                     self.pieces.append(Piece(part))
                 case range():
                     self.pieces.append(Piece(str(self.random.choice(part)), exact=True))
-                case Options():
+                case Alternatives():
                     self._say(part, arguments, ref)
                 case Mention():
                     self._draw(part.source, arguments, ref)
@@ -117,7 +119,7 @@ class Utterance:
                     arguments[part.argument] = arguments.get(part.argument, "") + value
                 case Trait():
                     self._describe(part, ref or _Reference(self._any_thing()))
-                case Extra():
+                case ExtraCall():
                     self._call(part.tool, part.body)
 
     def _draw(self, source: str, arguments: dict[str, str], ref: _Reference | None) -> str | None:
@@ -163,13 +165,13 @@ class Utterance:
         for thing in self.random.sample(self.things, len(self.things)) or [None]:  # type: ignore[list-item]
             try:
                 self._say(line.template, {}, ref := _Reference(thing))
-            except UnfitError:
+            except NoMatchingThingError:
                 del self.pieces[start:]
                 continue
             if ref.certain and thing and ref.words:
                 self.meant.append(thing.id)
             return thing.id if thing and ref.by_label and ref.certain else " ".join(ref.words) or IT
-        raise UnfitError
+        raise NoMatchingThingError
 
     def _describe(self, trait: Trait, ref: _Reference) -> None:
         if trait.word:
@@ -180,7 +182,7 @@ class Utterance:
         elif table := self.language.tables.get(trait.source or ""):
             known = ref.thing.words if ref.thing else frozenset()
             if not (fitting := [value for value in table if known.issuperset(value.split())]):
-                raise UnfitError
+                raise NoMatchingThingError
             ref.words.append(value := self.random.choice(fitting))
             self._say(self.random.choice(table[value]).template, {}, ref)
         else:
@@ -189,14 +191,15 @@ class Utterance:
 
     def _quote(self, ref: _Reference, whole: bool) -> None:
         if not ref.thing or not (words := ref.thing.label.split()):
-            raise UnfitError
+            raise NoMatchingThingError
         if not whole:
             start = self.random.choices(range(len(words)), [len(word) ** 3 for word in words])[0]
             words = words[start : start + self.random.choice([1, 1, 2])]
         said = " ".join(words)
         ref.words.append(said := said.lower() if self.random.random() < 0.3 else said)
         self.pieces.append(Piece(said, exact=True))
-        # Words that several labels hold are passed on, so that the user is asked.
+        # If several labels contain the words, pass the words on, so that the app asks which is
+        # meant.
         holders = [thing for thing in self.things if said.lower() in thing.label.lower()]
         ref.by_label = whole or len(holders) == 1
         if not ref.by_label:

@@ -13,7 +13,7 @@ from tabside.models.judge import Calibration
 from tabside.tuning.judge.cases import SiteCases
 from tabside.tuning.judge.sampling import CaseIndex
 
-_NEVER = -1e4
+_MASKED_LOGIT = -1e4
 
 
 class Accuracy(NamedTuple):
@@ -25,11 +25,11 @@ class Accuracy(NamedTuple):
 
 
 def calibrate(
-    places: Sequence[CaseIndex], scores: Callable[[SiteCases, int], list[float]]
+    cases: Sequence[CaseIndex], scores: Callable[[SiteCases, int], list[float]]
 ) -> tuple[Calibration, Accuracy]:
-    """The places must be on sites that the judge has not learnt from."""
+    """Fits the calibration. The cases must come from sites that the judge was not trained on."""
     rows, labels = [], []
-    for site, at in places:
+    for site, at in cases:
         case = site.cases[at]
         shortlist = [*zip(scores(site, at), case.found, strict=False)]
         answering = {answer.passage for answer in case.answers}
@@ -39,8 +39,8 @@ def calibrate(
     evidence, right = pad_sequence(rows, True), pad_sequence(labels, True)
     weights = _fit(evidence, right)
 
-    best, chosen = _merits(evidence, weights).max(1)
-    answerable = torch.tensor([bool(site.cases[at].answers) for site, at in places])
+    best, chosen = _log_odds(evidence, weights).max(1)
+    answerable = torch.tensor([bool(site.cases[at].answers) for site, at in cases])
     answered, hit = best > 0, right.gather(1, chosen[:, None])[:, 0]
     shares = (answered & hit)[answerable], (answered & ~hit)[answerable], ~answered[~answerable]
     fitted = zip(Calibration.model_fields, weights.tolist(), strict=True)
@@ -50,8 +50,8 @@ def calibrate(
     )
 
 
-def _merits(evidence: Tensor, weights: Tensor) -> Tensor:
-    return (evidence @ weights).masked_fill(evidence[..., -1] == 0, _NEVER)
+def _log_odds(evidence: Tensor, weights: Tensor) -> Tensor:
+    return (evidence @ weights).masked_fill(evidence[..., -1] == 0, _MASKED_LOGIT)
 
 
 def _fit(evidence: Tensor, right: Tensor) -> Tensor:
@@ -62,8 +62,8 @@ def _fit(evidence: Tensor, right: Tensor) -> Tensor:
 
     def loss() -> float:
         optimiser.zero_grad()
-        chances = pad(_merits(evidence, weights), (1, 0)).log_softmax(1)
-        total = -chances.masked_fill(~outcomes, _NEVER).logsumexp(1).mean()
+        chances = pad(_log_odds(evidence, weights), (1, 0)).log_softmax(1)
+        total = -chances.masked_fill(~outcomes, _MASKED_LOGIT).logsumexp(1).mean()
         total.backward()  # type: ignore[no-untyped-call]
         return total.item()
 

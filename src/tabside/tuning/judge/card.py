@@ -15,7 +15,11 @@ def accuracy_line(tests: Sequence[CaseIndex], right: float, wrong: float, refuse
 
 
 def model_card(
-    profile: JudgeProfile, lessons: Sequence[CaseIndex], talk: int, training: str, accuracy: str
+    profile: JudgeProfile,
+    cases: Sequence[CaseIndex],
+    talk: int,
+    training: str,
+    accuracy: str,
 ) -> str:
     return f"""---
 base_model: {profile.repository}
@@ -29,7 +33,7 @@ It scores how well a passage answers a visitor's message, and marks the part tha
 message alone it tells small talk, a follow-up, and the language. `tabside tune {profile.name}`
 makes this folder.
 
-- **Data:** {_counted(lessons)}, and {talk:,} messages of small talk and its look-alikes. All are
+- **Data:** {_counted(cases)}, and {talk:,} messages of small talk and its look-alikes. All are
   model-written and model-labelled.
 - **Training:** LoRA of {training}.
 - **Accuracy:** {accuracy}
@@ -38,5 +42,5 @@ makes this folder.
 """
 
 
-def _counted(places: Sequence[CaseIndex]) -> str:
-    return f"{len(places):,} questions on {len({site.name for site, _ in places})} sites"
+def _counted(cases: Sequence[CaseIndex]) -> str:
+    return f"{len(cases):,} questions on {len({site.name for site, _ in cases})} sites"

@@ -13,14 +13,14 @@ class SmallTalk(NamedTuple):
     """One of the judge's intents, or "elsewhere" for a question that no site answers."""
 
 
-class Found(NamedTuple):
+class RetrievedPassage(NamedTuple):
     passage: int
     keywords: float
     meaning: float
     coverage: float
 
 
-class Answer(NamedTuple):
+class AnswerLocation(NamedTuple):
     passage: int
     parts: list[int]
 
@@ -33,10 +33,10 @@ class JudgeCase:
     """The conversation that a follow-up needs."""
     exchange: str
     """The conversation that a next message would follow."""
-    found: list[Found]
+    found: list[RetrievedPassage]
     shortlisted: int
     """How many of those found the judge would be given."""
-    answers: list[Answer]
+    answers: list[AnswerLocation]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ class SiteCases:
     name: str
     lang: str
     passages: list[list[str]]
-    """Each in the parts that the judge can mark."""
+    """Each passage, split into the parts that the judge can mark."""
     cases: list[JudgeCase]
 
     def save(self, path: Path) -> None:
@@ -56,6 +56,6 @@ class SiteCases:
     def load(cls, path: Path) -> "SiteCases":
         saved = json.loads(path.read_bytes())
         for case in saved["cases"]:
-            case["found"] = [Found(*each) for each in case["found"]]
-            case["answers"] = [Answer(*each) for each in case["answers"]]
+            case["found"] = [RetrievedPassage(*each) for each in case["found"]]
+            case["answers"] = [AnswerLocation(*each) for each in case["answers"]]
         return cls(**saved | {"cases": [JudgeCase(**case) for case in saved["cases"]]})

@@ -20,7 +20,13 @@ from tabside.store.sites import ContentSource
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
 from tabside.text.terms import words
-from tabside.tuning.judge.cases import Answer, Found, JudgeCase, SiteCases, SmallTalk
+from tabside.tuning.judge.cases import (
+    AnswerLocation,
+    JudgeCase,
+    RetrievedPassage,
+    SiteCases,
+    SmallTalk,
+)
 from tabside.tuning.judge.pages import write_pages
 from tabside.tuning.judge.rows import Row, TrainingSite
 
@@ -29,11 +35,11 @@ _OFF_TOPIC_SHARE = 0.05
 
 def mine(site: TrainingSite, talk: Sequence[SmallTalk], packages: Path) -> SiteCases:
     """A row whose phrase is not on its page is left out."""
-    strays = [each for each in talk if each.intent == "elsewhere" and each.lang == site.lang]
-    count = min(len(strays), round(_OFF_TOPIC_SHARE * len(site.rows)))
+    off_topic = [each for each in talk if each.intent == "elsewhere" and each.lang == site.lang]
+    count = min(len(off_topic), round(_OFF_TOPIC_SHARE * len(site.rows)))
     rows = site.rows + [
         Row(each.message, each.lang, "", "", None)
-        for each in Random(site.name).sample(strays, count)
+        for each in Random(site.name).sample(off_topic, count)
     ]
     english = 2 * sum(row.lang == site.lang == "en" for row in rows) > len(rows)
     with TemporaryDirectory() as temporary:
@@ -54,18 +60,18 @@ class _Miner:
         self._store, self._corpus = store, corpus
         self._embedder = encoders.embedder_of(corpus.index)
         self.passages = [*map(candidate, store.passages.fetch(corpus.ids))]
-        self._places = {passage.id: place for place, passage in enumerate(self.passages)}
+        self._index_by_id = {passage.id: index for index, passage in enumerate(self.passages)}
         self._words = [[_plain(part) for part in judged_parts(p)] for p in self.passages]
 
     def cases(self, rows: Sequence[Row]) -> list[JudgeCase]:
         queries = [*map(self._query, rows)]
         wordings = [wording for query in queries for wording in query.wordings]
         vectors = iter(embed_questions(wordings, self._embedder))
-        found = (
+        mined = (
             self._case(row, query, [next(vectors) for _ in query.wordings])
             for row, query in zip(rows, queries, strict=True)
         )
-        return [*filter(None, found)]
+        return [*filter(None, mined)]
 
     def _query(self, row: Row) -> Query:
         if row.parent:
@@ -73,33 +79,35 @@ class _Miner:
         return Query(row.lang, "question", row.message, "", (row.message,))
 
     def _case(self, row: Row, query: Query, vectors: list[Vector]) -> JudgeCase | None:
-        holding = self._holding(row)
-        answers = [each for each in holding if _is_on(self.passages[each.passage], row.page)]
+        locations = self._locate_phrase(row)
+        answers = [each for each in locations if _is_on(self.passages[each.passage], row.page)]
         if row.phrase and not answers:
             return None
         # The same words on another page may or may not answer.
-        unsure = {each.passage for each in holding} - {each.passage for each in answers}
+        unsure = {each.passage for each in locations} - {each.passage for each in answers}
         hits = retrieve(self._store, self._corpus, query, vectors)
-        hits = [hit for hit in hits if self._places[hit.passage.id] not in unsure]
+        hits = [hit for hit in hits if self._index_by_id[hit.passage.id] not in unsure]
         found = [
-            Found(self._places[hit.passage.id], hit.keywords, hit.meaning, hit.coverage)
+            RetrievedPassage(
+                self._index_by_id[hit.passage.id], hit.keywords, hit.meaning, hit.coverage
+            )
             for hit in hits
         ]
         exchange, count = self._exchange(row), len(shortlist(hits))
         return JudgeCase(row.message, row.lang, query.earlier, exchange, found, count, answers)
 
-    def _holding(self, row: Row) -> list[Answer]:
+    def _locate_phrase(self, row: Row) -> list[AnswerLocation]:
         """A phrase that runs over cells points at the last of them."""
         *before, last = [*filter(None, map(_plain, row.phrase.split("|")))] or [""]
         return [
-            Answer(place, parts)
-            for place, plain in enumerate(self._words)
+            AnswerLocation(index, parts)
+            for index, plain in enumerate(self._words)
             if last and (parts := _parts_with(plain, before, last))
         ]
 
     def _exchange(self, row: Row) -> str:
-        holding = [self.passages[each.passage] for each in self._holding(row)]
-        lines = next((passage.lines for passage in holding if _is_on(passage, row.page)), [])
+        locations = [self.passages[each.passage] for each in self._locate_phrase(row)]
+        lines = next((passage.lines for passage in locations if _is_on(passage, row.page)), [])
         answer = plain_text([line for line in lines if line.kind != "heading"])
         return conversation([Turn(question=row.message, answer=answer)])
 
@@ -119,9 +127,9 @@ def _parts_with(parts: list[str], before: list[str], phrase: str) -> list[int]:
         return []
     ends = accumulate(len(part) + 1 for part in parts)
     return [
-        place
-        for place, end in enumerate(ends)
-        if end - 1 > at and end - 1 - len(parts[place]) < at + len(phrase)
+        index
+        for index, end in enumerate(ends)
+        if end - 1 > at and end - 1 - len(parts[index]) < at + len(phrase)
     ]
 
 

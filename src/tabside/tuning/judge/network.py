@@ -15,11 +15,11 @@ from transformers import AutoModelForSequenceClassification
 from tabside.models import pairs
 from tabside.models.pairs import Pair
 
-# The tokens that run together. A processor is quickest with as few as fit its cache.
-_TOKENS = {"cuda": 32_000, "cpu": 1000}
+# Tokens in one forward pass. A CPU is fastest when the batch fits its cache.
+_BATCH_TOKENS = {"cuda": 32_000, "cpu": 1000}
 
 
-class Output(NamedTuple):
+class JudgeOutput(NamedTuple):
     logits: Tensor
     """For each pair, the row that `pairs.py` describes, up to its marks."""
     marks: Tensor
@@ -47,19 +47,19 @@ class JudgeNetwork(nn.Module):
             linear.lora_B = nn.Linear(rank, linear.out_features, bias=False)
             nn.init.zeros_(linear.lora_B.weight)
 
-    def forward(self, batch: Sequence[Pair]) -> Output:
+    def forward(self, batch: Sequence[Pair]) -> JudgeOutput:
         """Pairs of like length run together, for less padding."""
         lengths = np.array([len(pair.ids) for pair in batch])
         order = lengths.argsort()
-        shares = lengths[order].cumsum() // _TOKENS[self.body.device.type]
+        shares = lengths[order].cumsum() // _BATCH_TOKENS[self.body.device.type]
         groups = np.split(order, np.flatnonzero(np.diff(shares)) + 1)
         weights = self._merged()
         outputs = [self._run([batch[at] for at in group], weights) for group in groups]
         back = torch.from_numpy(np.argsort(order))
-        return Output(*(torch.cat(parts)[back] for parts in zip(*outputs, strict=True)))
+        return JudgeOutput(*(torch.cat(parts)[back] for parts in zip(*outputs, strict=True)))
 
     def adapter(self) -> dict[str, Tensor]:
-        """All that is trained. The factors have PEFT's names, and need no scale."""
+        """The trainable weights. The LoRA factors have PEFT's names, and need no scale."""
         return {
             name.replace("body.", "base_model.model.", 1): weight
             for name, weight in self.named_parameters()
@@ -67,7 +67,7 @@ class JudgeNetwork(nn.Module):
         }
 
     def new_heads(self) -> list[Tensor]:
-        """The weights that start from nothing."""
+        """The weights of the heads that are not pretrained."""
         return [
             each for name in ("classes", "focus", "marks") for each in self.heads[name].parameters()
         ]
@@ -89,7 +89,7 @@ class JudgeNetwork(nn.Module):
         frozen = (item for item in self.body.named_parameters() if not item[1].requires_grad)
         return {name: weight.bfloat16() for name, weight in frozen}
 
-    def _run(self, batch: list[Pair], weights: dict[str, Tensor]) -> Output:
+    def _run(self, batch: list[Pair], weights: dict[str, Tensor]) -> JudgeOutput:
         config, heads = self.body.config, self.heads
         # A processor compiles its kernels anew for each shape, so shapes should recur.
         width = -(-len(batch[-1].ids) // 8) * 8
@@ -106,11 +106,11 @@ class JudgeNetwork(nn.Module):
         last = layers[-1].float()
         detail = last + layers[pairs.detail_layer(len(layers))]
         # The words themselves tell a language or a greeting best.
-        worded = detail + words
-        focus = heads["focus"](worded).masked_fill(mask[..., None] == 0, -torch.inf).softmax(1)
+        with_words = detail + words
+        focus = heads["focus"](with_words).masked_fill(mask[..., None] == 0, -torch.inf).softmax(1)
         score = heads["score"](heads["pool"](last[:, 0]).tanh())
         marks = heads["marks"](detail)[..., 0]
-        return Output(
-            torch.cat([score, heads["classes"]((focus * worded).sum(1))], 1),
-            nn.functional.pad(marks, (0, pairs.MOST_TOKENS - marks.shape[1])),
+        return JudgeOutput(
+            torch.cat([score, heads["classes"]((focus * with_words).sum(1))], 1),
+            nn.functional.pad(marks, (0, pairs.MAX_TOKENS - marks.shape[1])),
         )

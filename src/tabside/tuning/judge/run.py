@@ -12,14 +12,14 @@ from tabside.tuning.judge.mining import mine
 from tabside.tuning.judge.rows import TrainingSite
 
 CASES = "cases"
-_ONE_KEPT_IN = 10
-Status = Callable[[str], None]
+_HOLD_OUT_EVERY = 10
+StatusCallback = Callable[[str], None]
 
 
 def prepare_cases(
-    sites: Sequence[TrainingSite], talk: Sequence[SmallTalk], folder: Path, status: Status
+    sites: Sequence[TrainingSite], talk: Sequence[SmallTalk], folder: Path, status: StatusCallback
 ) -> list[SiteCases]:
-    """Those of a site whose rows have not changed are kept from the last run."""
+    """Mines each site's cases, or reuses the last run's if its rows have not changed."""
     paths = [folder / CASES / f"{site.name}.{site.hash}.json" for site in sites]
     (folder / CASES).mkdir(exist_ok=True)
     for number, (site, path) in enumerate(zip(sites, paths, strict=True), 1):
@@ -35,27 +35,30 @@ def train(
     talk: Sequence[SmallTalk],
     folder: Path,
     seed: int,
-    status: Status,
+    status: StatusCallback,
 ) -> str:
     """Writes the adapter with its calibration, and says how accurate it is."""
     from tabside.tuning.judge.calibration import calibrate
-    from tabside.tuning.judge.sampling import readable
+    from tabside.tuning.judge.sampling import cases_in_languages
     from tabside.tuning.judge.training import HYPERPARAMETERS, JudgeTrainer
 
-    # In the order of their names, these are of every language and kind.
-    kept = sorted(sites, key=lambda site: site.name)[::_ONE_KEPT_IN]
-    taught = [site for site in sites if site not in kept]
-    lessons, tests = readable(taught, profile.languages), readable(kept, profile.languages)
+    # Names start with the language and kind, so this sample covers all of both.
+    held_out = sorted(sites, key=lambda site: site.name)[::_HOLD_OUT_EVERY]
+    training_sites = [site for site in sites if site not in held_out]
+    training_cases, tests = (
+        cases_in_languages(training_sites, profile.languages),
+        cases_in_languages(held_out, profile.languages),
+    )
     settings = HYPERPARAMETERS[profile.name]
     # Small talk in the judge's own languages is drawn twice as often.
     drawn = [*talk, *(each for each in talk if each.lang in profile.languages)]
-    trainer = JudgeTrainer(fetch(profile, status), taught, drawn, settings, seed)
-    trainer.train(lessons, status)
+    trainer = JudgeTrainer(fetch(profile, status), training_sites, drawn, settings, seed)
+    trainer.train(training_cases, status)
     trainer.network.save(folder / ADAPTER_WEIGHTS)
     status("Calibrating on the sites that are kept aside")
     calibration, accuracy = calibrate(tests, trainer.scores)
     (folder / ADAPTER_CARD).write_text(calibration.model_dump_json(indent=2) + "\n", "utf-8")
     line = accuracy_line(tests, *accuracy)
-    card = model_card(profile, lessons, len(talk), f"{settings}, seed {seed}", line)
+    card = model_card(profile, training_cases, len(talk), f"{settings}, seed {seed}", line)
     (folder / "README.md").write_text(card, "utf-8")
     return line

@@ -15,19 +15,19 @@ from transformers import get_linear_schedule_with_warmup
 from transformers.utils import logging
 
 from tabside.models import pairs
-from tabside.models.pairs import Pairs
+from tabside.models.pairs import PairEncoder
 from tabside.tuning.judge.cases import SiteCases, SmallTalk
 from tabside.tuning.judge.network import JudgeNetwork
 from tabside.tuning.judge.sampling import CaseIndex, LabelledMessage, PassageGroup, Sampler
 
-_QUESTIONS, _MESSAGES = 32, 64
-# The weight of learning that nothing would answer if the answer were taken away.
-_WITHOUT_ANSWER = 0.5
+_QUESTIONS_PER_STEP, _MESSAGES_PER_STEP = 32, 64
+# Weights the loss that teaches "none of them" for a group with its answer removed.
+_NO_ANSWER_LOSS_WEIGHT = 0.5
 # New heads learn this much faster, or the ranking would drown their signal.
-_NEW_HEADS = 12
-# Beside the ranking's noisy gradient, these would be learnt too slowly.
-_INTENT, _LANGUAGE = 3, 2
-_NEVER = -1e4
+_NEW_HEADS_RATE_FACTOR = 12
+# Without extra weight, the noisy ranking gradient would slow the learning of these.
+_INTENT_LOSS_WEIGHT, _LANGUAGE_LOSS_WEIGHT = 3, 2
+_MASKED_LOGIT = -1e4
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class Hyperparameters:
 
     def __str__(self) -> str:
         return (
-            f"rank {self.rank}, {self.steps:,} steps of {_QUESTIONS} questions, "
+            f"rank {self.rank}, {self.steps:,} steps of {_QUESTIONS_PER_STEP} questions, "
             f"learning rate {self.learning_rate}"
         )
 
@@ -65,24 +65,27 @@ class JudgeTrainer:
         tokenizer = Tokenizer.from_file(str(sources["tokenizer.json"]))
         tokenizer.no_truncation()
         tokenizer.no_padding()
-        self._pairs, self._settings = Pairs(tokenizer), settings
+        self._pairs, self._settings = PairEncoder(tokenizer), settings
         self._sampler = Sampler(self._pairs, sites, talk, seed)
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         base = sources["config.json"].parent
         self.network = JudgeNetwork(base, settings.rank).to(self._device)
 
-    def train(self, places: Sequence[CaseIndex], status: Callable[[str], None]) -> None:
+    def train(self, cases: Sequence[CaseIndex], status: Callable[[str], None]) -> None:
         sampler, settings = self._sampler, self._settings
         steps = settings.steps
-        passes = ceil(steps * _QUESTIONS / len(places))
-        order = [place for _ in range(passes) for place in sampler.shuffled(places)]
+        passes = ceil(steps * _QUESTIONS_PER_STEP / len(cases))
+        order = [case for _ in range(passes) for case in sampler.shuffled(cases)]
         weights, new, rate = (
             [*self.network.adapter().values()],
             self.network.new_heads(),
             settings.learning_rate,
         )
         old = [weight for weight in weights if not any(weight is each for each in new)]
-        rates: list[dict[str, Any]] = [{"params": old}, {"params": new, "lr": _NEW_HEADS * rate}]
+        rates: list[dict[str, Any]] = [
+            {"params": old},
+            {"params": new, "lr": _NEW_HEADS_RATE_FACTOR * rate},
+        ]
         optimiser = torch.optim.AdamW(rates, rate, fused=True)
         schedule = get_linear_schedule_with_warmup(  # type: ignore[no-untyped-call]
             optimiser, ceil(steps / 16), steps + 1
@@ -90,8 +93,11 @@ class JudgeTrainer:
         # Dropout is on only while it trains.
         self.network.train()
         for step in range(steps):
-            groups = [sampler.group(*place) for place in order[step * _QUESTIONS :][:_QUESTIONS]]
-            loss = self._loss(groups, [sampler.message() for _ in range(_MESSAGES)])
+            groups = [
+                sampler.group(*case)
+                for case in order[step * _QUESTIONS_PER_STEP :][:_QUESTIONS_PER_STEP]
+            ]
+            loss = self._loss(groups, [sampler.message() for _ in range(_MESSAGES_PER_STEP)])
             loss.backward()  # type: ignore[no-untyped-call]
             torch.nn.utils.clip_grad_norm_(weights, 1.0)
             optimiser.step()
@@ -117,7 +123,7 @@ class JudgeTrainer:
         scores = logits[: sum(sizes), pairs.SCORE].split(sizes)
         firsts = [sum(sizes[:at]) for at in range(len(groups))]
         return (
-            self._ranking_loss(pad_sequence(scores, True, _NEVER), groups)
+            self._ranking_loss(pad_sequence(scores, True, _MASKED_LOGIT), groups)
             + self._marking_loss(marks[firsts], groups)
             + self._classes_loss(logits[sum(sizes) :], messages)
         )
@@ -128,7 +134,7 @@ class JudgeTrainer:
         with_none = pad(scores, (1, 0))
         without_first = pad(scores[:, 1:], (1, 0)).logsumexp(1) * answered
         chosen = cross_entropy(with_none, answered.long())
-        return chosen + _WITHOUT_ANSWER * without_first.mean()
+        return chosen + _NO_ANSWER_LOSS_WEIGHT * without_first.mean()
 
     def _marking_loss(self, marks: Tensor, groups: list[PassageGroup]) -> Tensor:
         spans = pad_sequence([torch.tensor(group.pairs[0].spans) for group in groups], True)
@@ -139,14 +145,14 @@ class JudgeTrainer:
         sums = pad(marks.cumsum(1), (1, 0))
         means = (sums.gather(1, ends) - sums.gather(1, starts)) / (ends - starts).clamp(min=1)
         right = right.to(self._device) & (ends > starts)
-        chances = means.masked_fill(ends == starts, _NEVER).log_softmax(1)
-        return -(chances.masked_fill(~right, _NEVER).logsumexp(1) * right.any(1)).mean()
+        chances = means.masked_fill(ends == starts, _MASKED_LOGIT).log_softmax(1)
+        return -(chances.masked_fill(~right, _MASKED_LOGIT).logsumexp(1) * right.any(1)).mean()
 
     def _classes_loss(self, logits: Tensor, messages: list[LabelledMessage]) -> Tensor:
         labels = torch.tensor([message[1:] for message in messages], device=self._device)
         follows, intents, languages = labels.unbind(1)
         return (
             binary_cross_entropy_with_logits(logits[:, pairs.FOLLOWS], follows.float())
-            + _INTENT * cross_entropy(logits[:, pairs.INTENT], intents)
-            + _LANGUAGE * cross_entropy(logits[:, pairs.LANGUAGE], languages)
+            + _INTENT_LOSS_WEIGHT * cross_entropy(logits[:, pairs.INTENT], intents)
+            + _LANGUAGE_LOSS_WEIGHT * cross_entropy(logits[:, pairs.LANGUAGE], languages)
         )
