@@ -1,7 +1,8 @@
 """Activation: a model writes answers for visitors only after the owner has tested it.
 
-A fingerprint records what was tested: the model, the settings, the index and the content. When one
-of those changes, the activation is withdrawn and visitors get quotes again.
+A fingerprint records what was tested: the model, the settings, the index and the content. When it
+changes, the activation is withdrawn and visitors get quotes again. With `keep`, a change of content
+withdraws it only if a tested answer is lost.
 """
 
 import hashlib

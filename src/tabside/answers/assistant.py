@@ -37,7 +37,10 @@ class Assistant:
         self._failed_sites: set[int] = set()
 
     def corpus(self, site: Site, fresh: bool = False) -> Corpus:
-        """The live corpus. Unless `fresh`, a large one may lag behind the newest passages."""
+        """The live corpus. Unless `fresh`, a large one may lack the newest passages.
+
+        Removed passages never reach a reply, since passages are fetched from the store by id.
+        """
         index = self._store.indexes.live(site.id)
         if index is None:
             raise NotIndexedError(f"The site {site.name!r} is not indexed yet")

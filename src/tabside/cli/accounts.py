@@ -11,7 +11,7 @@ from tabside.store.store import Store
 
 accounts = typer.Typer(help="Manage who may use the admin.")
 
-Sites = Annotated[
+SitesOption = Annotated[
     list[str] | None, typer.Option("--site", metavar="NAME", help="A site of theirs.")
 ]
 
@@ -33,7 +33,7 @@ def list_accounts(data: Data = DEFAULT_DATA, database: DatabaseUrl = None) -> No
 
 @accounts.command()
 def add(
-    name: str, sites: Sites = None, data: Data = DEFAULT_DATA, database: DatabaseUrl = None
+    name: str, sites: SitesOption = None, data: Data = DEFAULT_DATA, database: DatabaseUrl = None
 ) -> None:
     """Add an account. Without --site it is an owner."""
     store = Store(data, database)
@@ -43,7 +43,7 @@ def add(
 
 @accounts.command()
 def grant(
-    name: str, sites: Sites = None, data: Data = DEFAULT_DATA, database: DatabaseUrl = None
+    name: str, sites: SitesOption = None, data: Data = DEFAULT_DATA, database: DatabaseUrl = None
 ) -> None:
     """Give an account these sites, and no others."""
     store = Store(data, database)

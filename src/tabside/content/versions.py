@@ -35,7 +35,11 @@ def parse(path: str) -> VersionedAddress:
 
 
 class Versions:
-    """A site's versions. A numbered folder is one only if it repeats a page of another."""
+    """The versions of a site.
+
+    A numbered folder is a version only if it repeats a page of another, which rules out release
+    notes and lessons.
+    """
 
     def __init__(self, pages: Mapping[str, PageSummary]) -> None:
         folders: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(

@@ -15,8 +15,8 @@ from tabside.models.pairs import INTENTS
 from tabside.text.rows import read_rows
 from tabside.text.spreadsheets import RowError
 
-Kind = Literal["answerable", "uncovered", "off-topic", "trap", "chat", "unlabelled"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+CaseKind = Literal["answerable", "uncovered", "off-topic", "trap", "chat", "unlabelled"]
+KINDS: tuple[CaseKind, ...] = get_args(CaseKind)
 
 
 def _as_list(value: Any) -> Any:
@@ -26,7 +26,9 @@ def _as_list(value: Any) -> Any:
 # A blank phrase would be found in every reply.
 Phrase = Annotated[str, StringConstraints(pattern=r"\S")]
 Phrases = Annotated[list[Phrase], BeforeValidator(_as_list)]
-Answers = Annotated[list[Annotated[Phrases, Field(min_length=1)]], BeforeValidator(_as_list)]
+AcceptedAnswers = Annotated[
+    list[Annotated[Phrases, Field(min_length=1)]], BeforeValidator(_as_list)
+]
 
 
 class QuestionCase(Question):
@@ -34,9 +36,9 @@ class QuestionCase(Question):
 
     line: int
     id: str = ""
-    kind: Kind
+    kind: CaseKind
     type: str = ""
-    answers: Answers = Field([])
+    answers: AcceptedAnswers = Field([])
     """The accepted answers, each as the phrases that must all appear."""
     rejects: Phrases = Field([])
     pages: Phrases = Field([])

@@ -120,7 +120,8 @@ class Indexer:
                 self._publish()
                 published_at = time.monotonic()
         if report.pages == pages_before:
-            # No page was read, so the source may be broken. Remove only unpublished pages.
+            # No page was read, so the source may be broken. Remove only the pages that their author
+            # has unpublished.
             gone = {url: page for url, page in gone.items() if url in withdrawn}
         if report.pages == pages_before and not gone:
             why = f" ({first_problem.url}: {first_problem.reason})" if first_problem else ""

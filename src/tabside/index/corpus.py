@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tabside.content.versions import PageSummary, Versions
 from tabside.index.keywords import KeywordIndex
-from tabside.index.vectors import DatabaseVectors, InMemoryVectors, Rows
+from tabside.index.vectors import DatabaseVectors, InMemoryVectors, RowIndices
 from tabside.store.database import retried
 from tabside.store.indexes import Index
 from tabside.store.store import Store
@@ -68,12 +68,12 @@ class Corpus:
             self.keywords[lang].add_scores(search_terms(text, lang), scores)
         return scores * scope.allowed
 
-    def next_rows(self, rows: Rows) -> Rows:
+    def next_rows(self, rows: RowIndices) -> RowIndices:
         """The next row of the same page, for those that have one."""
         pages, after = self.page_ids, rows[rows + 1 < len(self.ids)].tolist()
         return np.array([row + 1 for row in after if pages[row + 1] == pages[row]], np.intp)
 
-    def by_vector(self, vector: Vector, scope: SearchScope, depth: int) -> Rows:
+    def by_vector(self, vector: Vector, scope: SearchScope, depth: int) -> RowIndices:
         languages = scope.languages
         rows = np.concatenate([self.keywords[lang].rows for lang in languages]).astype(np.intp)
         filtered = languages if len(languages) < len(self.keywords) else None

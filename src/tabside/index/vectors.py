@@ -10,10 +10,10 @@ from tabside.store.indexes import Index
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
 
-Rows = NDArray[np.intp]
+RowIndices = NDArray[np.intp]
 
 
-def top_rows(rows: Rows, scores: NDArray[np.float32], depth: int) -> Rows:
+def top_rows(rows: RowIndices, scores: NDArray[np.float32], depth: int) -> RowIndices:
     if len(rows) > depth:
         rows = np.sort(rows[np.argpartition(-scores[rows], depth)[:depth]])
     return rows[np.argsort(-scores[rows], kind="stable")]
@@ -48,7 +48,9 @@ class InMemoryVectors:
         """Zeros for a passage that has no vector yet."""
         return self._matrix[rows]
 
-    def nearest(self, vector: Vector, among: Rows, languages: list[str] | None, depth: int) -> Rows:
+    def nearest(
+        self, vector: Vector, among: RowIndices, languages: list[str] | None, depth: int
+    ) -> RowIndices:
         """`among` holds only rows in those languages. None means all of them."""
         return top_rows(among[self.embedded[among]], self._matrix @ vector, depth)
 
@@ -61,7 +63,9 @@ class DatabaseVectors(InMemoryVectors):
         none = np.zeros(self._index.dimensions, np.float32)
         return np.array([found.get(self._hashes[row], none) for row in rows])
 
-    def nearest(self, vector: Vector, among: Rows, languages: list[str] | None, depth: int) -> Rows:
+    def nearest(
+        self, vector: Vector, among: RowIndices, languages: list[str] | None, depth: int
+    ) -> RowIndices:
         wanted = depth
         # The database cannot filter by site version, so fetch more until enough rows remain.
         while True:

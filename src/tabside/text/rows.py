@@ -13,7 +13,7 @@ from w3lib.encoding import read_bom
 from tabside.errors import TabsideError
 from tabside.text.spreadsheets import RowError, read_table
 
-Rows = Iterator[tuple[int, dict[str, Any]]]
+NumberedRows = Iterator[tuple[int, dict[str, Any]]]
 
 _LISTS = ("answers", "rejects", "pages")
 _FIELDS = ("id", "question", "kind", "type", "lang", "history", "reference", "reply_lang")
@@ -22,7 +22,7 @@ _HEADINGS |= {name.removesuffix("s"): name for name in _LISTS}
 _HEADINGS |= {"questions": "question", "language": "lang", "expected answer": "answers"}
 
 
-def read_rows(path: Path) -> Rows:
+def read_rows(path: Path) -> NumberedRows:
     text = _read_text(path)
     if {".jsonl", ".json"} & set(path.suffixes) or text.lstrip().startswith("{"):
         return _json_rows(text)
@@ -42,7 +42,7 @@ def _read_text(path: Path) -> str:
         raise RowError(line, "this is not UTF-8. Save the file as CSV UTF-8 or JSONL") from None
 
 
-def _json_rows(text: str) -> Rows:
+def _json_rows(text: str) -> NumberedRows:
     for line, content in enumerate(io.StringIO(text, newline=None), 1):
         if content.strip():
             row = _json(line, content)
@@ -58,7 +58,7 @@ def _json(line: int, text: str) -> Any:
         raise RowError(line, f"not valid JSON ({error.msg})") from None
 
 
-def _table_rows(text: str) -> Rows:
+def _table_rows(text: str) -> NumberedRows:
     for line, cells in read_table(text, _HEADINGS):
         yield line, {column: _value(line, column, cell) for column, cell in cells.items()}
 

@@ -24,7 +24,7 @@ PdfLine = str | tuple[str, Layout]
 
 
 @dataclass
-class _Cell:
+class _TextBox:
     text: str
     left: float
     right: float
@@ -48,11 +48,11 @@ def lines(layer: pdfium.PdfTextPage) -> list[PdfLine]:
     return result
 
 
-def _rows(layer: pdfium.PdfTextPage) -> Iterator[list[_Cell]]:
+def _rows(layer: pdfium.PdfTextPage) -> Iterator[list[_TextBox]]:
     codes = (pdfium.raw.FPDFText_GetUnicode(layer, at) for at in range(layer.count_chars()))
     text = "".join(chr(code) if code <= 0x10FFFF else " " for code in codes)
     for line in re.finditer(r"[^\r\n]+", text):
-        cells: list[_Cell] = []
+        cells: list[_TextBox] = []
         for word in re.finditer(r"\S+", line[0]):
             first, last = (line.start() + at for at in (word.start(), word.end() - 1))
             left, bottom, _, top = layer.get_charbox(first, loose=True)
@@ -62,7 +62,7 @@ def _rows(layer: pdfium.PdfTextPage) -> Iterator[list[_Cell]]:
                 cells[-1].text += f" {word[0]}"
                 cells[-1].right = max(right, cells[-1].right)
             else:
-                cells.append(_Cell(word[0], left, right))
+                cells.append(_TextBox(word[0], left, right))
         for cell in cells:
             cell.text = _clean(cell.text)
         if kept := [cell for cell in cells if cell.text]:
@@ -76,10 +76,10 @@ def _clean(text: str) -> str:
     return tidy(text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
 
 
-def _mark_column_rows(rows: Iterator[list[_Cell]]) -> Iterator[tuple[bool, list[_Cell]]]:
+def _mark_column_rows(rows: Iterator[list[_TextBox]]) -> Iterator[tuple[bool, list[_TextBox]]]:
     """Whether each row is in columns, with the row. A single cell is, if it fits one column."""
-    above: list[_Cell] = []
-    waiting: list[list[_Cell]] = []
+    above: list[_TextBox] = []
+    waiting: list[list[_TextBox]] = []
     for row in rows:
         cell = row[0]
         if len(row) > 1:
@@ -95,18 +95,18 @@ def _mark_column_rows(rows: Iterator[list[_Cell]]) -> Iterator[tuple[bool, list[
     yield from ((False, each) for each in waiting)
 
 
-def _columns(rows: list[list[_Cell]]) -> list[_Cell]:
+def _columns(rows: list[list[_TextBox]]) -> list[_TextBox]:
     """The stretches across the page that the cells cover, with empty gutters between."""
-    columns: list[_Cell] = []
+    columns: list[_TextBox] = []
     for cell in sorted((cell for row in rows for cell in row), key=lambda cell: cell.left):
         if columns and cell.left <= columns[-1].right:
             columns[-1].right = max(columns[-1].right, cell.right)
         else:
-            columns.append(_Cell("", cell.left, cell.right))
+            columns.append(_TextBox("", cell.left, cell.right))
     return columns
 
 
-def _within(row: list[_Cell], column: _Cell) -> str:
+def _within(row: list[_TextBox], column: _TextBox) -> str:
     return " ".join(cell.text for cell in row if column.left <= cell.left <= column.right)
 
 

@@ -38,35 +38,35 @@ _DEFINITIONS = regex.compile(r"^(?:\*\[[^\]\n]+\]:.*|\([\w.-]+\)=|\[TOC\])$", re
 
 
 def expand(file: SourceFile) -> None:
-    file.replace(SNIPPET, lambda found: file.keep_at(found, file.include(found[1], {})))
+    file.replace(SNIPPET, lambda match: file.keep_at(match, file.include(match[1], {})))
     if ":::{" in file.text:
         file.replace(_MYST_COMMENT, "")
     file.replace(_NOT_TEXT, "")
     _containers(file)
     # A tab is indented like an admonition, which the parser knows.
     file.replace(TAB, "!!! tab ")
-    file.replace(_ALERT, lambda found: f"{found[1].capitalize()}:")
+    file.replace(_ALERT, lambda match: f"{match[1].capitalize()}:")
     file.replace(_DEFINITIONS, "")
     if not file.is_mdx:
         file.replace(_ROLE, "")
-    file.replace(_ATTRIBUTES, lambda found: _attributes(file, found))
-    file.replace(_ICON, lambda found: symbol(found[1]))
+    file.replace(_ATTRIBUTES, lambda match: _attributes(file, match))
+    file.replace(_ICON, lambda match: symbol(match[1]))
 
 
 def _containers(file: SourceFile) -> None:
     opened: list[str] = []
-    closers = sum(not found["name"] for found in _CONTAINER.finditer(file.text))
+    closers = sum(not match["name"] for match in _CONTAINER.finditer(file.text))
 
-    def container(found: Match) -> str:
-        if not (name := found["name"]):
+    def container(match: Match) -> str:
+        if not (name := match["name"]):
             return component_end(opened.pop()) if opened else ""
         # mkdocstrings also opens with ":::", but never closes.
         if "." in name or not closers:
             return ""
         opened.append(name)
-        title = file.restore(found["title"] or "")
+        title = file.restore(match["title"] or "")
         if name == "include":
-            return f"{component(name, [])}\n{file.keep_at(found, file.include(title, {}))}"
+            return f"{component(name, [])}\n{file.keep_at(match, file.include(title, {}))}"
         if name == "deprecated" or name.startswith("version"):
             title = f"{name.removeprefix('version').capitalize()}: {title}"
         return component(name, [("title", title)])
@@ -74,11 +74,11 @@ def _containers(file: SourceFile) -> None:
     file.replace(_CONTAINER, container)
 
 
-def _attributes(file: SourceFile, found: Match) -> str:
-    start = found.string.rfind("\n", 0, found.start()) + 1
-    if found.string.startswith("#", start) and not line_after(found).strip():
-        return file.keep(f" {{{found['id']}}}") if found["id"] else ""
+def _attributes(file: SourceFile, match: Match) -> str:
+    start = match.string.rfind("\n", 0, match.start()) + 1
+    if match.string.startswith("#", start) and not line_after(match).strip():
+        return file.keep(f" {{{match['id']}}}") if match["id"] else ""
     # Attributes follow a link, emphasis, icon or code, or end a line. Other braces are text.
-    before = found.string[found.start() - 1 : found.start()]
-    ends_line = not line_after(found).strip(" |") and regex.match(r"\s*\{[:\s.]", found[0])
-    return "" if (before in ")]*_:\0" and found[0][0] == "{") or ends_line else found[0]
+    before = match.string[match.start() - 1 : match.start()]
+    ends_line = not line_after(match).strip(" |") and regex.match(r"\s*\{[:\s.]", match[0])
+    return "" if (before in ")]*_:\0" and match[0][0] == "{") or ends_line else match[0]

@@ -24,27 +24,27 @@ _INCLUDES = ("include", "readfile", "insert", "snippet")
 
 
 def expand(file: SourceFile) -> None:
-    paired = {found["name"] for found in _SHORTCODE.finditer(file.text) if found["end"]}
+    paired = {match["name"] for match in _SHORTCODE.finditer(file.text) if match["end"]}
 
-    def shortcode(found: Match) -> str:
-        name, values = found["name"], [file.restore(v) for v in found.captures(_VALUES_GROUP)]
-        props = [*zip(found.captures("key"), values, strict=True)]
+    def shortcode(match: Match) -> str:
+        name, values = match["name"], [file.restore(v) for v in match.captures(_VALUES_GROUP)]
+        props = [*zip(match.captures("key"), values, strict=True)]
         first = values[0] if values else ""
-        if found["end"]:
+        if match["end"]:
             return component_end(name)
         if name in _INCLUDES:
-            return file.keep_at(found, file.include(dict(props).get("file", first), {}))
+            return file.keep_at(match, file.include(dict(props).get("file", first), {}))
         if name == "param":
             return file.settings.text(first, f"params.{first}") or UNKNOWN
         if name in ("ref", "relref"):
             return first.replace(" ", "%20")
         named = [(key, value) for key, value in props if key]
-        if name in paired and not found["empty"]:
+        if name in paired and not match["empty"]:
             # An unnamed argument is the title of a tab or a box.
             unnamed = [("title", value) for key, value in props[:1] if not key]
             return component(name, named + unnamed)
-        in_sentence = line_before(found).strip()[-1:].isalnum() and line_after(found).strip()
+        in_sentence = line_before(match).strip()[-1:].isalnum() and line_after(match).strip()
         return UNKNOWN if in_sentence and not named else component(name, named, empty=True)
 
-    file.replace(_ESCAPED, lambda found: file.keep(f"{{{{{''.join(found.groups())}}}}}"))
+    file.replace(_ESCAPED, lambda match: file.keep(f"{{{{{''.join(match.groups())}}}}}"))
     file.replace(_SHORTCODE, shortcode)

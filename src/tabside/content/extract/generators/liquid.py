@@ -24,22 +24,22 @@ _VARIABLE = regex.compile(
 
 def expand(file: SourceFile) -> None:
     file.text = _without_logic(file.text)
-    names = {found["name"] for found in _TAG.finditer(file.text)}
+    names = {match["name"] for match in _TAG.finditer(file.text)}
 
-    def tag(found: Match) -> str:
-        name, props = found["name"], arguments(file.restore(found[0]))
+    def tag(match: Match) -> str:
+        name, props = match["name"], arguments(file.restore(match[0]))
         if name.startswith("include"):
-            text = file.include(found["first"], dict(props))
-            return file.keep_at(found, text) if text else component(name, props, empty=True)
+            text = file.include(match["first"], dict(props))
+            return file.keep_at(match, text) if text else component(name, props, empty=True)
         if f"end{name}" in names:
             return component(name, props)
         if name.startswith("end") and name[3:] in names:
             return component_end(name[3:])
-        return found["first"] if name in ("link", "post_url") else ""
+        return match["first"] if name in ("link", "post_url") else ""
 
-    def variable(found: Match) -> str:
-        start = {"page": "", "include": "props."}.get(found["of"])
-        own = found["text"] if start is None else file.settings.text(start + found["name"])
+    def variable(match: Match) -> str:
+        start = {"page": "", "include": "props."}.get(match["of"])
+        own = match["text"] if start is None else file.settings.text(start + match["name"])
         return own or UNKNOWN
 
     file.replace(_TAG, tag)
@@ -51,11 +51,11 @@ def _without_logic(text: str) -> str:
     kept: list[str] = []
     opened: list[tuple[str, int]] = []
     end = 0
-    for found in _TAG.finditer(text):
-        kept += [text[end : found.start()], found[0]]
-        end = found.end()
-        if found["name"] in _LOGIC:
-            opened.append((found["name"], len(kept) - 1))
-        elif opened and found["name"] == f"end{opened[-1][0]}":
+    for match in _TAG.finditer(text):
+        kept += [text[end : match.start()], match[0]]
+        end = match.end()
+        if match["name"] in _LOGIC:
+            opened.append((match["name"], len(kept) - 1))
+        elif opened and match["name"] == f"end{opened[-1][0]}":
             del kept[opened.pop()[1] :]
     return "".join([*kept, text[end:]])

@@ -42,18 +42,18 @@ _FIELD = regex.compile(rf"""["']?(\w+)["']?\s*:\s*({_STRING})""")
 
 def is_mdx(text: str) -> bool:
     """Docusaurus reads a .md file as MDX too."""
-    return any(found["path"] and "from" in found[0] for found in _MODULE.finditer(text))
+    return any(match["path"] and "from" in match[0] for match in _MODULE.finditer(text))
 
 
 def expand(file: SourceFile) -> None:
     partials: dict[str, str] = {}
     constants: dict[str, str] = {}
 
-    def module(found: Match) -> str:
-        if found["value"] is not None:
-            constants[found["name"]] = _literal(file.restore(found["value"]).rstrip("; \n"))
-        elif found["name"] and found["path"].endswith((".md", ".mdx")):
-            partials[found["name"]] = found["path"]
+    def module(match: Match) -> str:
+        if match["value"] is not None:
+            constants[match["name"]] = _literal(file.restore(match["value"]).rstrip("; \n"))
+        elif match["name"] and match["path"].endswith((".md", ".mdx")):
+            partials[match["name"]] = match["path"]
         return ""
 
     def value(source: str) -> str:
@@ -65,11 +65,11 @@ def expand(file: SourceFile) -> None:
         )
         return constants.get(name) or own or _literal(file.restore(source))
 
-    def expression(found: Match) -> str:
-        alone = not (line_before(found).strip() or line_after(found).strip())
-        text = html.escape(value(found[0]))
-        if _IN_FORMULA.search(line_before(found)):
-            return found[0]
+    def expression(match: Match) -> str:
+        alone = not (line_before(match).strip() or line_after(match).strip())
+        text = html.escape(value(match[0]))
+        if _IN_FORMULA.search(line_before(match)):
+            return match[0]
         if "\n" in text:
             text = f"<pre>{text}</pre>".replace("\n", "&#10;")
         return file.keep(text) if text or alone else UNKNOWN
@@ -93,62 +93,62 @@ class _Tags:
     def replace(self) -> None:
         self._file.replace(_TAG, self._tag)
 
-    def _tag(self, found: Match) -> str:
-        file, name = self._file, found["tag"]
-        if not self._is_component(found):
-            return self._element(found) if file.is_mdx else found[0]
-        if found["end"]:
+    def _tag(self, match: Match) -> str:
+        file, name = self._file, match["tag"]
+        if not self._is_component(match):
+            return self._element(match) if file.is_mdx else match[0]
+        if match["end"]:
             return self._endings[name].pop() if self._endings.get(name) else ""
         if name in self._partials:
-            return file.keep_at(found, file.include(self._partials[name], dict(self._props(found))))
+            return file.keep_at(match, file.include(self._partials[name], dict(self._props(match))))
         file.has_components = True
-        own_line = not _TAG.sub("", line_before(found)).strip() and (
-            not _TAG.sub("", line_after(found)).strip()
-            or line_after(found).rstrip().endswith(f"</{name}>")
-            or not (found["empty"] or f"</{name}>" in line_after(found))
+        own_line = not _TAG.sub("", line_before(match)).strip() and (
+            not _TAG.sub("", line_after(match)).strip()
+            or line_after(match).rstrip().endswith(f"</{name}>")
+            or not (match["empty"] or f"</{name}>" in line_after(match))
         )
         start, end = boxes.render_component(
-            name.rpartition(".")[2], self._labelled(found), own_line
+            name.rpartition(".")[2], self._labelled(match), own_line
         )
-        if found["empty"]:
+        if match["empty"]:
             start, end = start + end, ""
         if own_line:
-            start, end = self._as_block(found, start), self._as_block(found, end)
+            start, end = self._as_block(match, start), self._as_block(match, end)
         else:
             start, end = file.keep(start), file.keep(end)
-        if not found["empty"]:
+        if not match["empty"]:
             self._endings.setdefault(name, []).append(end)
         return start
 
-    def _is_component(self, found: Match) -> bool:
+    def _is_component(self, match: Match) -> bool:
         """In plain Markdown, List<Item> is text and <TABLE> is HTML."""
-        name: str = found["tag"]
+        name: str = match["tag"]
         if self._file.is_mdx or not name[:1].isupper():
             return name[:1].isupper()
-        return not name.isupper() and bool(found["empty"] or name in self._paired)
+        return not name.isupper() and bool(match["empty"] or name in self._paired)
 
-    def _props(self, found: Match) -> list[tuple[str, str]]:
+    def _props(self, match: Match) -> list[tuple[str, str]]:
         props = []
-        for key, source in zip(found.captures("key"), found.captures("value"), strict=True):
+        for key, source in zip(match.captures("key"), match.captures("value"), strict=True):
             props.append((key.lower(), self._value(source)))
             if source.startswith("{") and not props[-1][1]:
                 fields = _FIELD.findall(self._file.restore(source))
                 props += [(name.lower(), _literal(text)) for name, text in fields]
         return props
 
-    def _labelled(self, found: Match) -> list[tuple[str, str]]:
+    def _labelled(self, match: Match) -> list[tuple[str, str]]:
         """A set of tabs may list the labels, and leave each tab only its value."""
-        props = self._props(found)
+        props = self._props(match)
         values, labels = ([text for key, text in props if key == k] for k in ("value", "label"))
-        if found["tag"] == "Tabs":
+        if match["tag"] == "Tabs":
             self._labels = dict(zip(values, labels, strict=False))
         elif values and values[0] in self._labels:
             props.append(("label", self._labels[values[0]]))
         return props
 
-    def _element(self, found: Match) -> str:
+    def _element(self, match: Match) -> str:
         """HTML in MDX has JavaScript in its attributes, and Markdown between its tags."""
-        name, props = found["tag"], dict(self._props(found))
+        name, props = match["tag"], dict(self._props(match))
         if not name:
             return ""
         props["class"] = props.pop("classname", props.get("class", ""))
@@ -157,14 +157,14 @@ class _Tags:
         props["style"] = props.get("textdecoration") or props.get("style", "")
         written = "".join(f' {key}="{html.escape(value)}"' for key, value in props.items())
         start, end = f"<{name}{written}>", f"</{name}>"
-        tag = end if found["end"] else start + end * (bool(found["empty"]) and name != "br")
-        outside_text = not line_before(found).strip() or not line_after(found).strip()
+        tag = end if match["end"] else start + end * (bool(match["empty"]) and name != "br")
+        outside_text = not line_before(match).strip() or not line_after(match).strip()
         is_box = name in BLOCKS and name not in ("pre", "p", "summary")
-        return self._as_block(found, tag) if is_box and outside_text else self._file.keep(tag)
+        return self._as_block(match, tag) if is_box and outside_text else self._file.keep(tag)
 
-    def _as_block(self, found: Match, markup: str) -> str:
+    def _as_block(self, match: Match, markup: str) -> str:
         """Between blank lines, so that the Markdown around it is still read as such."""
-        gap = "\n\n" + indent_of(found)
+        gap = "\n\n" + indent_of(match)
         return gap + self._file.keep(markup) + gap
 
 

@@ -47,24 +47,24 @@ class SourceFile:
         return f"\0{len(self._kept) - 1}\0"
 
     def restore(self, text: str) -> str:
-        return _PLACEHOLDER.sub(lambda found: self._kept[int(found[1])], text)
+        return _PLACEHOLDER.sub(lambda match: self._kept[int(match[1])], text)
 
-    def keep_at(self, found: Match, text: str) -> str:
-        """Like `keep`, but indents the lines to match the line of `found`."""
-        return self.keep(text.strip("\n").replace("\n", "\n" + indent_of(found)))
+    def keep_at(self, match: Match, text: str) -> str:
+        """Like `keep`, but indents the lines to match the line of `match`."""
+        return self.keep(text.strip("\n").replace("\n", "\n" + indent_of(match)))
 
 
-def line_before(found: Match) -> str:
-    window = found.string[max(0, found.start() - 1000) : found.start()]
+def line_before(match: Match) -> str:
+    window = match.string[max(0, match.start() - 1000) : match.start()]
     return window.rpartition("\n")[2]
 
 
-def line_after(found: Match) -> str:
-    return found.string[found.end() : found.end() + 1000].partition("\n")[0]
+def line_after(match: Match) -> str:
+    return match.string[match.end() : match.end() + 1000].partition("\n")[0]
 
 
-def indent_of(found: Match) -> str:
-    line = line_before(found)
+def indent_of(match: Match) -> str:
+    line = line_before(match)
     return line[: len(line) - len(line.lstrip())]
 
 

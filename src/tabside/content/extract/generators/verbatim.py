@@ -63,46 +63,46 @@ def set_indented_code_aside(file: SourceFile) -> None:
 
 
 def set_aside(file: SourceFile) -> None:
-    def replace(found: Match) -> str:
-        if found["fence"]:
-            return _fenced(file, found)
-        if found["code"] is not None:
-            code, indent = _clean_code(file, found["code"]), indent_of(found)
+    def replace(match: Match) -> str:
+        if match["fence"]:
+            return _fenced(file, match)
+        if match["code"] is not None:
+            code, indent = _clean_code(file, match["code"]), indent_of(match)
             if "\n" not in code:
                 return file.keep(f"``{code}``")
-            start = f"\n{indent}" if line_before(found).strip() else ""
-            return file.keep(f"{start}~~~~~~{found['language']}\n{_lines(code)}{indent}~~~~~~\n")
-        if found["id"]:
-            return f"{{{found['id']}}}"
-        if found["span"]:
-            return file.keep(_clean_code(file, found["span"]))
-        return "" if found["raw"] is None else file.keep(found["raw"])
+            start = f"\n{indent}" if line_before(match).strip() else ""
+            return file.keep(f"{start}~~~~~~{match['language']}\n{_lines(code)}{indent}~~~~~~\n")
+        if match["id"]:
+            return f"{{{match['id']}}}"
+        if match["span"]:
+            return file.keep(_clean_code(file, match["span"]))
+        return "" if match["raw"] is None else file.keep(match["raw"])
 
     file.replace(_VERBATIM, replace)
 
 
-def _fenced(file: SourceFile, found: Match) -> str:
+def _fenced(file: SourceFile, match: Match) -> str:
     """Docusaurus and MyST also put a page's own content in fences."""
-    directive = regex.fullmatch(r"\s*\{([\w-]+)\}(.*)", found["info"])
-    if found["info"].strip() == "mdx-code-block" or (
+    directive = regex.fullmatch(r"\s*\{([\w-]+)\}(.*)", match["info"])
+    if match["info"].strip() == "mdx-code-block" or (
         directive and _DIRECTIVES.fullmatch(directive[1])
     ):
-        outer, file.text = file.text, found["fenced"]
+        outer, file.text = file.text, match["fenced"]
         set_aside(file)
         inner, file.text = file.text, outer
-        return f":::{found['info']}{inner}{indent_of(found)}:::" if directive else inner
+        return f":::{match['info']}{inner}{indent_of(match)}:::" if directive else inner
     if directive:
-        code = regex.sub(r"\A(?:\n[ \t]*:[\w-]+:.*)+", "", found["fenced"])
-        fence = found["fence"]
+        code = regex.sub(r"\A(?:\n[ \t]*:[\w-]+:.*)+", "", match["fenced"])
+        fence = match["fence"]
         language = directive[2] if directive[1] in _LISTINGS else directive[1]
-        return file.keep(f"{fence}{language}{code}{indent_of(found)}{fence}")
-    return file.keep(_clean_code(file, found[0]))
+        return file.keep(f"{fence}{language}{code}{indent_of(match)}{fence}")
+    return file.keep(_clean_code(file, match[0]))
 
 
 def _clean_code(file: SourceFile, code: str) -> str:
-    code = _PARAM.sub(lambda found: file.settings.text(found[1]) or f"<{found[1]}>", code)
+    code = _PARAM.sub(lambda match: file.settings.text(match[1]) or f"<{match[1]}>", code)
     code = SNIPPET.sub(
-        lambda found: file.restore(file.keep_at(found, file.include(found[1], {}))), code
+        lambda match: file.restore(file.keep_at(match, file.include(match[1], {}))), code
     )
     return _NOT_CODE.sub("", code)
 
