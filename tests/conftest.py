@@ -38,7 +38,7 @@ EXAMPLE = Path(tabside.__file__).parent / "example"
 
 
 def pytest_itemcollected(item):
-    if "llama_server" in item.fixturenames:
+    if "llama_program" in item.fixturenames:
         item.add_marker("llama")
 
 
@@ -173,11 +173,17 @@ def example_server(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def llama_server():
-    """llama.cpp's own server with the real SmolLM2-360M, as an owner's cloud model."""
+def llama_program():
+    """Finds one of llama.cpp's programs by name."""
     path = os.pathsep.join([os.environ["PATH"], f"{sys.prefix}/llama/bin"])
-    if not (program := shutil.which("llama-server", path=path)):
-        pytest.fail("llama-server is missing. Run `make llama-server`, or pass -m 'not llama'")
+    missing = "llama.cpp is missing. Run `make llama-server`, or pass -m 'not llama'"
+    return lambda name: shutil.which(name, path=path) or pytest.fail(missing)
+
+
+@pytest.fixture(scope="session")
+def llama_server(llama_program):
+    """llama.cpp's own server with the real SmolLM2-360M, as an owner's cloud model."""
+    program = llama_program("llama-server")
     model = prepare(catalogue.writer("smollm2-360m")).folder / "model.gguf"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

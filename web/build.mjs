@@ -114,6 +114,11 @@ const results = await Promise.all([
   build({ ...hashed, entryPoints: { studio: "src/studio/main.tsx" }, target: STUDIO_BROWSERS }),
   build({ ...modules, entryPoints: { actions: "src/actions/index.ts" } }),
   build({ ...modules, entryPoints: workers, entryNames: "[name]" }),
+  build({
+    ...common,
+    format: "esm",
+    entryPoints: { "engines/webgpu/worker": "src/models/engines/webgpu/worker.ts" },
+  }),
   build({ ...common, entryPoints: { tabside: "src/widget/loader.ts" }, plugins: [cssAsText] }),
   build({ ...modules, entryPoints: { admin: "src/admin/admin.ts" } }),
   build({ ...modules, entryPoints: { forms: "src/widget/forms/fill.ts" } }),
@@ -137,8 +142,8 @@ const results = await Promise.all([
     entryPoints: { "engines/webllm/worker": "src/models/engines/webllm/worker.ts" },
   }),
 ]);
-const [panel, studio, actions, encoders] = results;
-const define = { FILES: JSON.stringify(filesOf(studio).map((path) => `static/${path}`)) };
+const [panel, studio, actions, encoders, webgpu] = results;
+const define = { FILES: JSON.stringify(filesOf(studio, webgpu).map((path) => `static/${path}`)) };
 results.push(await build({ ...common, entryPoints: ["src/studio/offline.ts"], define }));
 
 for (const file of results.flatMap((result) => result.outputFiles)) {
@@ -153,7 +158,7 @@ for (const build of ["", "compat_asyncify_"]) {
 const written = {
   "panel.html": await page("src/widget/panel.html", panel, "/static"),
   "studio.html": await page("src/studio/studio.html", studio, "static"),
-  "studio-files.json": JSON.stringify(filesOf(studio)),
+  "studio-files.json": JSON.stringify(filesOf(studio, webgpu)),
   "actions-files.json": JSON.stringify(filesOf(actions, encoders)),
   "actions.d.ts": (await read(web, "src/actions/types.ts")) + ACTIONS_EXPORTS,
   "NOTICES.txt": await notices(results),

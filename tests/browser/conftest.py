@@ -9,6 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from chromium_flags import FEATURES, SOFTWARE_GPU
 from playwright.sync_api import expect, sync_playwright
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
@@ -34,12 +35,10 @@ def chromium(tmp_path_factory, preview_cookie):
             args=[
                 "--disable-background-networking",
                 "--disable-component-update",
-                # Playwright turns off storage partitioning, which leaves the panel no storage.
-                "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate",
+                FEATURES,
                 "--enable-blink-features=WebMCP",
                 # A software GPU, which the panel refuses unless a test disguises it.
-                "--enable-unsafe-webgpu",
-                "--use-webgpu-adapter=swiftshader",
+                *SOFTWARE_GPU,
                 # Only loopback resolves. Tabside takes shop.test for someone else's site.
                 "--host-resolver-rules=MAP shop.test 127.0.0.1, MAP * ~NOTFOUND, "
                 "EXCLUDE localhost, EXCLUDE 127.0.0.1",

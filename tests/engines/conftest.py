@@ -1,16 +1,13 @@
 import shutil
 import subprocess
-import threading
 from pathlib import Path
 
 import pytest
+from chromium_flags import FEATURES, SOFTWARE_GPU
 from engines.stage import Stage
 from playwright.sync_api import sync_playwright
 
 HERE = Path(__file__).parent
-SOFTWARE_GPU = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"]
-# Replaces Playwright's list, whose ThirdPartyStoragePartitioning denies a framed page its storage.
-FEATURES = "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate"
 
 
 @pytest.fixture(scope="session")
@@ -27,9 +24,7 @@ def engine_bundle(tmp_path_factory):
 def stage(engine_bundle):
     """Each test gets its own port, and so an origin with empty storage."""
     with Stage(engine_bundle) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -49,5 +44,4 @@ def profile(tmp_path_factory):
 def tab(stage, profile):
     frame = stage.open(profile)
     yield frame
-    for page in profile.pages[1:]:
-        page.close()
+    frame.page.close()

@@ -7,6 +7,11 @@ import { conformance } from "../../web/src/admin/doctor/conformance";
 import { cloudEngine } from "../../web/src/models/engines/cloud";
 import { checkGpu } from "../../web/src/models/device/gpu";
 import { loadEngine } from "../../web/src/models/engines/load";
+import { readGguf } from "../../web/src/models/engines/gguf/file";
+import { requestDevice } from "../../web/src/models/engines/webgpu/gpu";
+import { CHECK_TOKENS, checkModel } from "../../web/src/models/engines/webgpu/self-check";
+import { ChatTokenizer } from "../../web/src/models/engines/webgpu/tokenizer";
+import { Transformer } from "../../web/src/models/engines/webgpu/transformer";
 
 const never = new AbortController().signal;
 
@@ -33,7 +38,34 @@ async function digest(blob) {
   return bytes.toHex();
 }
 
+const fetchModel = async (url) => readGguf([await (await fetch(url)).blob()]);
+
+/** For each prediction of each pass, the token that the GPU chose and all the logits. */
+async function predictions({ url, passes, context, largestBuffer }) {
+  const device = await requestDevice();
+  const model = await Transformer.load(device, await fetchModel(url), context, largestBuffer);
+  const results = [];
+  for (const { masks, ...pass } of passes) {
+    const choices = await model.run({ ...pass, masks: masks?.map((each) => new Uint32Array(each)) });
+    for (const [at, choice] of choices.entries()) {
+      results.push({ ...choice, logits: JSON.stringify([...(await model.logits(at))]) });
+    }
+  }
+  device.destroy();
+  return results;
+}
+
+async function selfCheckModel() {
+  const entries = [...checkModel().tensors].map(async ([name, { data, ...rest }]) => {
+    return [name, { ...rest, hex: new Uint8Array(await data.arrayBuffer()).toHex() }];
+  });
+  return { tokens: CHECK_TOKENS, tensors: Object.fromEntries(await Promise.all(entries)) };
+}
+
 Object.assign(window, {
+  predictions,
+  selfCheckModel,
+  tokenizerOf: async (url) => new ChatTokenizer((await fetchModel(url)).metadata),
   checkGpu,
   forget: deleteStored,
   isStored,

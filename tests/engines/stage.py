@@ -6,7 +6,10 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tabside.bundle import STATIC
 from tabside.routing.headers import BASE_CSP
+
+ENGINE = "/static/engines/webgpu/worker.js"
 
 
 class Stage(ThreadingHTTPServer):
@@ -15,6 +18,7 @@ class Stage(ThreadingHTTPServer):
         frame = f'<iframe src="http://127.0.0.1:{self.server_port}/frame.html"></iframe>'
         self.url = f"http://localhost:{self.server_port}/host.html"
         self.files = {f"/{path.name}": path.read_bytes() for path in bundle.iterdir()}
+        self.files[ENGINE] = (STATIC / "engines/webgpu/worker.js").read_bytes()
         self.files["/host.html"] = frame.encode()
         self.files["/frame.html"] = b'<script type="module" src="/page.js"></script>'
         self.downloads = []
@@ -23,14 +27,23 @@ class Stage(ThreadingHTTPServer):
         self.cut_at = None
         self.may_cut = threading.Event()
 
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
     def offer(self, content, name="model"):
         self.files[f"/models/{name}"] = content
         digest = hashlib.sha256(content).hexdigest()
         return {"url": f"/models/{name}", "size": len(content), "sha256": digest}
 
     def writer(self, content, context=256):
-        gpu = {"features": ["shader-f16"], "buffer_size": 2**20}
-        return {"engine": "wllama", "context": context, "files": [self.offer(content)], "gpu": gpu}
+        described = {"engine": "gguf", "label": "Tiny", "context": context, "follows": "grammar"}
+        gpu = {"features": [], "buffer_size": 0}
+        return described | {"files": [self.offer(content)], "gpu": gpu}
 
     def open(self, browser):
         page = browser.new_page()

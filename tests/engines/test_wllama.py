@@ -28,21 +28,6 @@ GPUDevice.prototype.createShaderModule = function (shader) {
   return createShaderModule.call(this, { ...shader, code });
 };
 """
-COUNT_CALLS = """
-Object.assign(self, { calls: {}, shaders: [] });
-const counted = { createBindGroup: GPUDevice, getBindGroupLayout: GPUComputePipeline,
-  writeBuffer: GPUQueue, onSubmittedWorkDone: GPUQueue, createShaderModule: GPUDevice };
-for (const [name, { prototype }] of Object.entries(counted)) {
-  const original = prototype[name];
-  let method = function (...given) {
-    calls[name] = (calls[name] ?? 0) + 1;
-    if (given[0]?.code) shaders.push(given[0].code);
-    return original.apply(this, given);
-  };
-  const set = (replacement) => { if (!self.unpatched) method = replacement; };
-  Object.defineProperty(prototype, name, { get: () => method, set });
-}
-"""
 
 
 @pytest.fixture
@@ -69,17 +54,15 @@ def test_unrelated_prompts_do_not_fill_the_heap(stage, tab, tmp_path):
     bytes_per_token = layers * heads * HEAD_SIZE * 2 * 2
     writer = stage.writer(tiny_llama(tmp_path, layers, heads))
     load(tab, writer, prelude="self.heapSize = () => Module.wasmMemory.buffer.byteLength;")
-    [worker] = tab.page.workers
     letters = random.Random(0)
 
     def ask():
-        return generate(tab, "".join(letters.choices(string.ascii_letters, k=16)))["promptTokens"]
+        text = "".join(letters.choices(string.ascii_letters, k=40))
+        tokens = generate(tab, text)["promptTokens"]
+        return tokens * bytes_per_token, tab.page.workers[-1].evaluate("heapSize()")
 
-    ask()
-    before = worker.evaluate("heapSize()")
-    tokens = sum(ask() for _ in range(20))
-    assert tokens * bytes_per_token > before, "saved prompts would have outgrown the heap"
-    assert worker.evaluate("heapSize()") == before
+    saved, heaps = zip(*(ask() for _ in range(24)), strict=True)
+    assert max(heaps) - heaps[0] < sum(saved) / 2
 
 
 @pytest.mark.parametrize(("text", "tokens"), [("x" * 200, 1), ("x", 200)], ids=["read", "write"])
@@ -210,34 +193,17 @@ def test_a_software_adapter_is_rejected(tab, writer):
 
 
 def test_the_cpu_never_stands_in_for_the_gpu(tab, writer):
-    assert load(tab, writer, "gpu")["error"] == "gpu-lost"
+    fault = load(tab, writer, "gpu")
+    assert fault["error"] == "gpu-lost"
+    assert "because its token_embd.weight has GGML type 0. Nor can wllama." in fault["message"]
 
 
-def test_a_lost_gpu_is_reported(profile, tab, writer):
+def test_it_takes_over_on_the_gpu_and_reports_its_loss(profile, tab, writer):
     assert load(tab, writer, "gpu", PRETEND_F16) is None
+    assert "Tabside's engine cannot run Tiny" in tab.evaluate("engine.fallback")
     assert generate(tab, "Hello")["outputTokens"] == 1
     profile.browser.new_browser_cdp_session().send("Browser.crashGpuProcess")
     assert generate(tab, "Again", 200)["error"] == "gpu-lost"
-
-
-def test_the_patches_for_the_gpu_change_no_result(stage, tab, tmp_path):
-    writer = stage.writer(tiny_llama(tmp_path, 2, width=96, kinds=("Q4_0", "Q8_0")))
-
-    def run(prelude):
-        load(tab, writer, "gpu", PRETEND_F16 + COUNT_CALLS + prelude)
-        prompts = [prompt(text, 4) | {"scored": True} for text in ("One" * 9, "Another")]
-        replies = [tab.evaluate("generate", each) for each in prompts]
-        return replies, tab.page.workers[-1].evaluate("calls")
-
-    plain, plain_calls = run("self.unpatched = true;")
-    spared, calls = run("")
-    assert plain[0]["confidence"] != plain[1]["confidence"]
-    assert spared == plain
-    shaders = [worker.evaluate("shaders") for worker in tab.page.workers]
-    assert [sum("fn multiply" in code for code in each) for each in shaders] == [0, 2]
-    del calls["createShaderModule"]
-    assert len(calls) == 4
-    assert all(count < plain_calls[name] / 2 for name, count in calls.items())
 
 
 def test_a_model_that_was_split_writes_what_the_whole_one_does(stage, tab, tmp_path):

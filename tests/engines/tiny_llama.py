@@ -4,18 +4,35 @@ import gguf
 import numpy as np
 
 HEAD_SIZE = 128
+TOKENS = ["<|im_start|>", "<|im_end|>", "Ġ", "Ċ", "ĠĠ", *map(chr, range(ord("!"), ord("~") + 1))]
 TEMPLATE = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
 
 
-def tiny_llama(folder, layers=1, heads=1, width=8, kinds=("F32",)):
-    """The matrices are stored as each of `kinds` in turn."""
-    path = folder / "model.gguf"
-    letters = [chr(code) for code in range(ord("!"), ord("~") + 1)]
-    tokens = ["<|im_start|>", "<|im_end|>", "Ġ", "Ċ", "ĠĠ", *letters]
-    writer = gguf.GGUFWriter(path, "llama")
+def add_tokenizer(writer):
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(TOKENS)
+    writer.add_token_types([3, 3] + [1] * (len(TOKENS) - 2))
+    writer.add_token_merges(["Ġ Ġ"])
+    writer.add_bos_token_id(0)
+    writer.add_eos_token_id(1)
+    writer.add_chat_template(TEMPLATE)
+
+
+def finish(writer):
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    return writer.path.read_bytes()
+
+
+def tiny_llama(folder, layers=1, heads=1, width=8):
+    """Its weights are 32-bit floats, so only wllama runs it."""
+    writer = gguf.GGUFWriter(folder / "model.gguf", "llama")
     writer.add_context_length(4096)
     writer.add_embedding_length(width)
     writer.add_feed_forward_length(width)
@@ -24,31 +41,15 @@ def tiny_llama(folder, layers=1, heads=1, width=8, kinds=("F32",)):
     writer.add_key_length(HEAD_SIZE)
     writer.add_value_length(HEAD_SIZE)
     writer.add_layer_norm_rms_eps(1e-5)
-    writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
-    writer.add_token_list(tokens)
-    writer.add_token_types([3, 3] + [1] * (len(tokens) - 2))
-    writer.add_token_merges(["Ġ Ġ"])
-    writer.add_bos_token_id(0)
-    writer.add_eos_token_id(1)
-    writer.add_chat_template(TEMPLATE)
+    add_tokenizer(writer)
 
     inner = heads * HEAD_SIZE
     layer = {f"attn_{x}": (inner, width) for x in "qkv"} | {"attn_output": (width, inner)}
     layer |= {f"ffn_{x}": (width, width) for x in ("gate", "up", "down")}
     layer |= {"attn_norm": (width,), "ffn_norm": (width,)}
-    shapes = {"token_embd": (len(tokens), width), "output_norm": (width,)}
+    shapes = {"token_embd": (len(TOKENS), width), "output_norm": (width,)}
     shapes |= {f"blk.{n}.{name}": shape for n in range(layers) for name, shape in layer.items()}
     random = np.random.default_rng(0)
-    for at, (name, shape) in enumerate(shapes.items()):
-        kind = gguf.GGMLQuantizationType[kinds[at % len(kinds)]]
-        weights = random.normal(0, 0.1, shape).astype(np.float32)
-        if len(shape) == 2:
-            writer.add_tensor(f"{name}.weight", gguf.quantize(weights, kind), raw_dtype=kind)
-        else:
-            writer.add_tensor(f"{name}.weight", weights)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
-    return path.read_bytes()
+    for name, shape in shapes.items():
+        writer.add_tensor(f"{name}.weight", random.normal(0, 0.1, shape).astype(np.float32))
+    return finish(writer)

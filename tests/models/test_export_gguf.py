@@ -67,7 +67,6 @@ def test_a_sharded_llama_converts(tiny_llama, quantisation, least_cosine):
     kinds = {tensor.name: tensor.tensor_type.name for tensor in tensors}
     assert kinds["blk.1.attn_q.weight"] == quantisation
     assert kinds["token_embd.weight"] == kinds["output.weight"] == "Q8_0"
-    assert artifact.largest_tensor == max(tensor.n_bytes for tensor in tensors)
 
     ids = list(range(100, 140))
     actual = logits(artifact.folder, ids, gguf_file="model.gguf")

@@ -40,6 +40,13 @@ def test_nanbeige_is_taken_only_if_it_would_run_both_passes(tmp_path):
             prepare(write_gguf(tmp_path / f"{architecture}.gguf", architecture, name))
 
 
+@pytest.mark.parametrize(("architecture", "features"), [("qwen3", []), ("gemma3", ["shader-f16"])])
+def test_only_a_file_for_wllama_needs_16_bit_floats(tmp_path, architecture, features):
+    profile = write_gguf(tmp_path / "a.gguf", architecture, "Any")
+    prepare(profile)
+    assert describe_builds(profile.name, lambda _: "").gpu.features == features
+
+
 def test_a_file_that_is_no_chat_model_is_refused(tmp_path):
     (tmp_path / "a.gguf").write_bytes(b"<html>Not found</html>")
     with pytest.raises(TabsideError, match="magic"):

@@ -38,7 +38,7 @@ def _resolve_model(role: str, name: str) -> str:
         raise TabsideError(
             f"{profile.label} needs no setting: it is offered where a browser has it"
         )
-    if role == "cpu_writer" and profile.engine != "wllama":
+    if role == "cpu_writer" and profile.engine != "gguf":
         raise TabsideError(f"{profile.label} needs a GPU. Only a GGUF model runs on a CPU")
     return profile.name
 

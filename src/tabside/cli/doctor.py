@@ -98,7 +98,7 @@ def _open_page(writer: str | None) -> None:
     overrides: dict[ModelRole, str] = {"tuned": NO_WRITER}
     if profile := catalogue.writer(writer) if writer else None:
         name = profile.name if profile.files else NO_WRITER
-        on_cpu = name if profile.engine == "wllama" else NO_WRITER
+        on_cpu = name if profile.engine == "gguf" else NO_WRITER
         overrides |= {"writer": name, "mobile_writer": name, "cpu_writer": on_cpu}
     with TemporaryDirectory() as scratch:
         store = Store(Path(scratch))

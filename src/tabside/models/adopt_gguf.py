@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import gguf
 
@@ -13,16 +13,30 @@ import gguf
 MAX_FILE_BYTES = 2_000_000_000
 
 
-def adopt_gguf(sources: Sequence[Path], folder: Path, largest_file: int = MAX_FILE_BYTES) -> int:
-    """Returns the size of the largest tensor. `sources` are one model's parts, in order."""
+# What Tabside's WebGPU engine runs. A test runs it on each of these.
+ENGINE_ARCHITECTURES = ("llama", "qwen2", "qwen3", "nanbeige")
+ENGINE_FORMATS = ("Q4_0", "Q4_1", "Q8_0", "Q4_K", "Q6_K")
+
+
+class GpuFacts(TypedDict):
+    """Fields of `Artifact`."""
+
+    needs_wllama: bool
+    largest_tensor: int
+
+
+def adopt_gguf(
+    sources: Sequence[Path], folder: Path, largest_file: int = MAX_FILE_BYTES
+) -> GpuFacts:
+    """`sources` are one model's parts, in order."""
     readers = [gguf.GGUFReader(source) for source in sources]
     fields = {n: f for n, f in readers[0].fields.items() if not n.startswith(("GGUF.", "split."))}
     _check({name: field.contents() for name, field in fields.items() if len(field.types) == 1})
     tensors = [tensor for reader in readers for tensor in reader.tensors]
+    architecture = fields.pop("general.architecture").contents()
     if len(sources) == 1 and sources[0].stat().st_size <= largest_file:
         shutil.copyfile(sources[0], folder / "model.gguf")
     else:
-        architecture = fields.pop("general.architecture").contents()
         # Half the limit leaves room for the header, and for the tensor that ends a part.
         writer = gguf.GGUFWriter(
             folder / "part.gguf", architecture, split_max_size=largest_file // 2
@@ -37,7 +51,11 @@ def adopt_gguf(sources: Sequence[Path], folder: Path, largest_file: int = MAX_FI
             writer.write_header_to_file()
             writer.write_kv_data_to_file()
             writer.write_tensors_to_file()
-    return max(int(tensor.n_bytes) for tensor in tensors)
+    formats = {tensor.tensor_type.name for tensor in tensors if len(tensor.shape) > 1}
+    return GpuFacts(
+        needs_wllama=architecture not in ENGINE_ARCHITECTURES or bool(formats - {*ENGINE_FORMATS}),
+        largest_tensor=max(int(tensor.n_bytes) for tensor in tensors),
+    )
 
 
 def _check(metadata: dict[str, Any]) -> None:

@@ -35,8 +35,10 @@ class Artifact(BaseModel):
     """An embedder's vector length."""
     references: tuple[TestVector, ...] = ()
     """An embedder's test vectors."""
+    needs_wllama: bool = False
+    """Whether it is a GGUF file that Tabside's WebGPU engine cannot run."""
     largest_tensor: int = 0
-    """In bytes: the largest buffer that a writer needs a GPU to bind."""
+    """In bytes: the largest buffer that wllama would need a GPU to bind."""
 
     @property
     def id(self) -> str:

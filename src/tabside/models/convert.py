@@ -58,7 +58,7 @@ def convert(
 def _convert_writer(
     profile: WriterProfile, sources: dict[str, Path], folder: Path, report: Callable[[str], None]
 ) -> dict[str, Any]:
-    if profile.engine != "wllama":
+    if profile.engine != "gguf":
         # Their runtimes split large tensors themselves, and ask the GPU for what they need.
         for name, source in sources.items():
             shutil.copyfile(
@@ -66,8 +66,8 @@ def _convert_writer(
             )
         return {}
     if "config.json" not in sources:
-        return {"largest_tensor": adopt_gguf(list(sources.values()), folder)}
-    largest = export_llama(
+        return {**adopt_gguf(list(sources.values()), folder)}
+    export_llama(
         sources,
         profile.quantisation,
         folder / "model.gguf",
@@ -77,7 +77,7 @@ def _convert_writer(
     if (whole := folder / "model.gguf").stat().st_size > MAX_FILE_BYTES:
         adopt_gguf([whole], folder)
         whole.unlink()
-    return {"largest_tensor": largest}
+    return {}
 
 
 def _convert_encoder(profile: Profile, sources: dict[str, Path], folder: Path) -> dict[str, Any]:

@@ -27,8 +27,7 @@ def export_llama(
     target: Path,
     on_share: Callable[[float], None],
     adapter: Lora | None = None,
-) -> int:
-    """Write `target` and return the size of its largest tensor in bytes."""
+) -> None:
     config = read_json(sources["config.json"])
     checkpoint = Checkpoint(sources)
     heads = config["num_attention_heads"]
@@ -43,11 +42,11 @@ def export_llama(
 
         if adapter:
             adapter.require_fit(tensors)
-        kinds, sizes = {}, {}
+        kinds = {}
         for source, name in tensors.items():
             shape = checkpoint.shapes[source]
             kinds[source] = kind = _kind(name, shape, Kind[quantisation])
-            sizes[source] = size = prod(gguf.quant_shape_to_byte_shape(shape, kind))
+            size = prod(gguf.quant_shape_to_byte_shape(shape, kind))
             writer.add_tensor_info(name, shape, np.dtype(np.float32), size, kind)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
@@ -61,7 +60,6 @@ def export_llama(
             writer.write_tensor_data(
                 np.concatenate([gguf.quantize(c, kinds[source]) for c in chunks])
             )
-    return max(sizes.values())
 
 
 def _tensor_names(config: dict[str, Any]) -> dict[str, str]:

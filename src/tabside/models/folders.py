@@ -21,7 +21,7 @@ WEIGHTS = (
 MAX_Q8_SOURCE_BYTES = 2_000_000_000
 WEBLLM_TENSORS = "tensor-cache.json"
 WEBLLM_SETTINGS = ("mlc-chat-config.json", "tokenizer.json", WEBLLM_TENSORS)
-_ENGINES = {".gguf": "wllama", ".litertlm": "litert"}
+_ENGINES = {".gguf": "gguf", ".litertlm": "litert"}
 _SHARD = re.compile(r"-\d{5}-of-(\d{5})")
 
 

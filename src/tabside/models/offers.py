@@ -37,7 +37,7 @@ class Writer(BaseModel):
 
     name: str
     label: str
-    engine: Literal["wllama", "litert", "webllm", "prompt-api", "cloud"]
+    engine: Literal["gguf", "litert", "webllm", "prompt-api", "cloud"]
     languages: list[str]
     context: int
     review: bool = Field(description="Whether the model is also asked to judge its own draft")
@@ -75,11 +75,17 @@ def _describe_writer(profile: WriterProfile, artifact: Artifact, base: str) -> W
         context=profile.context,
         review=profile.review,
         files=describe_files(artifact, base),
-        gpu=GpuNeeds(
-            features=["shader-f16"] * profile.needs_f16,
-            buffer_size=artifact.largest_tensor,
-            limits=_WEBLLM_LIMITS if profile.engine == "webllm" else {},
-        ),
-        follows="grammar" if profile.engine in ("wllama", "webllm") else "schema",
+        gpu=_gpu_needs(profile, artifact),
+        follows="grammar" if profile.engine in ("gguf", "webllm") else "schema",
         tuned_for=profile.vocabulary if isinstance(profile, TunedProfile) else None,
+    )
+
+
+def _gpu_needs(profile: WriterProfile, artifact: Artifact) -> GpuNeeds:
+    if profile.engine == "gguf" and not artifact.needs_wllama:
+        return GpuNeeds(features=[], buffer_size=0)
+    return GpuNeeds(
+        features=["shader-f16"] * profile.needs_f16,
+        buffer_size=artifact.largest_tensor,
+        limits=_WEBLLM_LIMITS if profile.engine == "webllm" else {},
     )

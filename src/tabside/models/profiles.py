@@ -70,12 +70,14 @@ class WriterProfile(Profile):
     job = "write"
     hint = "pick another with --writer NAME or --writer FOLDER"
 
-    engine: Literal["wllama", "litert", "webllm", "prompt-api"] = "wllama"
+    engine: Literal["gguf", "litert", "webllm", "prompt-api"] = "gguf"
+    """A GGUF file runs in Tabside's WebGPU engine, or else in wllama."""
     library: str | None = None
     """Where WebLLM's compiled code for the model is published."""
     without_f16: str | None = None
     """The profile for a GPU that lacks 16-bit floats."""
     needs_f16: bool = True
+    """Tabside's own engine never needs it, whatever this says."""
     quantisation: Literal["Q8_0", "Q4_0"] = "Q8_0"
     context: int = 2048
     review: bool = True

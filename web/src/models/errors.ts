@@ -14,6 +14,9 @@ export class EngineError extends Error {
   }
 }
 
+/** The model may be sound, but this engine cannot run it here. Another engine might. */
+export class UnsupportedError extends Error {}
+
 /** Code that loads on demand can fail to arrive, like the model itself. */
 export function importOrFail<T>(module: Promise<T>): Promise<T> {
   return module.catch((error) => {

@@ -46,7 +46,7 @@ export class ModelTest {
     if (offer.place === "browser") {
       throw new Error("This browser has no built-in model. Test in a Chrome that has it.");
     }
-    if (writer.engine !== "wllama") {
+    if (writer.engine !== "gguf") {
       throw new Error(`${writer.label} needs a GPU that this device lacks. Test it on another.`);
     }
     return new ModelTest(api, config, await makeOffer({ api }, writer, "cpu"));

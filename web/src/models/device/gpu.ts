@@ -26,8 +26,11 @@ export async function checkGpu(
   const { info, features, limits } = adapter;
   const name = [info.vendor, info.architecture, info.description].filter(Boolean).join(" ");
   if (info.isFallbackAdapter || SOFTWARE.test(name)) return { ok: false, reason: "software" };
-  // Without JSPI, Firefox runs wllama's GPU code too slowly to be of use.
-  const slow = !("Suspending" in WebAssembly) && navigator.userAgent.includes("Firefox");
+  // Without JSPI, Firefox runs the engines that need f16, which are wasm, too slowly to be of use.
+  const slow =
+    needs.features.includes("shader-f16") &&
+    !("Suspending" in WebAssembly) &&
+    navigator.userAgent.includes("Firefox");
   if (slow || !needs.features.every((feature) => features.has(feature))) {
     return { ok: false, reason: "features" };
   }

@@ -16,7 +16,7 @@ export interface Prompt {
   schema?: object;
   /** A grammar in GBNF. An engine that takes grammars follows it in place of `schema`. */
   grammar?: string;
-  /** Asks for `confidence`, which only wllama gives. */
+  /** Asks for `confidence`, which only the engines for GGUF give. */
   scored?: boolean;
 }
 
@@ -30,13 +30,21 @@ export interface Generation {
   confidence?: number;
 }
 
+/** Takes each piece of a reply as it is written. */
+export type OnText = (piece: string) => void;
+
 /** A loaded model. It decodes greedily where it can, and calls run one after another. */
 export interface Engine {
   readonly writer: Writer;
   /** Set when the model is not on the visitor's device. */
   readonly tier?: "cloud";
-  /** Rejects with the signal's reason when aborted, and can then be called again. */
-  generate(prompt: Prompt, signal: AbortSignal): Promise<Generation>;
+  /** Why Tabside's own engine is not running this model, if wllama took its place on the GPU. */
+  readonly fallback?: string;
+  /**
+   * Rejects with the signal's reason when aborted, and can then be called again. Only the engines
+   * for GGUF call `onText`.
+   */
+  generate(prompt: Prompt, signal: AbortSignal, onText?: OnText): Promise<Generation>;
   /** How much of the context these messages fill, chat template included. */
   countTokens(messages: ChatMessage[]): Promise<number>;
   close(): Promise<void>;

@@ -2,7 +2,7 @@
 
 import type { Writer } from "../../shared/api";
 import { fetchFiles } from "../cache/fetch";
-import { importOrFail } from "../errors";
+import { EngineError, importOrFail, UnsupportedError } from "../errors";
 import type { LoadOptions } from "../session";
 import { sizeOf } from "../size";
 import type { Device, Engine } from "./engine";
@@ -28,21 +28,28 @@ export async function loadEngine(writer: Writer, options: EngineOptions): Promis
   return new OnDemandEngine(await startEngine(signal), startEngine);
 }
 
-async function start(writer: Writer, blobs: Blob[], options: EngineOptions) {
+async function start(writer: Writer, blobs: Blob[], options: EngineOptions): Promise<Engine> {
   const { device, signal, server = location.origin } = options;
   if (writer.engine === "prompt-api") {
     return (await importOrFail(import("./prompt-api"))).start(writer, signal);
   }
-  if (writer.engine === "wllama") {
-    return (await importOrFail(import("./wllama/start"))).start(writer, blobs, device, signal);
-  }
-  const { startInWorker } = await importOrFail(import("./worker-engine"));
-  const folder = new URL(`static/engines/${writer.engine}/`, server).href;
-  return startInWorker(
-    writer.engine === "litert" ? "classic" : "module",
-    folder,
-    writer,
-    blobs,
-    signal,
-  );
+  const inWorker = async (name: string) => {
+    const { startInWorker } = await importOrFail(import("./worker-engine"));
+    const folder = new URL(`static/engines/${name}/`, server).href;
+    return startInWorker(name === "litert" ? "classic" : "module", folder, writer, blobs, signal);
+  };
+  const inWllama = async (fallback?: string) =>
+    (await importOrFail(import("./wllama/start"))).start(writer, blobs, device, signal, fallback);
+
+  if (writer.engine !== "gguf") return inWorker(writer.engine);
+  if (device === "cpu") return inWllama();
+  return inWorker("webgpu").catch((error) => {
+    if (!(error instanceof UnsupportedError)) throw error;
+    const fallback = `Tabside's engine cannot run ${writer.label}, because ${error.message}.`;
+    console.warn(fallback, "wllama takes its place.");
+    return inWllama(fallback).catch((second) => {
+      if (!(second instanceof EngineError)) throw second;
+      throw new EngineError(second.fault, `${fallback} Nor can wllama. ${second.message}`);
+    });
+  });
 }

@@ -3,12 +3,13 @@
 import { untilAborted } from "../../shared/abort";
 import type { Writer } from "../../shared/api";
 import { EngineError } from "../errors";
-import type { ChatMessage, Engine, Prompt } from "./engine";
+import type { ChatMessage, Engine, OnText, Prompt } from "./engine";
 
 export const IDLE_MS = 10 * 60 * 1000;
 
 export class OnDemandEngine implements Engine {
   readonly writer: Writer;
+  readonly fallback?: string;
   readonly #end = new AbortController();
   #loaded?: Promise<Engine>;
   #calls = 0;
@@ -19,13 +20,14 @@ export class OnDemandEngine implements Engine {
     private readonly reload: (signal: AbortSignal) => Promise<Engine>,
   ) {
     this.writer = first.writer;
+    this.fallback = first.fallback;
     this.#loaded = Promise.resolve(first);
     this.#unloadWhenIdle();
   }
 
-  generate(prompt: Prompt, signal: AbortSignal) {
+  generate(prompt: Prompt, signal: AbortSignal, onText?: OnText) {
     return untilAborted(
-      this.#use((engine) => engine.generate(prompt, signal)),
+      this.#use((engine) => engine.generate(prompt, signal, onText)),
       signal,
     );
   }

@@ -1,12 +1,12 @@
-/** An engine whose SDK runs in a worker of ours. `worker-host.ts` is the other end. */
+/** An engine that runs in a worker of ours. `worker-host.ts` is the other end. */
 
 import { untilAborted } from "../../shared/abort";
 import type { Writer } from "../../shared/api";
 import { Queue } from "../../shared/queue";
-import { EngineError } from "../errors";
+import { EngineError, UnsupportedError } from "../errors";
 import { spawnWorker } from "../spawn-worker";
-import { type Engine, estimateTokens, type Generation, type Prompt } from "./engine";
-import type { FromWorker, ToWorker } from "./worker-host";
+import type { ChatMessage, Engine, Generation, OnText, Prompt } from "./engine";
+import type { FromWorker, Request, ToWorker } from "./worker-host";
 
 /** A worker that is killed raises no event, so a long silence counts as its death. */
 const SILENCE_LIMIT_S = 120;
@@ -39,6 +39,7 @@ class WorkerEngine implements Engine {
   readonly #worker: Worker;
   readonly #queue = new Queue();
   #settle?: (message: FromWorker) => void;
+  #onText?: OnText;
   #silentSeconds = 0;
 
   constructor(
@@ -50,33 +51,37 @@ class WorkerEngine implements Engine {
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       this.#silentSeconds = 0;
       if (data.type === "dead") this.#stop(data.fault, data.message);
+      else if (data.type === "text") this.#onText?.(data.piece);
       else if (data.type !== "alive") this.#settle?.(data);
     };
   }
 
   /** An aborted request holds the queue until the worker has finished with it. */
-  generate(prompt: Prompt, signal: AbortSignal): Promise<Generation> {
+  generate(prompt: Prompt, signal: AbortSignal, onText?: OnText): Promise<Generation> {
     const result = this.#queue.add(() => {
       signal.throwIfAborted();
       const cancel = () => this.#worker.postMessage({ type: "cancel" } satisfies ToWorker);
       signal.addEventListener("abort", cancel);
-      const { messages, maxTokens, schema, grammar } = prompt;
-      return this.call({
+      this.#onText = (piece) => signal.aborted || onText?.(piece);
+      const { messages, maxTokens, schema, grammar, scored } = prompt;
+      return this.call<Generation>({
         type: "generate",
-        prompt: { messages, maxTokens, schema, grammar },
+        prompt: { messages, maxTokens, schema, grammar, scored },
+        streamed: Boolean(onText),
       }).finally(() => signal.removeEventListener("abort", cancel));
     });
     return untilAborted(result, signal);
   }
 
-  /** Neither SDK counts a prompt without running it. */
-  countTokens = estimateTokens;
+  countTokens(messages: ChatMessage[]): Promise<number> {
+    return this.#queue.add(() => this.call({ type: "count", messages }));
+  }
 
   async close(): Promise<void> {
     this.#stop("crashed", "it was closed");
   }
 
-  async call(request: ToWorker): Promise<Generation> {
+  async call<Result>(request: Request): Promise<Result> {
     this.#end.signal.throwIfAborted();
     const reply = new Promise<FromWorker>((resolve) => {
       this.#settle = resolve;
@@ -88,8 +93,9 @@ class WorkerEngine implements Engine {
     }, 1000);
     this.#worker.postMessage(request);
     const data = await untilAborted(reply, this.#end.signal).finally(() => clearInterval(watchdog));
-    if (data.type !== "done") throw new Error("message" in data ? data.message : "");
-    return data.generation;
+    if (data.type === "done") return data.result as Result;
+    const message = "message" in data ? data.message : "";
+    throw data.type === "unsupported" ? new UnsupportedError(message) : new Error(message);
   }
 
   #stop(fault: EngineError["fault"], cause: string): void {

@@ -1,8 +1,14 @@
-/** Runs an SDK inside a worker, for `worker-engine.ts`. */
+/** Runs an engine inside a worker, for `worker-engine.ts`. */
 
 import { errorMessage } from "../../shared/errors";
-import type { EngineFault } from "../errors";
-import type { Generation, Prompt } from "./engine";
+import { EngineError, type EngineFault, UnsupportedError } from "../errors";
+import {
+  type ChatMessage,
+  estimateTokens,
+  type Generation,
+  type OnText,
+  type Prompt,
+} from "./engine";
 
 export interface LoadRequest {
   /** The model's verified files, by name. */
@@ -12,48 +18,78 @@ export interface LoadRequest {
   context: number;
 }
 
-/** Once aborted, it must settle as soon as the SDK is free for the next call. */
-export type Generate = (prompt: Prompt, signal: AbortSignal) => Promise<Generation>;
+export interface HostedModel {
+  /** Once aborted, it must settle as soon as it is free for the next call. */
+  generate(prompt: Prompt, signal: AbortSignal, onText?: OnText): Promise<Generation>;
+  /** Without it, tokens are estimated from the text's length. */
+  countTokens?(messages: ChatMessage[]): number;
+}
 
-export type ToWorker =
-  ({ type: "load" } & LoadRequest) | { type: "generate"; prompt: Prompt } | { type: "cancel" };
+export type Request =
+  | ({ type: "load" } & LoadRequest)
+  | { type: "generate"; prompt: Prompt; streamed: boolean }
+  | { type: "count"; messages: ChatMessage[] };
+
+export type ToWorker = Request | { type: "cancel" };
 
 export type FromWorker =
   | { type: "alive" }
-  | { type: "done"; generation: Generation }
-  | { type: "refused"; message: string }
+  | { type: "text"; piece: string }
+  | { type: "done"; result: unknown }
+  | { type: "refused" | "unsupported"; message: string }
   | { type: "dead"; fault: EngineFault; message: string };
 
 const HEARTBEAT_MS = 5000;
 const send = (message: FromWorker) => postMessage(message);
 
-export function hostEngine(load: (what: LoadRequest) => Promise<Generate>): void {
-  let generate: Generate | undefined;
+export function hostEngine(load: (what: LoadRequest) => Promise<HostedModel>): void {
+  let model: HostedModel;
   let stopper = new AbortController();
-  const die = (error: unknown) =>
-    send({ type: "dead", fault: "crashed", message: errorMessage(error) });
   watchGpu();
   addEventListener("unhandledrejection", ({ reason }) => {
-    if (reason instanceof WebAssembly.RuntimeError) die(reason);
+    if (reason instanceof WebAssembly.RuntimeError) send(death(reason));
   });
+
+  async function answer(request: Request): Promise<unknown> {
+    switch (request.type) {
+      case "load":
+        model = await load(request);
+        return undefined;
+      case "count":
+        return (model.countTokens ?? estimateTokens)(request.messages);
+      case "generate": {
+        const onText = (piece: string) => send({ type: "text", piece });
+        return model.generate(
+          request.prompt,
+          stopper.signal,
+          request.streamed ? onText : undefined,
+        );
+      }
+    }
+  }
 
   self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     if (data.type === "cancel") return stopper.abort();
     stopper = new AbortController();
     const heartbeat = setInterval(() => send({ type: "alive" }), HEARTBEAT_MS);
     try {
-      if (data.type === "load") generate = await load(data);
-      const generation =
-        data.type === "generate" && (await generate?.(data.prompt, stopper.signal));
-      send({ type: "done", generation: generation || { text: "" } });
+      send({ type: "done", result: await answer(data) });
     } catch (error) {
-      if (data.type === "load" || error instanceof WebAssembly.RuntimeError) die(error);
+      const fatal = error instanceof EngineError || error instanceof WebAssembly.RuntimeError;
+      if (error instanceof UnsupportedError) send({ type: "unsupported", message: error.message });
+      else if (fatal || data.type === "load") send(death(error));
       else send({ type: "refused", message: errorMessage(error) });
     } finally {
       clearInterval(heartbeat);
     }
   };
 }
+
+const death = (error: unknown): FromWorker => ({
+  type: "dead",
+  fault: error instanceof EngineError ? error.fault : "crashed",
+  message: errorMessage(error),
+});
 
 /** The SDKs hide their GPU device and do not report its loss, so this watches every device. */
 function watchGpu(): void {

@@ -99,7 +99,7 @@ export interface SiteConfig {
 export interface Writer {
   name: string;
   label: string;
-  engine: "wllama" | "litert" | "webllm" | "prompt-api" | "cloud";
+  engine: "gguf" | "litert" | "webllm" | "prompt-api" | "cloud";
   languages: string[];
   context: number;
   /**
@@ -142,7 +142,7 @@ export interface GpuNeeds {
 export interface CloudWriter {
   name: string;
   label: string;
-  engine: "wllama" | "litert" | "webllm" | "prompt-api" | "cloud";
+  engine: "gguf" | "litert" | "webllm" | "prompt-api" | "cloud";
   languages: string[];
   context: number;
   /**

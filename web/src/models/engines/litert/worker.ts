@@ -23,7 +23,7 @@ hostEngine(async ({ files, folder, context }) => {
     mainExecutorSettings: { maxNumTokens: context },
     benchmarkEnabled: true,
   });
-  return (prompt, signal) => generate(engine, prompt, signal, fast);
+  return { generate: (prompt, signal) => generate(engine, prompt, signal, fast) };
 });
 
 /** Each prompt has a conversation of its own, so no turn ever follows a tool's result. */

@@ -28,7 +28,7 @@ hostEngine(async ({ files, context }) => {
   const record = { model: BASE, model_id: "model", model_lib: `${BASE}model.wasm` };
   const engine = new MLCEngine({ appConfig: { model_list: [record], cacheBackend: "cache" } });
   await engine.reload(record.model_id, { context_window_size: context });
-  return (prompt, signal) => generate(engine, prompt, signal);
+  return { generate: (prompt, signal) => generate(engine, prompt, signal) };
 });
 
 /** WebLLM passes a message to `String.replace`, which reads `$$` and `$&` as patterns. */

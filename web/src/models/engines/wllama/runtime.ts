@@ -5,7 +5,6 @@ import { untilAborted } from "../../../shared/abort";
 import { errorMessage } from "../../../shared/errors";
 import { EngineError, importOrFail } from "../../errors";
 import type { Device } from "../engine";
-import { patched } from "./patch";
 
 /** A batch is the step between chances to stop, and the CPU reads only a few tokens a second. */
 const PARAMS: Record<Device, LoadModelParams> = {
@@ -16,18 +15,30 @@ const PARAMS: Record<Device, LoadModelParams> = {
 /** A worker that is killed raises no event, so a long silence counts as its death. */
 const SILENCE_LIMIT_S = 120;
 
+/**
+ * Added to the worker's script. wllama hangs when Emscripten aborts with a reason that is not a
+ * string, or when a GPU callback throws. Helper threads have no `onAbort`.
+ */
+const REPORT_FAILURES = `
+  if (Module.onAbort) {
+    const report = Module.onAbort;
+    Module.onAbort = (reason) => report(String(reason));
+    addEventListener("unhandledrejection", (event) => report(String(event.reason)));
+  }`;
+
 /** wllama cannot send the score of a token that is only part of a character. */
 export class SplitCharacterError extends Error {}
 
 export class Runtime {
   readonly #end = new AbortController();
+  /** Aborts when the worker has stopped. */
+  readonly signal = this.#end.signal;
   readonly #wllama: Wllama;
   #silentSeconds = 0;
   #onGpu = false;
   #firstError = "";
 
-  /** `extras` are run in the worker before llama.cpp starts. */
-  constructor(readonly extras: (() => void)[] = []) {
+  constructor() {
     const log = (...parts: unknown[]) => this.#read(parts[0]);
     const error = (...parts: unknown[]) => this.#readError(parts[0]);
     this.#wllama = new Wllama({ default: "." }, { logger: { debug: log, log, warn: log, error } });
@@ -41,7 +52,7 @@ export class Runtime {
     const { wasm, glue } = (await importOrFail(build)).default;
     const resources = {
       wasmPath: wasm,
-      jsPath: { code: patched(glue, this.extras) },
+      jsPath: { code: glue + REPORT_FAILURES },
       compat,
     };
     this.#wllama.getWorkerResources = () => resources;
@@ -68,7 +79,7 @@ export class Runtime {
 
   /** `work` calls `alive` on each sign of progress. A refused request leaves the worker usable. */
   async run<T>(work: (wllama: Wllama, alive: () => void) => Promise<T>): Promise<T> {
-    const { signal } = this.#end;
+    const { signal } = this;
     signal.throwIfAborted();
     const alive = () => {
       this.#silentSeconds = 0;

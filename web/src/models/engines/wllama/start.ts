@@ -6,37 +6,46 @@ import type { Writer } from "../../../shared/api";
 import { errorMessage } from "../../../shared/errors";
 import { Queue } from "../../../shared/queue";
 import { EngineError } from "../../errors";
-import type { ChatMessage, Device, Engine, Generation, Prompt } from "../engine";
+import { sizeOf } from "../../size";
+import type { ChatMessage, Device, Engine, Generation, OnText, Prompt } from "../engine";
+import { type Metadata, readGguf } from "../gguf/file";
+import { readVocabulary, SpecialTokens } from "../gguf/special-tokens";
 import { asChatML } from "./chatml";
-import { reduceGpuCalls } from "./gpu-calls";
-import { speedUpMatmul } from "./matmul";
 import { Runtime, SplitCharacterError } from "./runtime";
-import { ModelTokens } from "./tokens";
+import { SavedPrompts } from "./saved-prompts";
 
 type Chunk = ChatCompletionChunk | RawCompletionChunk;
 type ChunkChoice = Chunk["choices"][number];
-type CompletionRequest = { messages: ChatMessage[]; max_tokens: number; abortSignal?: AbortSignal };
+type CompletionRequest = {
+  messages: ChatMessage[];
+  max_tokens: number;
+  abortSignal?: AbortSignal;
+  onText?: OnText;
+};
 
-export const GPU_PATCHES = [reduceGpuCalls, speedUpMatmul];
+/** A line break, tab or backtick, as byte-level BPE and SentencePiece spell them. */
+const LAYOUT = { gpt2: /[Ċĉ`]/, other: /[\n\t`]|^<0x(09|0A|60)>$/ };
 
 const textOf = (choice: ChunkChoice) =>
   "text" in choice ? choice.text : (choice.delta.content ?? "");
 
+/** `fallback` is as in `Engine`. */
 export async function start(
   writer: Writer,
   blobs: Blob[],
   device: Device,
   signal: AbortSignal,
+  fallback?: string,
 ): Promise<Engine> {
   signal.throwIfAborted();
-  const runtime = new Runtime(GPU_PATCHES);
+  const runtime = new Runtime();
+  const load = (runtime: Runtime) => runtime.load(blobs, writer.context, device);
   try {
-    const loading = Promise.all([
-      ModelTokens.read(new Blob(blobs)),
-      runtime.load(blobs, writer.context, device),
-    ]);
-    const [tokens] = await untilAborted(loading, signal);
-    return new WllamaEngine(writer, runtime, tokens);
+    const [{ metadata }] = await untilAborted(
+      Promise.all([readGguf(blobs), load(runtime)]),
+      signal,
+    );
+    return new WllamaEngine(writer, metadata, runtime, load, fallback);
   } catch (error) {
     runtime.stop(error);
     if (signal.aborted || error instanceof EngineError) throw error;
@@ -45,28 +54,40 @@ export async function start(
 }
 
 class WllamaEngine implements Engine {
-  readonly #runtime: Runtime;
-  readonly #tokens: ModelTokens;
+  readonly #special: SpecialTokens;
+  /** Text that is always exactly one token, whatever surrounds it. */
+  readonly #filler: string;
+  /** The tokens that indent JSON or fence it. A JSON string can escape these characters. */
+  readonly #layoutTokens: number[];
+  readonly #saved: SavedPrompts;
   readonly #queue = new Queue();
 
   constructor(
     readonly writer: Writer,
-    runtime: Runtime,
-    tokens: ModelTokens,
+    metadata: Metadata,
+    private runtime: Runtime,
+    private readonly load: (runtime: Runtime) => Promise<void>,
+    readonly fallback?: string,
   ) {
-    this.#runtime = runtime;
-    this.#tokens = tokens;
+    const vocabulary = readVocabulary(metadata);
+    const layout = metadata["tokenizer.ggml.model"] === "gpt2" ? LAYOUT.gpt2 : LAYOUT.other;
+    this.#special = new SpecialTokens(vocabulary);
+    this.#filler = vocabulary.tokens[vocabulary.eos] ?? "";
+    this.#layoutTokens = vocabulary.tokens.flatMap((token, id) => (layout.test(token) ? id : []));
+    this.#saved = new SavedPrompts(metadata, sizeOf(writer));
   }
 
-  async generate(prompt: Prompt, signal: AbortSignal): Promise<Generation> {
+  async generate(prompt: Prompt, signal: AbortSignal, onText?: OnText): Promise<Generation> {
     const request = {
-      messages: this.#escape(prompt.messages),
+      messages: this.#special.escape(prompt.messages),
       max_tokens: prompt.maxTokens,
       abortSignal: signal,
       ...this.#constraint(prompt),
     };
     const scored: Chunk[] = [];
-    const completing = prompt.scored ? this.#score(request, scored) : this.#complete(request);
+    const completing = prompt.scored
+      ? this.#score(request, scored)
+      : this.#complete({ ...request, onText });
     const chunks = await untilAborted(completing, signal);
     const choices = chunks.flatMap<ChunkChoice>((chunk) => chunk.choices);
     const finish = choices.findLast((choice) => choice.finish_reason)?.finish_reason;
@@ -74,8 +95,11 @@ class WllamaEngine implements Engine {
     const scores = scored
       .flatMap<ChunkChoice>((chunk) => chunk.choices)
       .flatMap(({ logprobs }) => logprobs?.content ?? []);
+    const text = this.#special.unescape(choices.map(textOf).join(""));
+    // A scored reply may have been written twice, so it is passed on only when it is whole.
+    if (prompt.scored) onText?.(text);
     return {
-      text: this.#tokens.unescape(choices.map(textOf).join("")),
+      text,
       finish: finish === "stop" || finish === "length" ? finish : undefined,
       promptTokens: usage?.prompt_tokens,
       outputTokens: usage?.completion_tokens,
@@ -92,10 +116,10 @@ class WllamaEngine implements Engine {
   async countTokens(messages: ChatMessage[]): Promise<number> {
     // llama.cpp rounds the context up to a multiple of 256.
     const padding = this.writer.context + 256;
-    const padded = this.#escape(messages);
+    const padded = this.#special.escape(messages);
     const last = padded.at(-1);
     if (!last) return 0;
-    last.content += this.#tokens.filler.repeat(padding);
+    last.content += this.#filler.repeat(padding);
     const refusal = await this.#complete({ messages: padded, max_tokens: 1 }).catch((e) => e);
     const length = /request \((\d+) tokens\) exceeds/.exec(errorMessage(refusal))?.[1];
     if (!length) throw refusal;
@@ -103,20 +127,13 @@ class WllamaEngine implements Engine {
   }
 
   async close(): Promise<void> {
-    this.#runtime.stop(new EngineError("crashed", "The model was closed."));
-  }
-
-  #escape(messages: ChatMessage[]): ChatMessage[] {
-    return messages.map(({ role, content }) => ({
-      role,
-      content: this.#tokens.escape(content),
-    }));
+    this.runtime.stop(new EngineError("crashed", "The model was closed."));
   }
 
   #constraint({ grammar, schema }: Prompt) {
     if (grammar || !schema) return { grammar };
     // llama.cpp's JSON grammar allows indentation and a code fence, which only cost tokens.
-    const bans = this.#tokens.layoutTokens.map((token) => [token, false]);
+    const bans = this.#layoutTokens.map((token) => [token, false]);
     return { json_schema: schema, logit_bias: Object.fromEntries(bans) };
   }
 
@@ -130,13 +147,19 @@ class WllamaEngine implements Engine {
   }
 
   /** An aborted request holds the queue until the worker has finished with it. */
-  #complete({ messages, ...request }: CompletionRequest, chunks: Chunk[] = []): Promise<Chunk[]> {
+  #complete(
+    { messages, onText, ...request }: CompletionRequest,
+    chunks: Chunk[] = [],
+  ): Promise<Chunk[]> {
     return this.#queue.add(async () => {
       request.abortSignal?.throwIfAborted();
-      await this.#runtime.run((wllama, alive) => {
+      if (this.#saved.full) await this.#restart();
+      await this.runtime.run((wllama, alive) => {
         const onData = (chunk: Chunk) => {
           alive();
           chunks.push(chunk);
+          const piece = this.#special.unescape(chunk.choices.map(textOf).join(""));
+          if (piece) onText?.(piece);
         };
         const options = { ...SETTINGS, ...request, stream: true as const, onData };
         const prompt = asChatML(messages, wllama.getChatTemplate() ?? "");
@@ -144,8 +167,19 @@ class WllamaEngine implements Engine {
           ? wllama.createCompletion({ ...options, prompt })
           : wllama.createChatCompletion({ ...options, messages });
       });
+      const usage = chunks.findLast((chunk) => chunk.usage)?.usage;
+      if (usage)
+        this.#saved.record(usage.total_tokens, usage.prompt_tokens_details?.cached_tokens ?? 0);
       return chunks;
     });
+  }
+
+  async #restart(): Promise<void> {
+    this.runtime.signal.throwIfAborted();
+    this.runtime.stop(new EngineError("crashed", "The model was restarted."));
+    this.runtime = new Runtime();
+    this.#saved.clear();
+    await this.load(this.runtime);
   }
 }
 

@@ -1,0 +1,8 @@
+SOFTWARE_GPU = [
+    "--enable-unsafe-webgpu",
+    "--use-webgpu-adapter=swiftshader",
+    # SwiftShader's own way of clearing workgroup memory takes seconds to compile for each shader.
+    "--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension",
+]
+# Replaces Playwright's list, whose ThirdPartyStoragePartitioning denies a framed page its storage.
+FEATURES = "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate"
