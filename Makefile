@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest -n 2 --dist loadfile
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 WEB_SOURCES := $(shell find web/src -type f) web/build.mjs
+# Modules are compiled when they are first imported, which spares pip most of PyTorch.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test quick lint generate bundle browser firefox llama llama-server mariadb wordpress
 
@@ -86,9 +88,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.product: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --no-compile --editable .
 	touch $@
 
 .venv/.dev .venv/.reference: .venv/.%: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable ".[$*]"
+	$(BIN)/pip install --quiet --no-compile --editable ".[$*]"
 	touch $@

@@ -6,3 +6,7 @@ SOFTWARE_GPU = [
 ]
 # Replaces Playwright's list, whose ThirdPartyStoragePartitioning denies a framed page its storage.
 FEATURES = "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate"
+# For a page's init script. wllama's threads spin while another test process has their core.
+ONE_CORE = (
+    "Object.defineProperty(navigator, 'hardwareConcurrency', { value: 1, configurable: true })"
+)

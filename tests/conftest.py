@@ -31,6 +31,9 @@ from tabside.settings import MODEL_ROLES
 from tabside.store.sites import ContentSource, Site
 from tabside.store.store import Store
 
+# Two test processes share the cores, and a thread that waits for a busy core spins.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 pytest_plugins = ["website"]
 PREVIEW_KEY = "the same on every server, so that one cookie suits them all"
 JUDGE_MISSES = pytest.mark.xfail(reason="The shipped judge gets this wrong", raises=AssertionError)
@@ -40,6 +43,12 @@ EXAMPLE = Path(tabside.__file__).parent / "example"
 def pytest_itemcollected(item):
     if "llama_program" in item.fixturenames:
         item.add_marker("llama")
+
+
+def pytest_collection_modifyitems(items):
+    """Files with slow tests go first, so that the run does not end on one core."""
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)
 
 
 @dataclass
@@ -187,7 +196,7 @@ def llama_server(llama_program):
     model = prepare(catalogue.writer("smollm2-360m")).folder / "model.gguf"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} --api-key sesame -c 2048 -np 1 --log-disable"
+    options = f"--host 127.0.0.1 --port {port} --api-key sesame -c 2048 -np 1 -t 1 --log-disable"
     with subprocess.Popen([program, "-m", model, *options.split()]) as process:
         try:
             while process.poll() is None:

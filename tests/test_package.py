@@ -67,13 +67,20 @@ def test_a_wheel_from_a_checkout_holds_a_fresh_bundle(checkout):
 
 
 def test_a_source_distribution_becomes_a_wheel_without_node(checkout, tmp_path):
+    """The test above builds the real bundle. Here one small file stands in for its 100 MB."""
+    (checkout / "web/package.json").write_text('{"scripts": {"build": "node build.mjs"}}')
+    (checkout / "web/package-lock.json").write_text('{"lockfileVersion": 3, "packages": {}}')
+    (checkout / "web/build.mjs").write_text(
+        'import { cpSync } from "node:fs"; cpSync("build.mjs", "../src/tabside/static/tabside.js");'
+    )
     with tarfile.open(built(checkout, "sdist")) as sdist:
         for member in sdist:
             path = tmp_path / "unpacked" / member.name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(sdist.extractfile(member).read())
     [project] = (tmp_path / "unpacked").iterdir()
-    assert_holds_bundle(built(project, "wheel", node=False))
+    wheel = built(project, "wheel", node=False)
+    assert "cpSync" in zipfile.Path(wheel, "tabside/static/tabside.js").read_text()
 
 
 def test_an_editable_install_builds_in_place_and_keeps_node_modules(checkout):

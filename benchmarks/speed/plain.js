@@ -1,7 +1,7 @@
 /** The plain recipe: the usual way to build both assistants, on the same engine and model. */
 
 import { measureSpeed } from "../../web/src/admin/doctor/speed";
-import { fetchFiles } from "../../web/src/models/cache/fetch";
+import { fetchFiles } from "../../web/src/models/cache/download";
 import { Runtime } from "../../web/src/models/engines/wllama/runtime";
 import { GPU_PATCHES } from "../../web/src/models/engines/wllama/start";
 

@@ -6,7 +6,7 @@ import re
 from functools import cache
 
 import pytest
-from hypothesis import HealthCheck, Phase, find, given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from jsonschema import validate
 
@@ -15,11 +15,10 @@ from tabside.studio.examples import EXAMPLES
 from tabside.studio.tools import STUDIO
 
 STEADY = settings(deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
-FIRST_FOUND = settings(STEADY, phases=[Phase.generate])
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\[(?:[^\]\\]|\\.)*\]|\{[\d,]+\}|[()|?]|[a-z]+')
 
 
-def as_regex(grammar):
+def as_regex(grammar, rule="root"):
     """The grammars have no recursion, so each is also a regular expression."""
     rules = dict(line.split(" ::= ", 1) for line in grammar.splitlines())
 
@@ -30,7 +29,7 @@ def as_regex(grammar):
             return f"(?:{''.join(map(translate, TOKEN.findall(rules[token])))})"
         return "(?:" if token == "(" else token
 
-    return re.compile(translate("root"))
+    return re.compile(translate(rule))
 
 
 def calls_in(text):
@@ -55,16 +54,12 @@ def alone(name):
 @settings(STEADY, max_examples=20)
 @given(st.data())
 def test_studios_grammar_makes_only_valid_calls(name, data):
-    text = data.draw(st.from_regex(as_regex(alone(name).grammar(full=True)), fullmatch=True))
-    validate(list(calls_in(text)), STUDIO.schema(full=True))
-
-
-@pytest.mark.parametrize("name", [each["name"] for each in STUDIO.mcp_listing()])
-def test_studios_grammar_can_call_each_tool(name):
-    """A grammar that makes only nothing() would pass the test above."""
-    texts = st.from_regex(as_regex(alone(name).grammar(full=True)), fullmatch=True)
-    text = find(texts, lambda text: any(calls_in(text)), settings=FIRST_FOUND)
-    assert next(calls_in(text))["name"] == name
+    grammar = alone(name).grammar(full=True)
+    text = data.draw(st.from_regex(as_regex(grammar, "call"), fullmatch=True))
+    assert as_regex(grammar).fullmatch(text)
+    [call] = calls_in(text)
+    assert call["name"] == name
+    validate([call], STUDIO.schema(full=True))
 
 
 def bounded(kind):
@@ -111,9 +106,9 @@ SCHEMAS = st.recursive(
 @given(objects(SCHEMAS), st.data())
 def test_any_schemas_grammar_makes_only_valid_calls(schema, data):
     vocabulary = Vocabulary.from_mcp([{"name": "act", "inputSchema": schema}])
-    texts = st.from_regex(as_regex(vocabulary.grammar()), fullmatch=True)
-    calls = list(calls_in(data.draw(texts.filter(lambda text: "act(" in text))))
-    validate(calls, vocabulary.schema())
+    texts = st.from_regex(as_regex(vocabulary.grammar(), "call"), fullmatch=True)
+    [call] = calls_in(data.draw(texts))
+    validate([call], vocabulary.schema())
 
 
 @pytest.mark.parametrize(("low", "high"), [(0, 800), (-360, 360), (7, 7), (-15, -3), (19, 1201)])

@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from chromium_flags import FEATURES, SOFTWARE_GPU
+from chromium_flags import FEATURES, ONE_CORE, SOFTWARE_GPU
 from playwright.sync_api import expect, sync_playwright
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
@@ -49,6 +49,7 @@ def chromium(tmp_path_factory, preview_cookie):
         cookie = preview_cookie | {"domain": "127.0.0.1", "path": "/"}
         framed = {"sameSite": "None", "secure": True, "partitionKey": "http://localhost"}
         context.add_cookies([cookie, cookie | framed])
+        context.add_init_script(ONE_CORE)
         yield context
         context.close()
 

@@ -98,6 +98,8 @@ def test_the_tuned_model_is_the_default_and_needs_no_gpu(open_studio, serve, pag
 def test_an_exported_studio_obeys_commands_offline(open_studio, static_site, tmp_path, page):
     models = ["--writer", "none", "--cpu-writer", "none", "--tuned", "studio-135m"]
     tabside("studio", "--export", tmp_path / "posters", *models)
+    # This test alone runs wllama on several threads.
+    page.add_init_script("delete navigator.hardwareConcurrency")
     with static_site(tmp_path) as url:
         page.goto(f"{url}/posters/")
         page.wait_for_function("navigator.serviceWorker.controller")

@@ -29,7 +29,6 @@ def test_the_first_quote_costs_at_most_60_kb(page, visit, example_server):
     assert visit(example_server).ask(HOURS)["status"] == "answered"
     sizes = [request.sizes() for request in requests if request.url.startswith(example_server.url)]
     cost = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
-    print("COST", cost)
     assert 20_000 < cost <= 60_000
     assert complaints == []
 

@@ -1,7 +1,7 @@
 /** The engines' interface as globals, with what the tests need to watch and disturb it. */
 
 import { deleteStored, isStored } from "../../web/src/models/cache/store";
-import { fetchFiles } from "../../web/src/models/cache/fetch";
+import { fetchFiles } from "../../web/src/models/cache/download";
 import { Api } from "../../web/src/shared/api";
 import { conformance } from "../../web/src/admin/doctor/conformance";
 import { cloudEngine } from "../../web/src/models/engines/cloud";

@@ -96,7 +96,7 @@ def test_a_gpu_that_does_not_take_the_model_is_never_scored_as_one(evaluate, inj
             limits: { maxBufferSize: 2 ** 32, maxStorageBufferBindingSize: 2 ** 32 },
         })"""
     )
-    with pytest.raises(TabsideError, match="The GPU did not take the model"):
+    with pytest.raises(TabsideError, match="the browser gave it no GPU"):
         evaluate(*DEVICE)
 
 

@@ -27,7 +27,6 @@ _EMBEDDABLE = {"Vary": "Accept-Encoding", "Cross-Origin-Resource-Policy": "cross
 _IMPORTABLE = _EMBEDDABLE | {
     "Access-Control-Allow-Origin": "*",
     "Cross-Origin-Embedder-Policy": "require-corp",
-    "Content-Security-Policy": BASE_CSP,
 }
 
 
@@ -72,6 +71,9 @@ async def static(name: str, request: Request) -> Response:
     # Files under assets/ have their content's hash in their name.
     caching = IMMUTABLE if name.startswith("assets/") else {"Cache-Control": "no-cache"}
     response.headers.update(_IMPORTABLE | caching)
+    if name.endswith("worker.js"):
+        # A worker follows its own script's policy, and not that of the page which starts it.
+        response.headers["Content-Security-Policy"] = BASE_CSP
     return response
 
 

@@ -5,8 +5,8 @@ import { buildForGpu, isTooLarge } from "./device/fit";
 import type { GpuObstacle } from "./device/gpu";
 import { cloudEngine } from "./engines/cloud";
 import type { Engine } from "./engines/engine";
-import { loadEngine } from "./engines/load";
 import { hasBuiltInModel } from "./engines/prompt-api";
+import { importOrFail } from "./errors";
 import { deviceOf, PLACE_OF_ROLE, type Place } from "./roles";
 import type { Loadable } from "./session";
 
@@ -51,6 +51,7 @@ export async function makeOffer(
   const load: ModelOffer["load"] = async (options) => {
     if (place === "cloud") return cloudEngine(api, writer);
     const located = base ? withAbsoluteFiles(writer, base) : writer;
+    const { loadEngine } = await importOrFail(import("./engines/load"));
     return loadEngine(located, { ...options, device: deviceOf(place), server: base });
   };
   return { place, writer, adapter, obstacle, load };

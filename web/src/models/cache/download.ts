@@ -11,7 +11,7 @@ import { isStored } from "./store";
 /** Hashing this much takes a few milliseconds, so the page stays responsive. */
 const SLICE_SIZE = 2 ** 20;
 
-export interface FetchOptions {
+interface FetchOptions {
   signal: AbortSignal;
   /** What to call the files in the list of stored models. */
   label?: string;
@@ -21,7 +21,8 @@ export interface FetchOptions {
 
 type OnBytes = (loaded: number) => void;
 
-export async function downloadMissing(files: ModelFile[], options: FetchOptions): Promise<Blob[]> {
+/** The files' verified contents, in order: from storage, or else downloaded and stored. */
+export async function fetchFiles(files: ModelFile[], options: FetchOptions): Promise<Blob[]> {
   const { signal, label = "", onProgress } = options;
   const total = files.reduce((sum, file) => sum + file.size, 0);
   const blobs: Blob[] = [];

@@ -3,7 +3,7 @@
 import { untilAborted } from "../../shared/abort";
 import type { ModelFile, SearchModels } from "../../shared/api";
 import { dot } from "../../shared/vectors";
-import { fetchFiles } from "../cache/fetch";
+import { fetchFiles } from "../cache/download";
 import { EngineError } from "../errors";
 import type { LoadOptions } from "../session";
 import { Judge } from "./judge";

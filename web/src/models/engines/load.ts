@@ -1,12 +1,14 @@
-/** Downloads a chat model and starts its engine, whose code is imported on demand. */
+/** Downloads a chat model and starts the engine that suits it. */
 
 import type { Writer } from "../../shared/api";
-import { fetchFiles } from "../cache/fetch";
+import { fetchFiles } from "../cache/download";
 import { EngineError, importOrFail, UnsupportedError } from "../errors";
 import type { LoadOptions } from "../session";
 import { sizeOf } from "../size";
 import type { Device, Engine } from "./engine";
 import { OnDemandEngine } from "./on-demand";
+import { start as startBuiltIn } from "./prompt-api";
+import { startInWorker } from "./worker-engine";
 
 interface EngineOptions extends LoadOptions {
   device: Device;
@@ -30,11 +32,8 @@ export async function loadEngine(writer: Writer, options: EngineOptions): Promis
 
 async function start(writer: Writer, blobs: Blob[], options: EngineOptions): Promise<Engine> {
   const { device, signal, server = location.origin } = options;
-  if (writer.engine === "prompt-api") {
-    return (await importOrFail(import("./prompt-api"))).start(writer, signal);
-  }
-  const inWorker = async (name: string) => {
-    const { startInWorker } = await importOrFail(import("./worker-engine"));
+  if (writer.engine === "prompt-api") return startBuiltIn(writer, signal);
+  const inWorker = (name: string) => {
     const folder = new URL(`static/engines/${name}/`, server).href;
     return startInWorker(name === "litert" ? "classic" : "module", folder, writer, blobs, signal);
   };
