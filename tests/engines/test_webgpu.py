@@ -82,7 +82,8 @@ def generate(tab, text, tokens, **more):
         """async prompt => {
             const pieces = [];
             const signal = new AbortController().signal;
-            return { pieces, ...(await engine.generate(prompt, signal, (each) => pieces.push(each))) };
+            const reply = await engine.generate(prompt, signal, (each) => pieces.push(each));
+            return { pieces, ...reply };
         }""",
         prompt(text, tokens, scored=True, **more),
     )
