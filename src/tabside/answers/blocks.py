@@ -1,4 +1,7 @@
-"""A quote as data that a page can draw, and as plain text."""
+"""A quote as data that a page can draw, and as plain text.
+
+Mirrored in web/src/answers/blocks.ts.
+"""
 
 from collections.abc import Sequence
 from itertools import groupby

@@ -1,4 +1,7 @@
-"""Chooses the lines of a passage that a reader needs, as many as there is room for."""
+"""Chooses the lines of a passage that a reader needs, as many as there is room for.
+
+Mirrored in web/src/answers/excerpt.ts.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,7 @@
-"""The third step: which passage answers, where in it, and how sure that is."""
+"""The third step: which passage answers, where in it, and how sure that is.
+
+Mirrored in web/src/answers/judge.ts.
+"""
 
 import math
 from dataclasses import dataclass

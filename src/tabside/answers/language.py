@@ -2,6 +2,8 @@
 
 General detectors need a sentence or two, and a message may be one word. So this adds the judge's
 opinion to a count of function words, which also covers languages that the judge was not taught.
+
+Mirrored in web/src/answers/language.ts.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""The last step: turns the judged passages into a reply."""
+"""The last step: turns the judged passages into a reply.
+
+Mirrored in web/src/answers/reply.ts.
+"""
 
 import json
 import math

@@ -1,4 +1,7 @@
-"""The second step: the passages that may answer, found by keyword and by meaning."""
+"""The second step: the passages that may answer, found by keyword and by meaning.
+
+Mirrored in web/src/answers/retrieve.ts.
+"""
 
 from collections import Counter
 from collections.abc import Sequence

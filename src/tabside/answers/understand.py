@@ -1,4 +1,7 @@
-"""The first step: a message's language, its intent, and whether it follows on."""
+"""The first step: a message's language, its intent, and whether it follows on.
+
+Mirrored in web/src/answers/understand.ts.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

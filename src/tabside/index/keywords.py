@@ -1,4 +1,7 @@
-"""BM25 over the passages of one language."""
+"""BM25 over the passages of one language.
+
+Mirrored in web/src/answers/keywords.ts.
+"""
 
 import math
 from array import array

@@ -1,4 +1,7 @@
-"""Guesses which of a site's own terms a mistyped or shortened one stands for."""
+"""Guesses which of a site's own terms a mistyped or shortened one stands for.
+
+Mirrored in web/src/answers/spelling.ts.
+"""
 
 import re
 from collections import defaultdict

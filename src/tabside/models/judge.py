@@ -1,6 +1,8 @@
 """The judge: a fine-tuned cross-encoder that scores passages and classifies messages.
 
 It is safe to share between threads.
+
+Mirrored in web/src/models/encoders/judge.ts.
 """
 
 from collections.abc import Sequence

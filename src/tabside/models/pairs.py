@@ -1,4 +1,7 @@
-"""The layout of the judge's input and output, shared by its trainer and its runtime."""
+"""The layout of the judge's input and output, shared by its trainer and its runtime.
+
+Mirrored in web/src/models/encoders/pairs.ts.
+"""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args

@@ -4,7 +4,7 @@ import { parseCalls } from "./parse";
 import { choices } from "./terse";
 import type { Call, Model, Schema, Tool, Vocabulary } from "./types";
 
-export const MOST_CALLS = 6;
+export const MAX_CALLS = 6;
 export const NO_CALL = ["nothing", "cannot"];
 
 export interface Notation {
@@ -51,7 +51,7 @@ export function notationFor(
         ...rules,
         root: [
           ...(forceCall ? [] : refusals),
-          String.raw`call ("\n" call){0,${forceCall ? 2 : MOST_CALLS - 1}}`,
+          String.raw`call ("\n" call){0,${forceCall ? 2 : MAX_CALLS - 1}}`,
         ].join(" | "),
         call: allowed.map((tool) => (terse ? tool.terse : tool.rule)).join(" | "),
         ref: references.map((name) => JSON.stringify(JSON.stringify(name))).join(" | "),
@@ -96,6 +96,6 @@ function schemaOf(allowed: Tool[], references: string[], forceCall: boolean): ob
     ...(forceCall ? [] : NO_CALL.map((name) => call(name, strictObject({})))),
   ];
   return strictObject({
-    calls: { type: "array", items: { anyOf }, minItems: 1, maxItems: MOST_CALLS },
+    calls: { type: "array", items: { anyOf }, minItems: 1, maxItems: MAX_CALLS },
   });
 }

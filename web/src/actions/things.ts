@@ -4,7 +4,7 @@ import { isFunctionWord } from "../shared/text/terms";
 import type { Snapshot, Thing } from "./types";
 import { hasWord, isSameWord, oneLine, plural, words } from "./words";
 
-const MOST_SHOWN = 24;
+const MAX_SHOWN = 24;
 const LONGEST_NAME = 40;
 const TIE = 0.02;
 export const IT = "it";
@@ -57,7 +57,7 @@ export class Things {
     const said = contentWords(words(command));
     const weight = (thing: Thing) => countMatches(said, thing) + Number(thing === this.it) * 100;
     const weighed = this.all.map((thing) => ({ thing, weight: weight(thing) }));
-    const chosen = weighed.sort((a, b) => a.weight - b.weight).slice(-MOST_SHOWN);
+    const chosen = weighed.sort((a, b) => a.weight - b.weight).slice(-MAX_SHOWN);
     const things = this.all.filter((thing) => chosen.some((each) => each.thing === thing));
     const lines = things.map((thing) => {
       const name = this.name(thing);

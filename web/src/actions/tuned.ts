@@ -3,14 +3,14 @@
 import { isFunctionWord } from "../shared/text/terms";
 import { CANNOT, CUT_OFF, type Decision, MAX_TOKENS, NOTHING } from "./decide";
 import { outcome } from "./dispatch";
-import { grammarOf, MOST_CALLS, NO_CALL } from "./notation";
+import { grammarOf, MAX_CALLS, NO_CALL } from "./notation";
 import { referenceKeys, SEVERAL } from "./references";
 import { readTerse } from "./terse";
 import { IT, type Things } from "./things";
 import type { Call, Model, Thing, Tool, Vocabulary } from "./types";
 import { hasWord, oneLine, words } from "./words";
 
-const MOST_LABELS = 3;
+const MAX_LABELS = 3;
 /** Below this probability of its whole reply, the model is wrong more often than right. */
 const MIN_CONFIDENCE = 0.5;
 /** The least confidence for a retry, made when the first reply named a missing thing. */
@@ -32,7 +32,7 @@ export function labelledInCommand(command: string, things: Things): Thing[] {
     .map((thing) => ({ thing, weight: overlap(words(thing.label ?? "")) }))
     .filter(({ weight }) => weight)
     .sort((a, b) => b.weight - a.weight)
-    .slice(0, MOST_LABELS)
+    .slice(0, MAX_LABELS)
     .map(({ thing }) => thing);
 }
 
@@ -54,7 +54,7 @@ export function tunedPrompt(
   const grammar = grammarOf({
     ...rules,
     ...spanRules(oneLine(command)),
-    root: [...NO_CALL.map((name) => `"${name}"`), `first ("\\n" call){0,${MOST_CALLS - 1}}`].join(
+    root: [...NO_CALL.map((name) => `"${name}"`), `first ("\\n" call){0,${MAX_CALLS - 1}}`].join(
       " | ",
     ),
     first: firstTools === tools ? "call" : anyOf(firstTools),

@@ -1,4 +1,4 @@
-/** Lays out a quote as blocks and as plain text. Mirrors the server's blocks.py. */
+/** Lays out a quote as blocks and as plain text. Mirrors src/tabside/answers/blocks.py. */
 
 import type { Block, Line, ListItem, Span } from "../shared/api";
 import { textOf } from "./lines";
@@ -64,7 +64,7 @@ function item(lines: Group, marked: Line | undefined): ListItem {
 
 function cells({ text, layout }: Line, value: string | undefined): Span[] {
   const texts = layout.cells.length ? layout.cells : [text.trim()];
-  // A value is a header and a cell, or some of a cell that has semicolons.
+  // `value` is "header: cell", or part of a cell with semicolons.
   const fits = texts.map((cell, column) => {
     const name = layout.head[column]?.replace(/[: ：]+$/, "") ?? "";
     if (!value || !cell || !(value.endsWith(cell) || `${name}: ${cell}`.includes(value))) return 0;

@@ -1,4 +1,4 @@
-/** Ranks passages by whether they answer, and marks where. Mirrors the server's judge.py. */
+/** Ranks passages by whether they answer, and marks where. Mirrors src/tabside/answers/judge.py. */
 
 import type { Judge } from "../models/encoders/judge";
 import type { Candidate } from "../shared/api";
@@ -8,18 +8,20 @@ import { partsOf, textOf } from "./lines";
 import type { Hit } from "./retrieve";
 import type { Query } from "./understand";
 
-// The judge reads as many passages as fit this, which bounds its time.
-const [CHARACTERS, FEWEST, MOST] = [8000, 5, 16];
-const MOST_CARDS = 2;
+// The judge reads only as many passages as fit this length, to bound its running time.
+const [SHORTLIST_CHARACTERS, MIN_SHORTLIST, MAX_SHORTLIST] = [8000, 5, 16];
+const MAX_EXTRA_CARDS = 2;
+// A line of at least this many words that the message contains was pasted by the visitor.
 const ECHO_WORDS = 4;
+const COURTESY_INTENTS = ["greeting", "thanks", "goodbye"];
 
 export interface JudgedPassage {
   passage: Candidate;
   /** The log-odds that it answers, against nothing answering. */
   logOdds: number;
-  /** For each line, the chance that it is the decisive one. A heading or an echo has none. */
+  /** For each line, the probability that it holds the answer. It is 0 for an unquotable line. */
   weights: number[];
-  /** For each line, its most decisive part. */
+  /** For each line, the part most likely to hold the answer: a table cell, or the whole line. */
   values: string[];
 }
 
@@ -33,17 +35,16 @@ export async function judge(
   hits: Hit[],
   model: Judge,
 ): Promise<Ranking> {
-  const said = normalized(message);
+  const asked = paddedWords(message);
   const { calibration } = model;
   // A card may answer "Can I talk to someone?", but no page answers small talk or a lone "?".
-  const asks = intent === "question" && wordings.flatMap(words).length > 0;
-  // The judge is not trained on these intents and scores them at random, so only an exact card
-  // fits.
-  const smallTalk = ["greeting", "thanks", "goodbye"].includes(intent);
+  const isQuestion = intent === "question" && wordings.flatMap(words).length > 0;
+  // The judge was not trained to score passages against these, so require an exact card match.
+  const courtesy = COURTESY_INTENTS.includes(intent);
   const usable = ({ passage }: Hit) =>
-    (asks || passage.card) &&
-    (!smallTalk || normalized(passage.section) === said) &&
-    quotable(passage, said).includes(true);
+    (isQuestion || passage.card) &&
+    (!courtesy || isExactCardMatch(passage, asked)) &&
+    quotable(passage, asked).includes(true);
   let ranked: JudgedPassage[] = [];
   for (const hit of shortlist(hits.filter(usable))) {
     const { passage } = hit;
@@ -56,11 +57,11 @@ export async function judge(
       calibration.coverage * hit.coverage +
       calibration.length * Math.log(length(message)) +
       calibration.offset;
-    ranked.push({ passage, logOdds, ...byLine(passage, marks, said) });
+    ranked.push({ passage, logOdds, ...byLine(passage, marks, asked) });
   }
   ranked.sort((a, b) => b.logOdds - a.logOdds);
   const cards = ranked.filter(({ passage }) => passage.card);
-  const exactCard = cards.find(({ passage }) => normalized(passage.section) === said);
+  const exactCard = cards.find(({ passage }) => isExactCardMatch(passage, asked));
   if (exactCard) return { ranked: [exactCard], confidence: 1 };
   if (cards[0] && cards[0].logOdds > 0) ranked = [cards[0]];
   return { ranked, confidence: ranked[0] ? 1 / (1 + Math.exp(-ranked[0].logOdds)) : 0 };
@@ -68,30 +69,34 @@ export async function judge(
 
 function shortlist(hits: Hit[]): Hit[] {
   let [count, size] = [0, 0];
-  for (const { passage } of hits.slice(0, MOST)) {
+  for (const { passage } of hits.slice(0, MAX_SHORTLIST)) {
     size += length(passage.context + textOf(passage.lines));
-    if (count < FEWEST || size <= CHARACTERS) count++;
+    if (count < MIN_SHORTLIST || size <= SHORTLIST_CHARACTERS) count++;
   }
   const cards = hits.slice(count).filter(({ passage }) => passage.card);
-  return [...hits.slice(0, count), ...cards.slice(0, MOST_CARDS)];
+  return [...hits.slice(0, count), ...cards.slice(0, MAX_EXTRA_CARDS)];
 }
 
-const normalized = (text: string) => ` ${words(text).join(" ")} `;
+/** The folded words with a space at each end, so that `includes` matches whole words only. */
+const paddedWords = (text: string) => ` ${words(text).join(" ")} `;
 
-/** Which lines may be quoted: not headings, and not text that the visitor pasted. */
-function quotable({ lines, card }: Candidate, said: string): boolean[] {
+const isExactCardMatch = ({ card, section }: Candidate, asked: string) =>
+  card && paddedWords(section) === asked;
+
+/** Neither a heading nor what the visitor pasted is an answer. */
+function quotable({ lines, card }: Candidate, asked: string): boolean[] {
   const echoes = (text: string) =>
-    words(text).length >= ECHO_WORDS && said.includes(normalized(text));
+    words(text).length >= ECHO_WORDS && asked.includes(paddedWords(text));
   return lines.map(({ kind, text }) => kind !== "heading" && (card || !echoes(text)));
 }
 
-function byLine(passage: Candidate, marks: number[], said: string) {
-  const chances = marks.slice(1);
-  const allowed = quotable(passage, said);
+function byLine(passage: Candidate, marks: number[], asked: string) {
+  const probabilities = marks.slice(1);
+  const allowed = quotable(passage, asked);
   const lines = passage.lines.map((line, i) => {
     const parts = partsOf(line);
-    const own = chances.splice(0, parts.length);
-    const weight = allowed[i] ? own.reduce((sum, chance) => sum + chance, 1e-9) : 0;
+    const own = probabilities.splice(0, parts.length);
+    const weight = allowed[i] ? own.reduce((sum, probability) => sum + probability, 1e-9) : 0;
     return { weight, value: parts[own.indexOf(Math.max(...own))]?.trim() ?? "" };
   });
   const total = lines.reduce((sum, { weight }) => sum + weight, 0);

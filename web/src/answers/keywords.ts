@@ -1,4 +1,4 @@
-/** Scores candidates by BM25. Mirrors the server's keywords.py. */
+/** Scores candidates by BM25. Mirrors src/tabside/index/keywords.py. */
 
 import type { Candidate, Statistics } from "../shared/api";
 import { searchTerms, terms } from "../shared/text/terms";
@@ -6,7 +6,7 @@ import { textOf } from "./lines";
 import { corrections } from "./spelling";
 
 const [K1, B] = [1.2, 0.75];
-const MOST_RESPELT = 8;
+const MAX_CORRECTED_TERMS = 8;
 
 /** For the candidates of one language. */
 export class Keywords {
@@ -25,7 +25,7 @@ export class Keywords {
   /** Scores a candidate as a share of what one with each of the text's terms once would get. */
   scorer(text: string): (candidate: Candidate) => number {
     const wanted = [...new Set(searchTerms(text, this.lang))];
-    const unknown = wanted.filter((term) => !this.#weights.has(term)).slice(0, MOST_RESPELT);
+    const unknown = wanted.filter((term) => !this.#weights.has(term)).slice(0, MAX_CORRECTED_TERMS);
     const known = [...this.#weights.keys()]
       .sort()
       .sort((a, b) => this.#weight(a) - this.#weight(b));

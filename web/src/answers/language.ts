@@ -1,31 +1,37 @@
-/** Detects a message's language. Mirrors the server's language.py. */
+/** Detects a message's language. Mirrors src/tabside/answers/language.py. */
 
 import type { Classification } from "../models/encoders/judge";
 import { FUNCTION_WORDS, identifiers, isFunctionWord, words } from "../shared/text/terms";
 
-const FEWEST_LETTERS = 4;
-const [ASSUMED, JUDGE] = [0.8, 2.5];
+const MIN_LETTERS = 4;
+// In units of one function word.
+const [DEFAULT_LANGUAGE_WEIGHT, JUDGE_WEIGHT] = [0.8, 2.5];
 
-/** `site` has the site's languages, the largest first. */
+/** `siteLanguages` is ordered by size, largest first. */
 export function messageLanguage(
   text: string,
-  classes: Classification,
+  classification: Classification,
   assumed: string | null | undefined,
-  site: string[],
+  siteLanguages: string[],
 ): string {
-  const usual = assumed || site[0] || "en";
+  const defaultLang = assumed || siteLanguages[0] || "en";
   const code = words(identifiers(text).join(" "));
-  const said = words(text).filter((word) => !code.includes(word) && !/^\p{Nd}+$/u.test(word));
-  const letters = said.join("");
-  const ascii = /^\p{ASCII}*$/u.test(letters);
-  if (ascii && letters.length < FEWEST_LETTERS) return usual;
-  // Trust the judge's guess except for a single search word, which is often a loan word.
-  const trustJudge = said.length > 1 || classes.intent !== "question" || !ascii;
-  const support = (lang: string) =>
-    said.filter((word) => isFunctionWord(word, lang)).length +
-    (lang === usual ? ASSUMED : 0) +
-    (trustJudge ? JUDGE * (classes.languages.get(lang) ?? 0) : 0);
-  return [usual, ...site, ...FUNCTION_WORDS.keys(), ...classes.languages.keys()].reduce(
-    (best, lang) => (support(lang) > support(best) ? lang : best),
+  const messageWords = words(text).filter(
+    (word) => !code.includes(word) && !/^\p{Nd}+$/u.test(word),
   );
+  const letters = messageWords.join("");
+  const ascii = /^\p{ASCII}*$/u.test(letters);
+  if (ascii && letters.length < MIN_LETTERS) return defaultLang;
+  // One word of small talk shows its language, but one search word is often borrowed.
+  const isReliable = messageWords.length > 1 || classification.intent !== "question" || !ascii;
+  const score = (lang: string) =>
+    messageWords.filter((word) => isFunctionWord(word, lang)).length +
+    (lang === defaultLang ? DEFAULT_LANGUAGE_WEIGHT : 0) +
+    (isReliable ? JUDGE_WEIGHT * (classification.languages.get(lang) ?? 0) : 0);
+  return [
+    defaultLang,
+    ...siteLanguages,
+    ...FUNCTION_WORDS.keys(),
+    ...classification.languages.keys(),
+  ].reduce((best, lang) => (score(lang) > score(best) ? lang : best));
 }

@@ -1,20 +1,20 @@
-/** Turns ranked passages into a reply. Mirrors the server's reply.py. */
+/** Turns ranked passages into a reply. Mirrors src/tabside/answers/reply.py. */
 
 import type { Evidence, Excerpt, Intent, Line, Reply, Source } from "../shared/api";
 import wordings from "../shared/generated/wordings.json";
 import { head, length } from "../shared/text/characters";
 import { blocks, plainText } from "./blocks";
-import { excerpt, size } from "./excerpt";
+import { excerpt, lineSize } from "./excerpt";
 import type { JudgedPassage, Ranking } from "./judge";
 import { textOf } from "./lines";
 import type { Query } from "./understand";
 
 const MAX_LENGTH = 1200;
 // A second section is shown if its odds are within this of the first's, in logits.
-const CLOSE_CALL = 2;
-const LEAST_ROOM = 150;
-const [NEAREST, NEAREST_TO_ANSWER] = [3, 2];
-const [EVIDENCE, FORM_AMONG] = [3, 4];
+const SECOND_QUOTE_MARGIN = 2;
+const MIN_SECOND_QUOTE_LENGTH = 150;
+const [NEAREST_IF_NOT_FOUND, NEAREST_IF_ANSWERED] = [3, 2];
+const [EVIDENCE_PASSAGES, FORM_SEARCH_DEPTH] = [3, 4];
 const WORDINGS: Record<string, typeof wordings.en> = wordings;
 
 interface Quote {
@@ -56,7 +56,7 @@ export function reply(query: Query, ranking: Ranking, threshold: number, contact
     : {
         status: "not_found",
         text: wording("not_found", query.lang, contact),
-        nearest: nearest(ranked, NEAREST),
+        nearest: nearest(ranked, NEAREST_IF_NOT_FOUND),
         contact,
       };
   return {
@@ -64,16 +64,21 @@ export function reply(query: Query, ranking: Ranking, threshold: number, contact
     ...content,
     confidence: Number(confidence.toFixed(3)),
     follow_up: query.wordings.length > 1,
-    form: ranked.slice(0, FORM_AMONG).find(({ passage }) => passage.form)?.passage.form ?? null,
+    form:
+      ranked.slice(0, FORM_SEARCH_DEPTH).find(({ passage }) => passage.form)?.passage.form ?? null,
   };
 }
 
 function answered(first: JudgedPassage, others: JudgedPassage[]): Partial<Reply> {
   const { card } = first.passage;
   const main = quote(first, card ? Number.POSITIVE_INFINITY : MAX_LENGTH, card);
-  const room = main.lines.reduce((left, line) => left - size(line), MAX_LENGTH - 1);
+  const room = main.lines.reduce((left, line) => left - lineSize(line), MAX_LENGTH - 1);
   const quotes = [main];
-  if (others[0] && first.logOdds - others[0].logOdds < CLOSE_CALL && room >= LEAST_ROOM) {
+  if (
+    others[0] &&
+    first.logOdds - others[0].logOdds < SECOND_QUOTE_MARGIN &&
+    room >= MIN_SECOND_QUOTE_LENGTH
+  ) {
     const second = quote(others[0], room, false);
     // Half a listing or sentence is worse than a link to all of it.
     if (others[0].passage.lines.includes(second.decisive)) quotes.push(second);
@@ -86,8 +91,10 @@ function answered(first: JudgedPassage, others: JudgedPassage[]): Partial<Reply>
       blocks(lines, card ? undefined : decisive, value, together ? 0 : place),
     ),
     sources: (together ? [main] : quotes).map(sourceOf),
-    nearest: nearest(others.slice(quotes.length - 1), NEAREST_TO_ANSWER),
-    evidence: [first, ...others].slice(0, EVIDENCE).map((each) => evidence(each, each === first)),
+    nearest: nearest(others.slice(quotes.length - 1), NEAREST_IF_ANSWERED),
+    evidence: [first, ...others]
+      .slice(0, EVIDENCE_PASSAGES)
+      .map((each) => evidence(each, each === first)),
   };
 }
 
@@ -97,7 +104,7 @@ function quote(judged: JudgedPassage, room: number, whole: boolean): Quote {
   const { passage, weights, values } = judged;
   const at = decisiveAt(judged);
   const decisive = passage.lines[at] as Line;
-  if (size(decisive) > room) {
+  if (lineSize(decisive) > room) {
     const cut = shortened(decisive, room);
     return { judged, lines: [cut], decisive: cut, value: "" };
   }
@@ -106,7 +113,7 @@ function quote(judged: JudgedPassage, room: number, whole: boolean): Quote {
 }
 
 function shortened(line: Line, room: number): Line {
-  const text = head(line.text, room - (size(line) - length(line.text)) - 2);
+  const text = head(line.text, room - (lineSize(line) - length(line.text)) - 2);
   const gap = text.lastIndexOf(line.kind === "code" ? "\n" : " ");
   const kept = gap >= Math.floor(text.length / 2) ? text.slice(0, gap + 1) : text;
   return { ...line, text: `${kept}…`, layout: { ...line.layout, head: [], cells: [] } };

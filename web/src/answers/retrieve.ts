@@ -1,4 +1,4 @@
-/** Orders the server's candidates for the judge. Mirrors the server's retrieve.py. */
+/** Orders the server's candidates for the judge. Mirrors src/tabside/answers/retrieve.py. */
 
 import type { Candidate, CandidatesReply } from "../shared/api";
 import { identifiers } from "../shared/text/terms";
@@ -6,19 +6,21 @@ import { Keywords } from "./keywords";
 import { textOf } from "./lines";
 import type { Query } from "./understand";
 
-const NEAREST = 64;
-const POOL = 24;
-const FOLLOWED = 2;
-// Keywords count for less when the site lacks the question's language, as matches are accidental.
-const KEYWORDS_ACROSS_LANGUAGES = 0.25;
+/** How many passages vector search returns. */
+const NEAREST_COUNT = 64;
+const POOL_SIZE = 24;
+// This many of the best hits also bring the next passage of their section.
+const NEXT_PASSAGE_FOR_TOP = 2;
+// Across languages a shared word is an accident, and only the vectors carry meaning.
+const CROSS_LANGUAGE_KEYWORD_WEIGHT = 0.25;
 
 export interface Hit {
   passage: Candidate;
-  /** BM25, where the best passage has 1. */
+  /** BM25, scaled so that the best passage has 1. */
   keywords: number;
-  /** The cosine, where the nearest passage has 1 and the last of the `NEAREST` has 0. */
+  /** Cosine similarity, scaled so that the nearest has 1 and the last of `NEAREST_COUNT` has 0. */
   meaning: number;
-  /** BM25, where a passage with each of the question's terms once has about 1. */
+  /** BM25, scaled so that a passage with each of the question's terms once has about 1. */
   coverage: number;
 }
 
@@ -32,12 +34,12 @@ export function retrieve(
     lang,
     index: new Keywords(lang, site),
   }));
-  const keywordWeight = lang in languages ? 1 : KEYWORDS_ACROSS_LANGUAGES;
+  const keywordWeight = lang in languages ? 1 : CROSS_LANGUAGE_KEYWORD_WEIGHT;
   for (const [at, wording] of wordings.entries()) {
     const scorers = new Map(indexes.map(({ lang, index }) => [lang, index.scorer(wording)]));
     const scores = candidates.map((each) => scorers.get(each.lang)?.(each) ?? 0);
     const cosines = candidates.map(({ similarities }) => similarities[at] ?? 0);
-    const nearest = cosines.toSorted((a, b) => b - a).slice(0, NEAREST);
+    const nearest = cosines.toSorted((a, b) => b - a).slice(0, NEAREST_COUNT);
     const [best, top] = [Math.max(1e-9, ...scores), Math.max(...nearest)];
     const spread = Math.max(top - Math.min(...nearest), 1e-9);
     for (const [i, hit] of hits.entries()) {
@@ -48,7 +50,7 @@ export function retrieve(
     }
   }
   hits.sort((a, b) => b.keywords + b.meaning - (a.keywords + a.meaning));
-  return promoteNextPassages(matchIdentifierCase(distinct(hits), message)).slice(0, POOL);
+  return promoteNextPassages(matchIdentifierCase(distinct(hits), message)).slice(0, POOL_SIZE);
 }
 
 function distinct(hits: Hit[]): Hit[] {
@@ -56,7 +58,7 @@ function distinct(hits: Hit[]): Hit[] {
   return hits.filter((_, i) => keys.indexOf(keys[i] ?? "") === i);
 }
 
-/** If a passage has "-V" as typed, drops those with only "-v". The models ignore case. */
+/** If a hit has -V as it was typed, drops those with only -v. The models ignore case. */
 function matchIdentifierCase(hits: Hit[], message: string): Hit[] {
   const found = hits.map(({ passage }) =>
     identifiers(`${passage.context} ${textOf(passage.lines)}`),
@@ -68,11 +70,9 @@ function matchIdentifierCase(hits: Hit[], message: string): Hit[] {
   );
 }
 
-/**
- * Moves up the passages that follow the best ones: an error's fix often follows its description.
- */
+/** Moves up the passage after each top hit. An error's fix often follows its description. */
 function promoteNextPassages(hits: Hit[]): Hit[] {
-  const [leaders, rest] = [hits.slice(0, FOLLOWED), hits.slice(FOLLOWED)];
+  const [leaders, rest] = [hits.slice(0, NEXT_PASSAGE_FOR_TOP), hits.slice(NEXT_PASSAGE_FOR_TOP)];
   const follows = ({ passage: { id, url } }: Hit) =>
     Number(leaders.some(({ passage }) => passage.id + 1 === id && passage.url === url));
   return [...leaders, ...rest.sort((a, b) => follows(b) - follows(a))];

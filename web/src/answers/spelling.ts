@@ -1,15 +1,15 @@
-/** Corrects mistyped and shortened terms. Mirrors the server's spelling.py. */
+/** Corrects mistyped and shortened terms. Mirrors src/tabside/index/spelling.py. */
 
-const MOST_GUESSES = 2;
-const SHORTEST_TYPO = 4;
+const MAX_GUESSES = 2;
+const MIN_TYPO_LENGTH = 4;
 const SHORTHAND = /^[b-df-hj-np-tv-xz]{2,4}$/;
 const LETTERS = /^\p{L}+$/u;
 
-/** `known` has the commonest term first. */
+/** `known` must be ordered by frequency, commonest first. */
 export function corrections(term: string, known: string[]): string[] {
   // People seldom get the first letter wrong.
-  const alike = known.filter((each) => each[0] === term[0] && LETTERS.test(each));
-  return alike.filter(resembling(term)).slice(0, MOST_GUESSES);
+  const sameInitial = known.filter((each) => each[0] === term[0] && LETTERS.test(each));
+  return sameInitial.filter(resembling(term)).slice(0, MAX_GUESSES);
 }
 
 function resembling(term: string): (known: string) => boolean {
@@ -19,11 +19,11 @@ function resembling(term: string): (known: string) => boolean {
     const spread = new RegExp(`^${[...letters].join(".{0,3}")}`);
     return (known) => spread.test(known);
   }
-  const near = LETTERS.test(term) && term.length >= SHORTEST_TYPO ? lessOneLetter(term) : [];
-  return (known) => lessOneLetter(known).some((each) => near.includes(each));
+  const near = LETTERS.test(term) && term.length >= MIN_TYPO_LENGTH ? oneLetterDeletions(term) : [];
+  return (known) => oneLetterDeletions(known).some((each) => near.includes(each));
 }
 
 /** Two terms share one of these if a letter was added, dropped, changed or moved. */
-function lessOneLetter(term: string): string[] {
+function oneLetterDeletions(term: string): string[] {
   return Array.from({ length: term.length + 1 }, (_, i) => term.slice(0, i) + term.slice(i + 1));
 }

@@ -3,7 +3,7 @@
 import { fold, terms, words } from "../shared/text/terms";
 import { lexicon } from "./check/lexicon";
 
-const MOST_PARTS = 3;
+const MAX_PARTS = 3;
 
 /** The questions in "What does it cost, and how long does it take?". Usually there is one. */
 export function questionsIn(question: string, lang: string): string[] {
@@ -21,7 +21,7 @@ export function questionsIn(question: string, lang: string): string[] {
     parts.push(`${first.trim()}?`);
     start = gap.index + whole.length;
   }
-  return parts.length < MOST_PARTS ? [...parts, question.slice(start).trim()] : [question];
+  return parts.length < MAX_PARTS ? [...parts, question.slice(start).trim()] : [question];
 }
 
 /** "Which is cheaper, tea or coffee?" as a question about each, or nothing if it is no choice. */

@@ -1,4 +1,4 @@
-/** Interprets the judge model's logits. Mirrors the server's `Judge`. */
+/** Interprets the judge model's logits. Mirrors src/tabside/models/judge.py. */
 
 import type { Calibration, Intent } from "../../shared/api";
 import { FOLLOWS, INTENT, INTENTS, LANGUAGE, LANGUAGES, MARKS, SCORE } from "./pairs";
@@ -9,6 +9,12 @@ export interface Classification {
   /** Whether the message needs the conversation before it. */
   follows: boolean;
   languages: Map<string, number>;
+}
+
+interface PassageScores {
+  score: number;
+  /** For each part of the passage, the chance that it is the decisive one. */
+  marks: number[];
 }
 
 export class Judge {
@@ -28,8 +34,8 @@ export class Judge {
     };
   }
 
-  /** `marks` has, for each part of the passage, the chance that it is the decisive one. */
-  async read(call: JudgeCall): Promise<{ score: number; marks: number[] }> {
+  /** Scores a passage against the message. A passage is given as parts, such as sentences. */
+  async read(call: JudgeCall): Promise<PassageScores> {
     const logits = [...(await this.run(call))];
     return { score: logits[SCORE] ?? 0, marks: softmax(logits.slice(MARKS)) };
   }

@@ -1,4 +1,4 @@
-/** The judge model's input and output layout. Mirrors the server's pairs.py. */
+/** The judge model's input and output layout. Mirrors src/tabside/models/pairs.py. */
 
 import type { Intent } from "../../shared/api";
 import type { JudgeCall } from "./protocol";
@@ -18,7 +18,7 @@ export const [SCORE, FOLLOWS, INTENT] = [0, 1, 2];
 export const LANGUAGE = INTENT + INTENTS.length;
 export const MARKS = LANGUAGE + LANGUAGES.length;
 
-const MOST_TOKENS = 512;
+const MAX_TOKENS = 512;
 const [OPENING_TOKENS, CLOSING_TOKENS, EARLIER_TOKENS] = [96, 48, 80];
 const NEVER = -1e4;
 
@@ -35,14 +35,15 @@ export async function judgePair(
   { message, earlier, parts }: JudgeCall,
 ): Promise<Float32Array> {
   const end = frame.slice(-1);
-  const [said, before] = [network.tokens(message), network.tokens(earlier)];
-  said.splice(OPENING_TOKENS, said.length - OPENING_TOKENS - CLOSING_TOKENS);
-  if (before.length) said.push(...end, ...before.slice(0, EARLIER_TOKENS));
-  const ids = [...frame.slice(0, 1), ...said, ...frame.slice(1, -1)];
+  const [asked, before] = [network.tokens(message), network.tokens(earlier)];
+  // A long post keeps its title and its last lines, which is where people ask.
+  asked.splice(OPENING_TOKENS, asked.length - OPENING_TOKENS - CLOSING_TOKENS);
+  if (before.length) asked.push(...end, ...before.slice(0, EARLIER_TOKENS));
+  const ids = [...frame.slice(0, 1), ...asked, ...frame.slice(1, -1)];
   const second = ids.length;
   const spans = parts.map((part) => {
     const start = ids.length;
-    return [start, ids.push(...network.tokens(part).slice(0, MOST_TOKENS - 1 - start))];
+    return [start, ids.push(...network.tokens(part).slice(0, MAX_TOKENS - 1 - start))];
   });
   const logits = await network.run([...ids, ...end], second);
   const marks = spans.map((span) => {
