@@ -126,7 +126,7 @@ const results = await Promise.all([
     ...common,
     format: "esm",
     entryPoints: {
-      "tune/rehearse": "src/actions/dry-run.ts",
+      "tune/dry-run": "src/actions/dry-run.ts",
       "tune/studio": "src/studio/tools/dry-run.ts",
     },
   }),

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from actions.test_grammar import SCHEMAS, STEADY, TOKEN, calls_in, objects
+from actions.test_grammar import SCHEMAS, SEEDED, TOKEN, calls_in, objects
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator, validate
@@ -74,7 +74,7 @@ def terse_call(tool, random):
 def test_what_the_terse_grammar_makes_is_read_as_a_valid_call(browser_code):
     tools = STUDIO.mcp_listing()
 
-    @settings(STEADY, max_examples=60)
+    @settings(SEEDED, max_examples=60)
     @given(objects(SCHEMAS | st.just({"enum": ["top", "top left", "left"]})))
     def add_tool(schema):
         tools.append({"name": f"act{len(tools)}", "inputSchema": schema})

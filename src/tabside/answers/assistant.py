@@ -112,6 +112,6 @@ class Assistant:
             response.vector = QuestionVector(
                 embedding=corpus.index.weights,
                 values=[round(value, 5) for value in vectors[0].tolist()],
-                recall_above=embedder.profile.alike,
+                recall_above=embedder.profile.similarity_threshold,
             )
         return response

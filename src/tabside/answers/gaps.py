@@ -81,7 +81,7 @@ def group_gaps(context: SiteContext) -> list[GapGroup]:
     )
     if not index:
         return [GapGroup([gap]) for gap in gaps]
-    threshold = encoders.embedder_of(index).profile.alike
+    threshold = encoders.embedder_of(index).profile.similarity_threshold
     groups: list[GapGroup] = []
     first_vectors = np.zeros((len(gaps), index.dimensions), np.float32)
     # Questions are grouped within a language, since a card has only one.

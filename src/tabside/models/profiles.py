@@ -50,7 +50,7 @@ class EmbedderProfile(Profile):
     max_tokens: int = 512
 
     @property
-    def alike(self) -> float:
+    def similarity_threshold(self) -> float:
         """The similarity above which two questions mean the same. E5's scores run high."""
         return 0.9 if self.query_prefix == "query: " else 0.7
 

@@ -80,7 +80,7 @@ def _embedder(state: AppState, site: Site, role: FileRole, model: models.Embedde
         max_tokens=profile.max_tokens,
         query_prefix=profile.query_prefix,
         passage_prefix=profile.passage_prefix,
-        alike=profile.alike,
+        alike=profile.similarity_threshold,
         references=list(artifact.references),
     )
 

@@ -31,7 +31,7 @@ const placeId = (at: number) => `\n${at}`;
 const withId = (value: unknown, { all }: Things) =>
   all.find(({ id }, at) => value === placeId(at) || value === id);
 
-export class Rehearsal {
+export class DryRun {
   constructor(
     private readonly open: OpenApp,
     private readonly vocabulary: Vocabulary<Record<string, never>>,

@@ -20,13 +20,13 @@ from tabside.tuning.actions.synthesis import Draft
 
 # Values cross as JSON text, which is many times faster than Playwright's own encoding.
 _START = """async ([module, given]) => {
-    const {Rehearsal} = await import("/tabside/rehearse.js");
+    const {DryRun} = await import("/tabside/dry-run.js");
     const {open} = await import(module);
     if (typeof open !== "function") throw new Error("it exports no function named open");
-    window.rehearsal = new Rehearsal(open, ...JSON.parse(given));
-    return JSON.stringify(rehearsal.snapshots());
+    window.dryRun = new DryRun(open, ...JSON.parse(given));
+    return JSON.stringify(dryRun.snapshots());
 }"""
-_CHECK = "async (cases) => JSON.stringify(await rehearsal.check(JSON.parse(cases)))"
+_CHECK = "async (cases) => JSON.stringify(await dryRun.check(JSON.parse(cases)))"
 
 
 class DryRun:
