@@ -7,7 +7,9 @@ from admin.client import HOME, NO_MODELS, PASSWORD, Admin, running, said
 
 from tabside.admin.content import upload_files
 from tabside.admin.routes import ROUTERS
+from tabside.admin.routes.sign_in import _LOGIN_LIMITS
 from tabside.answers.cards import parse_card, write_cards
+from tabside.store.secrets import digest
 
 OPEN = ("/admin/login", "/admin/setup")
 OWN = ("/admin", "/admin/logout", "/admin/password")
@@ -122,6 +124,20 @@ def test_guessing_is_throttled_without_locking_the_owner_out(empty, server):
     codes = [guesser.post("/admin/login", name="ANA ", password=p).status_code for p in tries]
     assert codes == [422] * 5 + [429]
     assert Admin(server, "ana").http.get("/admin").url.path == "/admin"
+
+
+def test_a_throttled_sign_in_is_told_the_longest_wait(empty, server):
+    stranger = Admin(server)
+
+    def attempt():
+        return stranger.post("/admin/login", name="nobody", password="wrong").text
+
+    for _ in range(_LOGIN_LIMITS["pair"].amount):
+        attempt()
+    assert "Try again in 15 minutes." in attempt()
+    for _ in range(_LOGIN_LIMITS["name"].amount):
+        server.store.limits.hit(_LOGIN_LIMITS["name"], "login", digest("nobody"))
+    assert "Try again in 60 minutes." in attempt()
 
 
 def test_beyond_loopback_it_needs_https_and_its_cookie_is_secure(server):

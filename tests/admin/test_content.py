@@ -1,3 +1,5 @@
+import re
+
 import anyio
 import httpx
 import numpy as np
@@ -7,6 +9,7 @@ from admin.conftest import FORM
 from faults.processes import until
 from mcp import Client
 
+from tabside.answers.reply import DEFAULT_THRESHOLD
 from tabside.index.build import Indexer
 from tabside.index.report import IndexProgress
 from tabside.store.indexes import StaleBatchError
@@ -144,6 +147,13 @@ def test_adding_a_source_again_keeps_its_exclusions(admin, write):
     assert admin.store.sites.sources(admin.site)[0].options.exclude == ("bread.md",)
 
 
+def test_the_whole_page_limit_is_checked(admin):
+    admin.post("/sources/1", max_pages="1000000")
+    for limit in ("0", "1000001", "0000000019999999", "9" * 5000):
+        assert "from 1 to 1,000,000" in said(admin.post("/sources/1", max_pages=limit))
+    assert admin.store.sites.sources(admin.site)[0].options.max_pages == 1_000_000
+
+
 def test_the_webhook_needs_its_token(admin, write):
     def call(token):
         url = f"{admin.state.url}/api/v1/sites/default/sync"
@@ -229,6 +239,11 @@ def test_history_restores_settings_and_cards(admin):
     admin.post(f"/history/{settings}")
     admin.post(f"/history/{addition}")
     assert (admin.store.cards.all(admin.site), admin.site.settings.title) == ({}, "")
+
+
+def test_the_thresholds_placeholder_is_its_default(empty):
+    [field] = re.findall(r'<input [^>]*name="threshold"[^>]*>', empty.read("/settings"))
+    assert f'placeholder="{DEFAULT_THRESHOLD}"' in field
 
 
 def test_the_admin_cannot_name_a_folder_as_a_model(admin, tmp_path):

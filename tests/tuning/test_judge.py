@@ -50,6 +50,12 @@ def test_a_row_without_its_phrase_is_named(tmp_path):
         write_rows(tmp_path, a="=== page\n?+ how much")
 
 
+@pytest.mark.parametrize("option", ["--cases 5", "--base smollm2-135m", "--chromium chromium"])
+def test_a_judge_refuses_the_options_for_tools(tune, option):
+    with pytest.raises(TabsideError, match="takes only --seed and --check"):
+        tune("--check", *option.split(), recipe="judge-en --out model")
+
+
 @pytest.mark.slow
 def test_rows_become_cases_and_then_a_judge(tmp_path, monkeypatch):
     talk = read_talk(ROWS)

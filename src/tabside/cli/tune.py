@@ -19,6 +19,7 @@ from tabside.tuning.actions.recipe import Recipe
 
 _STUDIO_RECIPE = Path(__file__).parents[1] / "studio" / "recipe"
 _DEFAULT_CASES, _STUDIO_CASES = 20_000, 500_000
+_DEFAULT_BASE = "smollm2-135m"
 _CASES_SHOWN = 12
 _JUDGES = ("judge-en", "judge-multi")
 
@@ -49,7 +50,9 @@ def tune(
         int | None,
         typer.Option(min=1, metavar="N", help=f"How many; {_DEFAULT_CASES:,} by default."),
     ] = None,
-    base: Annotated[str, typer.Option(metavar="PROFILE", help="The model.")] = "smollm2-135m",
+    base: Annotated[
+        str | None, typer.Option(metavar="PROFILE", help=f"The model; {_DEFAULT_BASE} by default.")
+    ] = None,
     seed: int = 0,
     check: Annotated[
         bool, typer.Option("--check", help="Make and run the cases, show a few, and stop.")
@@ -59,7 +62,7 @@ def tune(
     """Teach a small model an app's tools, or teach a judge of Answers."""
     _require(*(() if check else ("torch", "peft")))
     if source in _JUDGES:
-        if phrasings or app or states or reports or cases:
+        if phrasings or app or states or reports or cases or base or chromium:
             raise TabsideError(
                 f"{source} learns from its own rows, and takes only --seed and --check"
             )
@@ -79,7 +82,7 @@ def tune(
     recipe = Recipe(
         load_vocabulary(source), phrasings, app, states, reports, cases or _DEFAULT_CASES, seed
     )
-    profile, progress = require_trainable(catalogue.find(base)), TerminalProgress()
+    profile, progress = require_trainable(catalogue.find(base or _DEFAULT_BASE)), TerminalProgress()
     with _writing_to(folder, CASES):
         if prepared := None if check else TrainingCases.load(folder / CASES, recipe):
             out.print(printable(f"Using the cases kept in {folder}. --check makes them again."))

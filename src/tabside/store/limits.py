@@ -38,6 +38,14 @@ class Limits(Repository):
         return 0
 
     @retried
+    def wait(self, rate: Rate, *who: str) -> int:
+        """What `hit` would return, without counting a hit."""
+        key, now = self._hash(rate, who), int(time.time())
+        with self._database.reading() as db:
+            row = db.execute(select(limits).filter_by(hash=key)).first()
+        return max(int(row.expires - now), 0) if row and row.hits >= rate.amount else 0
+
+    @retried
     def clear(self, rate: Rate, *who: str) -> None:
         key = self._hash(rate, who)
         with self._database.writing() as db:

@@ -7,6 +7,7 @@ from fastapi import Response
 from tabside.admin.request import FromSiteManager, SiteAdminRequest
 from tabside.admin.router import site_router
 from tabside.admin.settings import configure, restore_copy
+from tabside.answers.reply import DEFAULT_THRESHOLD
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.settings import NO_WRITER, WRITER_ROLES, Settings
@@ -25,7 +26,13 @@ def page(request: FromSiteManager) -> Response:
 
 
 def _page(request: SiteAdminRequest, values: Any, error: TabsideError | None = None) -> Response:
-    return request.page("settings", error, values=values, writers=_writers(request))
+    return request.page(
+        "settings",
+        error,
+        values=values,
+        writers=_writers(request),
+        default_threshold=DEFAULT_THRESHOLD,
+    )
 
 
 def _writers(request: SiteAdminRequest) -> dict[str, str]:

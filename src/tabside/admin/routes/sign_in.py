@@ -1,5 +1,6 @@
 """Setting up, signing in and out, and changing a password."""
 
+import math
 import threading
 
 from fastapi import HTTPException, Response
@@ -69,7 +70,10 @@ def _verify(request: AdminRequest, name: str, password: str) -> Account | None:
     )
     who["pair"] = " ".join(who.values())
     if any(limiter.hit(rate, "login", who[kind]) for kind, rate in _LOGIN_LIMITS.items()):
-        raise HTTPException(429, "There were too many attempts. Try again in 15 minutes.")
+        # Several limits may be reached at once, and the longest decides.
+        wait = max(limiter.wait(rate, "login", who[kind]) for kind, rate in _LOGIN_LIMITS.items())
+        minutes = f"{math.ceil(wait / 60)} minutes" if wait > 60 else "a minute"
+        raise HTTPException(429, f"There were too many attempts. Try again in {minutes}.")
     with _password_checks:
         account = request.state.store.accounts.verify(name, password)
     if account:

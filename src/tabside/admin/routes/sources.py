@@ -97,7 +97,8 @@ def edit(number: int, request: FromSiteManager) -> Response:
 def _save(request: SiteAdminRequest, location: str, **options: Any) -> None:
     store, site = request.context.store, request.context.site
     max_pages = request.text("max_pages").strip() or str(SourceOptions().max_pages)
-    if not (max_pages.isdecimal() and 0 < int(max_pages[:9]) <= 1_000_000):
+    # Check the length first, since `int` raises on thousands of digits.
+    if not (max_pages.isdecimal() and len(max_pages) <= 9 and 0 < int(max_pages) <= 1_000_000):
         raise TabsideError("The page limit must be a number from 1 to 1,000,000")
     options |= {"selector": request.text("selector").strip() or None, "max_pages": int(max_pages)}
     for name in ("include", "exclude"):
