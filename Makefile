@@ -26,7 +26,8 @@ quick: lint bundle
 mariadb: .venv/.dev .venv/mariadb/bin/nginx bundle
 	TEST_DATABASE=mariadb $(PYTEST) -m "" tests/faults/test_cluster.py tests/faults/test_indexing.py \
 		tests/store tests/index/test_indexing.py tests/index/test_versions.py tests/answers/test_cards.py \
-		tests/admin/test_content.py tests/admin/test_gaps.py
+		tests/admin/test_content.py tests/admin/test_gaps.py tests/admin/test_overview.py \
+		tests/admin/test_settings.py
 
 .venv/mariadb/bin/nginx: .ci/mariadb | $(BIN)/python
 	.ci/mariadb .venv/mariadb

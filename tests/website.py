@@ -7,7 +7,7 @@ import pytest
 
 from tabside.content.sources import fetch
 from tabside.content.sources.read import locate, read
-from tabside.store.sites import SourceOptions
+from tabside.store.sources import SourceOptions
 
 
 class Site:

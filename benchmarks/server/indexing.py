@@ -12,7 +12,7 @@ from sentence_transformers import SentenceTransformer
 
 from tabside.index import encoders
 from tabside.index.build import Indexer
-from tabside.store.sites import ContentSource
+from tabside.store.sources import ContentSource
 from tabside.store.store import Store
 
 

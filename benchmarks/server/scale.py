@@ -19,7 +19,7 @@ from tabside.index import encoders
 from tabside.index.build import Indexer
 from tabside.index.corpus import Corpus
 from tabside.index.report import IndexProgress
-from tabside.store.sites import ContentSource
+from tabside.store.sources import ContentSource
 from tabside.store.store import Store
 
 PER_PAGE = 100

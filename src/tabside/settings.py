@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from tabside.errors import TabsideError
 
 MAX_QUESTION_LENGTH = 2000
+DEFAULT_THRESHOLD = 0.45
 NO_WRITER = "none"
 BROWSER_WRITER = "gemini-nano"
 STUDIO_TUNED = "studio-135m"
@@ -56,7 +57,7 @@ class Settings(BaseModel):
     )
     sync_hours: int = Field(24, ge=0, le=8760, description="Hours between syncs; 0 for no schedule")
     threshold: float | None = Field(
-        None, ge=0, le=1, description="Confidence needed to answer; empty for the calibrated one"
+        None, ge=0, le=1, description=f"Confidence needed to answer; empty for {DEFAULT_THRESHOLD}"
     )
     passages: int = Field(4, ge=1, le=50, description="Passages that a search returns")
     per_page: int = Field(3, ge=1, le=50, description="How many of them may come from one page")
@@ -91,6 +92,10 @@ class Settings(BaseModel):
 
     def covers(self, lang: str) -> bool:
         return not self.languages or lang in self.languages
+
+    @property
+    def effective_threshold(self) -> float:
+        return DEFAULT_THRESHOLD if self.threshold is None else self.threshold
 
     @property
     def reads_references(self) -> bool:

@@ -54,7 +54,7 @@ def test_a_test_counts_only_for_what_it_ran_on(owner):
     assert live(owner) == []
     assert "are live" in activate(owner)
     assert live(owner) == ["writer"]
-    assert next(iter(owner.store.copies.all(owner.site).values())).cards.keys() == {1}
+    assert next(iter(owner.store.history.all(owner.site).values())).cards.keys() == {1}
 
 
 @pytest.mark.parametrize(

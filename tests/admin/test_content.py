@@ -1,5 +1,3 @@
-import re
-
 import anyio
 import httpx
 import numpy as np
@@ -9,7 +7,6 @@ from admin.conftest import FORM
 from faults.processes import until
 from mcp import Client
 
-from tabside.answers.reply import DEFAULT_THRESHOLD
 from tabside.index.build import Indexer
 from tabside.index.report import IndexProgress
 from tabside.store.indexes import StaleBatchError
@@ -188,12 +185,6 @@ def test_one_broken_source_does_not_hold_back_another(admin, write):
     assert "Found no page to index" in admin.read("/sources")
 
 
-def test_pages_in_other_languages_are_left_out(admin, write):
-    write({"es.md": "---\nlang: es\n---\n# Horario\n\nAbrimos a las siete."})
-    admin.post("/settings", languages="EN-gb")
-    assert admin.settle()["skipped"] == [{"url": "es.md", "reason": "not in the site's languages"}]
-
-
 def test_the_old_index_answers_while_a_new_one_is_built(admin):
     seen = []
 
@@ -224,28 +215,3 @@ def test_a_stale_batch_is_refused(admin, write):
     admin.settle()
     with pytest.raises(StaleBatchError, match="no longer being indexed with e5-small-en"):
         store.vectors.add(old, old.weights, {"hash": np.eye(384)[0]})
-
-
-def test_history_restores_settings_and_cards(admin):
-    admin.post("/cards/new", **PARKING, status="published")
-    admin.post("/cards/1/remove")
-    admin.post("/settings", title="New", memory="yes")
-    settings, deletion, addition = admin.store.copies.all(admin.site)
-    admin.post(f"/history/{deletion}")
-    assert (admin.ask("Is there parking?")["text"], admin.site.settings.title) == (
-        PARKING["answer"],
-        "New",
-    )
-    admin.post(f"/history/{settings}")
-    admin.post(f"/history/{addition}")
-    assert (admin.store.cards.all(admin.site), admin.site.settings.title) == ({}, "")
-
-
-def test_the_thresholds_placeholder_is_its_default(empty):
-    [field] = re.findall(r'<input [^>]*name="threshold"[^>]*>', empty.read("/settings"))
-    assert f'placeholder="{DEFAULT_THRESHOLD}"' in field
-
-
-def test_the_admin_cannot_name_a_folder_as_a_model(admin, tmp_path):
-    assert "listed models" in said(admin.post("/settings", writer=str(tmp_path)))
-    assert "listed models" in said(admin.post("/embedding", embedding=str(tmp_path)))

@@ -61,12 +61,3 @@ def test_gaps_are_limited_in_age_and_number(tmp_path, monkeypatch):
     assert [gap.question for gap in store.gaps.all(site, long_ago)] == ["a", "d", "c"]
     store.gaps.expire(today())
     assert [gap.question for gap in store.gaps.all(site, long_ago)] == ["a", "d"]
-
-
-def test_the_overview_comes_from_counters(admin):
-    for question in ("When does the bakery open?", "Are dogs allowed?"):
-        admin.ask(question)
-    admin.api("ask", question="Are cats allowed?", counted=False)
-    for event in ("device", "device", "up"):
-        admin.api("events", event=event)
-    assert re.findall("<dd>(.*)</dd>", admin.read("")) == ["4", "75%", "100%", "3"]

@@ -14,9 +14,8 @@ from docs.manual import (
     table_rows,
 )
 
-from tabside.answers.reply import DEFAULT_THRESHOLD
 from tabside.models import catalogue
-from tabside.settings import MODEL_ROLES, NO_WRITER, Settings
+from tabside.settings import DEFAULT_THRESHOLD, MODEL_ROLES, NO_WRITER, Settings
 
 EXAMPLES = [
     pytest.param(arguments, id=f"{block.page}: {' '.join(arguments)}")

@@ -13,7 +13,7 @@ from tabside.index.build import Indexer
 from tabside.index.report import IndexProgress
 from tabside.store import mariadb as leases
 from tabside.store.database import IndexingInProgressError
-from tabside.store.sites import ContentSource
+from tabside.store.sources import ContentSource
 
 pytestmark = pytest.mark.slow
 

@@ -8,7 +8,7 @@ from tabside.answers.assistant import Assistant
 from tabside.answers.messages import SearchRequest
 from tabside.index.build import Indexer
 from tabside.index.report import IndexProgress
-from tabside.store.sites import ContentSource
+from tabside.store.sources import ContentSource
 
 PAGES = {
     "hours.md": "# Hours\n\n## Weekdays\n\nWe open at nine.\n\n## Sundays\n\nWe are closed.",

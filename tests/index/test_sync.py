@@ -13,7 +13,7 @@ from tabside.answers.assistant import Assistant
 from tabside.answers.context import SiteContext
 from tabside.index import profiles
 from tabside.index.build import Indexer
-from tabside.store.sites import ContentSource, SourceOptions
+from tabside.store.sources import ContentSource, SourceOptions
 from tabside.text.document import Block, Document, Section
 
 PATHS = ["/", "/fares", "/dogs", "/bikes"]

@@ -9,7 +9,7 @@ from faults.processes import until
 from sqlalchemy import text
 
 from tabside.answers.assistant import Assistant
-from tabside.routing import load
+from tabside.routing import search_limiter
 from tabside.server import slow_clients
 
 PAGES = {"hours.md": "# Hours\n\nWe open at nine."}
@@ -54,7 +54,7 @@ def test_a_half_sent_request_is_dropped(serve, monkeypatch):
 
 
 def test_a_question_whose_client_has_gone_is_not_run(serve, monkeypatch):
-    monkeypatch.setattr(load, "usable_cores", lambda: 1)
+    monkeypatch.setattr(search_limiter, "usable_cores", lambda: 1)
     server, release, asked = serve(PAGES), threading.Event(), []
     ask = server.state.assistant.ask
 

@@ -9,7 +9,7 @@ from conftest import served, write_pages
 
 from tabside.answers.cloud.endpoint import Endpoint
 from tabside.routing import preview
-from tabside.store.sites import ContentSource, SourceOptions
+from tabside.store.sources import ContentSource, SourceOptions
 from tabside.store.store import Store
 
 API = "/api/v1/sites/default"

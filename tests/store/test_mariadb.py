@@ -7,7 +7,7 @@ from databases import mariadb, open_store
 from tabside import TabsideError
 from tabside.index.corpus import CorpusCache
 from tabside.store.mariadb import _check_version
-from tabside.store.sites import ContentSource
+from tabside.store.sources import ContentSource
 from tabside.store.store import Store
 from tabside.text.document import Document
 from tabside.text.passage import Passage

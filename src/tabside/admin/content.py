@@ -10,7 +10,7 @@ from tabside.content.extract.page import UnreadableError, tidy
 from tabside.content.sources.documents import DocumentBuilder
 from tabside.errors import TabsideError
 from tabside.store.pages import PageEntry
-from tabside.store.sites import ContentSource
+from tabside.store.sources import ContentSource
 from tabside.text.document import Document
 
 

@@ -8,7 +8,7 @@ from tabside.answers.context import SiteContext
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.settings import MODEL_ROLES, NO_WRITER
-from tabside.store.copies import Copy
+from tabside.store.history import HistoryEntry
 
 
 def configure(context: SiteContext, changes: dict[str, Any]) -> list[str]:
@@ -22,7 +22,9 @@ def configure(context: SiteContext, changes: dict[str, Any]) -> list[str]:
     wanted = site.settings.with_changes(changes).model_dump(mode="json")
     if not (earlier := {name: stored[name] for name in stored if stored[name] != wanted[name]}):
         return []
-    context.store.copies.add(site, Copy(before=f"changing {', '.join(earlier)}", settings=earlier))
+    context.store.history.add(
+        site, HistoryEntry(before=f"changing {', '.join(earlier)}", settings=earlier)
+    )
     context.store.sites.configure(site, changes)
     if "languages" in earlier:
         context.store.jobs.request(site, sync=True)
@@ -43,8 +45,8 @@ def _resolve_model(role: str, name: str) -> str:
     return profile.name
 
 
-def restore_copy(context: SiteContext, number: int) -> list[str]:
-    if not (copy := context.store.copies.all(context.site).get(number)):
+def restore_entry(context: SiteContext, number: int) -> list[str]:
+    if not (entry := context.store.history.all(context.site).get(number)):
         raise TabsideError(f"There is no saved copy {number}")
-    notices = configure(context, copy.settings)
-    return notices + write_cards(context.reloaded(), list(copy.cards.items()), "restoring a copy")
+    notices = configure(context, entry.settings)
+    return notices + write_cards(context.reloaded(), list(entry.cards.items()), "restoring a copy")

@@ -10,7 +10,8 @@ from tabside.content.extract.html import check_selector
 from tabside.content.sources.read import locate
 from tabside.errors import TabsideError
 from tabside.settings import origin_of
-from tabside.store.sites import ContentSource, Site
+from tabside.store.sites import Site
+from tabside.store.sources import ContentSource
 from tabside.store.store import Store
 
 

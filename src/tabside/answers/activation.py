@@ -22,7 +22,7 @@ from tabside.models import catalogue
 from tabside.models.library import recipe_key
 from tabside.settings import ANSWER_ROLES, BROWSER_WRITER, NO_WRITER, AnswerRole
 from tabside.store.activations import Activation, Fingerprint, TestedQuestion
-from tabside.store.copies import Copy
+from tabside.store.history import HistoryEntry
 
 AUDIENCES: dict[str, str] = {
     "writer": "Desktops",
@@ -121,12 +121,12 @@ def activate(
         raise TabsideError("The model must write at least one answer that passes the checks")
     asked = (_answer(context, question) for question in dict.fromkeys(run.question for run in runs))
     questions = tuple(filter(None, asked))
-    copy = Copy(
+    entry = HistoryEntry(
         before="publishing written answers",
         settings=context.site.settings.model_dump(mode="json"),
         cards=dict(context.store.cards.all(context.site)),
     )
-    context.store.copies.add(context.site, copy)
+    context.store.history.add(context.site, entry)
     kept = activation.model_copy(update={"questions": questions, "keep": keep})
     context.store.activations.put(context.site, role, kept)
 

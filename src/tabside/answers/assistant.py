@@ -11,7 +11,7 @@ from tabside.answers.messages import (
     SearchReply,
     SearchRequest,
 )
-from tabside.answers.reply import DEFAULT_THRESHOLD, reply, source_of
+from tabside.answers.reply import reply, source_of
 from tabside.answers.retrieve import POOL_SIZE, embed_questions, retrieve
 from tabside.answers.understand import understand
 from tabside.errors import TabsideError
@@ -24,6 +24,8 @@ from tabside.store.sites import Site
 from tabside.store.store import Store
 
 _HEALTH_SAMPLE_SIZE = 16
+# Keeps the scores of confident passages from all rounding to 2. It does not change their order.
+_SCORE_TEMPERATURE = 4
 
 
 class NotIndexedError(TabsideError):
@@ -85,7 +87,8 @@ class Assistant:
         if request.rerank:
             ranked = judge(query, hits, model).ranked
             scores |= {
-                each.passage.id: 1 + 1 / (1 + math.exp(-each.log_odds / 4)) for each in ranked
+                each.passage.id: 1 + 1 / (1 + math.exp(-each.log_odds / _SCORE_TEMPERATURE))
+                for each in ranked
             }
         passages = sorted((hit.passage for hit in hits), key=lambda each: -scores[each.id])
         return SearchReply(
@@ -104,8 +107,7 @@ class Assistant:
         except StoreError:
             self._failed_sites.add(site.id)
             raise
-        threshold = DEFAULT_THRESHOLD if settings.threshold is None else settings.threshold
-        response = reply(query, ranking, threshold, settings.contact)
+        response = reply(query, ranking, settings.effective_threshold, settings.contact)
         if not request.evidence:
             response.evidence = []
         if request.vector:

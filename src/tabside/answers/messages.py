@@ -91,7 +91,9 @@ class Evidence(BaseModel):
 
 
 class QuestionVector(BaseModel):
-    embedding: str = Field(description="Its profile. Vectors of two profiles cannot be compared")
+    embedding: str = Field(
+        description="The id of the embedder's weights. Compare only vectors with the same id"
+    )
     values: list[float] = Field(description="Of unit length")
     recall_above: float = Field(description="The cosine above which two questions are alike")
 

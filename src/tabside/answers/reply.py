@@ -5,6 +5,7 @@ Mirrored in web/src/answers/reply.ts.
 
 import json
 import math
+import sys
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -17,7 +18,8 @@ from tabside.answers.messages import Evidence, Excerpt, Reply, ScoredSentence, S
 from tabside.answers.understand import Query
 
 MAX_LENGTH = 1200
-DEFAULT_THRESHOLD = 0.45
+# The room for a card, which is shown whole however long it is.
+_NO_LIMIT = sys.maxsize
 # A second section is shown if its odds are within this of the first's, in logits.
 _SECOND_QUOTE_MARGIN = 2.0
 _MIN_SECOND_QUOTE_LENGTH = 150
@@ -82,7 +84,7 @@ def _small_talk(query: Query, contact: str) -> Reply:
 def _answered(ranked: list[JudgedPassage], lang: str) -> Reply:
     first, *others = ranked
     card = first.passage.card
-    quotes = [_quote(first, len(first.passage.text) * 9 if card else MAX_LENGTH, whole=card)]
+    quotes = [_quote(first, _NO_LIMIT if card else MAX_LENGTH, whole=card)]
     room = MAX_LENGTH - sum(map(line_size, quotes[0].lines)) - 1
     if (
         others

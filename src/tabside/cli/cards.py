@@ -1,4 +1,4 @@
-"""`tabside cards` and `tabside gaps`."""
+"""`tabside cards`."""
 
 import sys
 from pathlib import Path
@@ -8,14 +8,13 @@ import typer
 
 from tabside.answers.card_files import export_cards, read_cards
 from tabside.answers.cards import parse_card, write_cards
-from tabside.answers.gaps import close_gaps, dismiss, export_gaps, group_gaps
+from tabside.answers.gaps import close_gaps
 from tabside.cli.common import finish_change, open_context, print_table, read_file
 from tabside.cli.console import plural
 from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
 from tabside.errors import TabsideError
 
 cards = typer.Typer(help="Write answers of your own.")
-gaps = typer.Typer(help="See the questions that went unanswered.")
 
 
 @cards.command("list")
@@ -86,35 +85,3 @@ def print_cards(
     """Print the cards as CSV."""
     context = open_context(data, database, site)
     sys.stdout.buffer.write(export_cards(context.store.cards.all(context.site).values()))
-
-
-@gaps.command("list")
-def list_gaps(
-    data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
-) -> None:
-    """Show them grouped by meaning, the most asked first."""
-    context = open_context(data, database, site)
-    rows = [
-        (group.gaps[0].id, group.times, group.day, "\n".join(gap.question for gap in group.gaps))
-        for group in group_gaps(context)
-    ]
-    print_table(("Gap", "Times", "Last asked", "Questions"), rows)
-
-
-@gaps.command("export")
-def print_gaps(
-    data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
-) -> None:
-    """Print them as CSV."""
-    context = open_context(data, database, site)
-    sys.stdout.buffer.write(export_gaps(group_gaps(context)))
-
-
-@gaps.command("dismiss")
-def dismiss_gap(
-    gap: int, data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
-) -> None:
-    """Delete a group, by its number."""
-    context = open_context(data, database, site)
-    if not dismiss(context, gap):
-        raise TabsideError(f"There is no gap {gap}")

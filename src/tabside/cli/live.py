@@ -17,7 +17,7 @@ from tabside.errors import TabsideError
 from tabside.evals.cases import QuestionCase
 from tabside.evals.options import BrowserOptions
 from tabside.evals.run import plan, requiring_playwright
-from tabside.settings import AnswerRole
+from tabside.settings import MAX_QUESTION_LENGTH, AnswerRole
 
 live = typer.Typer(help="Test and activate written answers.")
 
@@ -75,7 +75,7 @@ def try_out(
             started = time.perf_counter()
             reply = driver.ask(
                 QuestionCase.model_validate(
-                    {"question": question[:2000], "line": 0, "kind": "unlabelled"}
+                    {"question": question[:MAX_QUESTION_LENGTH], "line": 0, "kind": "unlabelled"}
                 )
             )
             out.print(printable(question), style="bold")
@@ -85,7 +85,7 @@ def try_out(
                 )
             took = time.perf_counter() - started
             out.print(printable(f"  {reply['tier']}, in {took:.1f} s: {reply['text']}"))
-            runs.append(TestRun(question=question[:2000], tier=reply["tier"]))
+            runs.append(TestRun(question=question[:MAX_QUESTION_LENGTH], tier=reply["tier"]))
     if activate:
         activation.activate(context, role, ticket, runs, keep)
         out.print("Written answers are live.", style="bold")

@@ -13,6 +13,9 @@ from tabside.cli import (
     copy,
     doctor,
     evaluate,
+    forms,
+    gaps,
+    history,
     index,
     live,
     mcp,
@@ -50,10 +53,10 @@ _GROUPS = {
     "sites": sites.sites,
     "pages": pages.pages,
     "cards": cards.cards,
-    "forms": pages.forms,
-    "gaps": cards.gaps,
+    "forms": forms.forms,
+    "gaps": gaps.gaps,
     "live": live.live,
-    "history": sites.history,
+    "history": history.history,
     "accounts": accounts.accounts,
 }
 for name, group in _GROUPS.items():

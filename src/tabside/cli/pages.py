@@ -1,4 +1,4 @@
-"""`tabside pages` and `tabside forms`."""
+"""`tabside pages`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,16 +7,13 @@ import typer
 
 from tabside.admin.content import remove_upload, set_published, upload_files
 from tabside.answers.context import SiteContext
-from tabside.answers.forms import authorise_form, revoke_form
 from tabside.cli.common import finish_change, open_context, print_table, read_file
 from tabside.cli.console import out, plural, printable
 from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
 from tabside.errors import TabsideError
-from tabside.store.forms import PageForm
 from tabside.store.pages import PageEntry
 
 pages = typer.Typer(help="Inspect, withdraw and upload pages.")
-forms = typer.Typer(help="Choose the forms that the assistant may fill in.")
 
 PageName = Annotated[str, typer.Argument(help="Its number, path or URL.")]
 
@@ -113,57 +110,3 @@ def _page(context: SiteContext, name: str) -> PageEntry:
         problem = "Several pages are" if matches else "No page is"
         raise TabsideError(f"{problem} named {name!r}. Take its number from: tabside pages list")
     return matches[0]
-
-
-@forms.command("list")
-def list_forms(
-    data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
-) -> None:
-    """Show the forms that the last sync found."""
-    context = open_context(data, database, site)
-    rows = [
-        (
-            f.key,
-            "yes" if f.id else "no",
-            f.url,
-            f.purpose,
-            ", ".join(e.label for e in f.form.fields),
-        )
-        for f in context.store.forms.found(context.site)
-    ]
-    print_table(("Form", "Authorised", "Page", "Purpose", "Fields"), rows)
-
-
-@forms.command()
-def authorise(
-    form: str,
-    purpose: Annotated[str, typer.Option(help="What it is for.")] = "",
-    data: Data = DEFAULT_DATA,
-    site: SiteName = "default",
-    database: DatabaseUrl = None,
-) -> None:
-    """Let the assistant offer a form."""
-    context = open_context(data, database, site)
-    page_form = _form(context, form)
-    finish_change(
-        context, "Authorised.", authorise_form(context, page_form, purpose or page_form.purpose)
-    )
-
-
-@forms.command()
-def revoke(
-    form: str, data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
-) -> None:
-    """Stop offering a form."""
-    context = open_context(data, database, site)
-    finish_change(context, "Revoked.", revoke_form(context, _form(context, form)))
-
-
-def _form(context: SiteContext, key: str) -> PageForm:
-    if not (
-        page_form := next(
-            (f for f in context.store.forms.found(context.site) if f.key == key), None
-        )
-    ):
-        raise TabsideError(f"There is no form {key!r}. Run: tabside forms list")
-    return page_form

@@ -1,19 +1,16 @@
-"""`tabside sites` and `tabside history`."""
+"""`tabside sites`."""
 
-import time
 from typing import Annotated
 
 import typer
 
 from tabside.admin.overview import OUTCOMES, overview
-from tabside.admin.settings import restore_copy
-from tabside.cli.common import finish_change, open_context, print_table
+from tabside.cli.common import open_context, print_table
 from tabside.cli.console import out
 from tabside.cli.options import DEFAULT_DATA, Data, DatabaseUrl, SiteName
 from tabside.store.store import Store
 
 sites = typer.Typer(help="List, add and remove sites.")
-history = typer.Typer(help="Go back to earlier settings and cards.")
 
 
 @sites.command("list")
@@ -78,25 +75,3 @@ def stats(
     )
     if total.answer_rate is not None:
         out.print(f"{total.answer_rate:.0%} were answered.")
-
-
-@history.command("list")
-def list_copies(
-    data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
-) -> None:
-    """Show the copies that were saved before changes."""
-    context = open_context(data, database, site)
-    rows = [
-        (number, time.strftime("%Y-%m-%d %H:%M", time.localtime(copy.made)), copy.before)
-        for number, copy in context.store.copies.all(context.site).items()
-    ]
-    print_table(("Copy", "Saved", "Before"), rows)
-
-
-@history.command()
-def restore(
-    copy: int, data: Data = DEFAULT_DATA, site: SiteName = "default", database: DatabaseUrl = None
-) -> None:
-    """Put a copy's settings and cards back."""
-    context = open_context(data, database, site)
-    finish_change(context, "Restored.", restore_copy(context, copy))

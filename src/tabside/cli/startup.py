@@ -10,7 +10,8 @@ from tabside.index.build import Indexer
 from tabside.index.report import IndexReport
 from tabside.routing.state import AppState
 from tabside.server.background import BackgroundTasks
-from tabside.store.sites import ContentSource, Site
+from tabside.store.sites import Site
+from tabside.store.sources import ContentSource
 
 
 class Startup(TerminalProgress):

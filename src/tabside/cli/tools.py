@@ -9,10 +9,9 @@ import typer
 
 from tabside.actions.declare import Tool
 from tabside.actions.vocabulary import Vocabulary
-from tabside.bundle import STATIC
+from tabside.bundle import STATIC, copy_bundle
 from tabside.cli.console import out, printable
 from tabside.errors import TabsideError
-from tabside.studio.export import copy_bundle
 from tabside.studio.tools import STUDIO
 
 OutputFormat = Literal["schema", "grammar", "typescript", "mcp", "manifest"]

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 
 from tabside.content.chunk import TooLongError
-from tabside.content.extract.page import WITHDRAWN
+from tabside.content.extract.page import UNPUBLISHED_REASONS
 from tabside.content.sources.read import read
 from tabside.content.sources.source import Failed, ReadResult, Skipped, Unchanged
 from tabside.errors import TabsideError
@@ -18,7 +18,8 @@ from tabside.index.report import IndexProgress, IndexReport
 from tabside.models.encoders import Embedder
 from tabside.store.indexes import Index
 from tabside.store.pages import content_hash
-from tabside.store.sites import ContentSource, Site
+from tabside.store.sites import Site
+from tabside.store.sources import ContentSource
 from tabside.store.store import Store
 from tabside.text.document import Document
 
@@ -84,7 +85,7 @@ class Indexer:
     def _read(self, source: ContentSource) -> None:
         pages, report = self._store.pages, self._report
         known = pages.versions(self._site, source.location)
-        gone, withdrawn = dict(known), set[str]()
+        gone, unpublished = dict(known), set[str]()
         pages_before, first_problem, published_at = report.pages, None, time.monotonic()
         for outcome in self._outcomes(source):
             match outcome:
@@ -111,8 +112,8 @@ class Indexer:
                     report.failed.append(outcome)
                 case Skipped():
                     report.skipped.append(outcome)
-                    if outcome.reason in WITHDRAWN:
-                        withdrawn.add(outcome.url)
+                    if outcome.reason in UNPUBLISHED_REASONS:
+                        unpublished.add(outcome.url)
             if isinstance(outcome, Failed | Skipped):
                 first_problem = first_problem or outcome
             self._progress.status(f"Reading page {report.pages}")
@@ -122,7 +123,7 @@ class Indexer:
         if report.pages == pages_before:
             # No page was read, so the source may be broken. Remove only the pages that their author
             # has unpublished.
-            gone = {url: page for url, page in gone.items() if url in withdrawn}
+            gone = {url: page for url, page in gone.items() if url in unpublished}
         if report.pages == pages_before and not gone:
             why = f" ({first_problem.url}: {first_problem.reason})" if first_problem else ""
             kept = "; the index is unchanged" if known else ""

@@ -12,7 +12,8 @@ from tabside.models.encoders import Embedder
 from tabside.store.forms import PageForm
 from tabside.store.indexes import Index, StaleBatchError
 from tabside.store.pages import PageVersion, content_hash
-from tabside.store.sites import ContentSource, Site
+from tabside.store.sites import Site
+from tabside.store.sources import ContentSource
 from tabside.store.store import Store
 from tabside.text.document import Block, Document, Section
 from tabside.text.passage import Passage

@@ -16,7 +16,7 @@ from tabside.mcp.server import ClientContext, Json, create_server
 from tabside.mcp.site import call_site
 from tabside.routing.access import check_access
 from tabside.routing.hosts import check_host
-from tabside.routing.load import SearchLimiter
+from tabside.routing.search_limiter import SearchLimiter
 from tabside.routing.state import AppState
 from tabside.store.sites import Site
 from tabside.studio.pairing import call_tab, normalise_code

@@ -13,7 +13,7 @@ from tabside.store.sites import Site
 from tabside.store.store import Store
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
-_RATE = Rate(120, MINUTE)
+_API_RATE = Rate(120, MINUTE)
 LOOPBACK_ORIGINS = [
     f"{scheme}://{host}:*" for scheme in ("http", "https") for host in ("localhost", "127.0.0.1")
 ]
@@ -67,7 +67,7 @@ def check_origin(request: Request, state: AppState, site: Site | None) -> None:
 
 def check_access(request: Request, state: AppState, site: Site | None) -> None:
     check_origin(request, state, site)
-    limit_rate(request, state, _RATE, "requests")
+    limit_rate(request, state, _API_RATE, "requests")
 
 
 def _allowed_site(site: str, request: Request, state: StateDep) -> Site:

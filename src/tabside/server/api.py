@@ -12,7 +12,7 @@ from tabside.models.offers import Writer
 from tabside.network import is_loopback_origin
 from tabside.routing import preview
 from tabside.routing.access import AllowedSite
-from tabside.routing.load import LIMIT_SEARCHES
+from tabside.routing.search_limiter import LIMIT_SEARCHES
 from tabside.routing.state import AppState, StateDep
 from tabside.server.cloud import CloudWriter, offered_cloud
 from tabside.server.model_files import browser_writer, offered_writer

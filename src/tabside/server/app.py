@@ -12,15 +12,25 @@ from tabside.admin.routes import ROUTERS as ADMIN_ROUTERS
 from tabside.answers.messages import describe_problem
 from tabside.errors import TabsideError
 from tabside.routing.hosts import check_host
-from tabside.routing.load import SearchLimiter
-from tabside.routing.state import AppState, StateDep
-from tabside.server import api, candidates, cloud, model_files, monitoring, pages, panel_api, static
+from tabside.routing.search_limiter import SearchLimiter
+from tabside.routing.state import AppState
+from tabside.server import (
+    api,
+    candidates,
+    cloud,
+    model_files,
+    monitoring,
+    pages,
+    panel_api,
+    search_models,
+    static,
+)
 from tabside.server.cors import SiteCorsMiddleware
 from tabside.server.middleware import SecurityMiddleware
 from tabside.store.sites import UnknownSiteError
 from tabside.studio import routes as studio
 
-API_ROUTERS = [module.router for module in (api, candidates, cloud, panel_api)]
+API_ROUTERS = [module.router for module in (api, search_models, candidates, cloud, panel_api)]
 _OTHER_ROUTERS = [
     module.router for module in (static, model_files, monitoring, studio, doctor, pages)
 ]
@@ -45,23 +55,12 @@ def create_app(state: AppState) -> FastAPI:
     app.add_middleware(SiteCorsMiddleware, state)
     app.add_middleware(SecurityMiddleware, state.cdn)
     app.add_middleware(monitoring.MonitoringMiddleware)
-    app.get("/healthz")(health)
     for router in (*API_ROUTERS, *_OTHER_ROUTERS, *ADMIN_ROUTERS):
         app.include_router(router)
     app.exception_handler(RequestValidationError)(_bad_request)
     app.exception_handler(UnknownSiteError)(_unknown_site)
     app.exception_handler(TabsideError)(_unavailable)
     return app
-
-
-def health(state: StateDep) -> JSONResponse:
-    """200 while every site that has an index can answer."""
-    if state.warming_up:
-        return JSONResponse({"status": "starting"}, 503, {"Retry-After": "1"})
-    problems = filter(None, map(state.assistant.problem, state.store.sites.all()))
-    if problem := next(problems, None):
-        return JSONResponse({"status": "failing", "detail": problem}, 503, {"Retry-After": "2"})
-    return JSONResponse({"status": "ready"})
 
 
 async def _bad_request(_request: Request, error: RequestValidationError) -> JSONResponse:

@@ -7,7 +7,7 @@ from fastapi import Request
 from tabside.content.extract.formats import SUFFIXES
 from tabside.content.sources.patterns import excluded, included
 from tabside.content.sources.project import Project
-from tabside.store.sites import ContentSource
+from tabside.store.sources import ContentSource
 
 # What a page needs to look right. Other files are served only if they are published pages.
 _STYLES = (".css", ".woff2")

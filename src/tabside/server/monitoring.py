@@ -1,4 +1,7 @@
-"""Metrics, and a log of requests. Neither holds a question, an address or a secret."""
+"""The health check, metrics and the request log.
+
+The metrics and the log hold no question, address or secret.
+"""
 
 import json
 import logging
@@ -9,6 +12,7 @@ from secrets import compare_digest
 from traceback import format_tb
 
 from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
     CollectorRegistry,
@@ -22,7 +26,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tabside.routing.state import StateDep
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter()
 
 _log = logging.getLogger("tabside.requests")
 _registry = CollectorRegistry()
@@ -60,7 +64,18 @@ class MonitoringMiddleware:
                 _log.info("request", extra={"fields": fields | {"ms": round(1000 * took, 1)}})
 
 
-@router.get("/metrics")
+@router.get("/healthz")
+def health(state: StateDep) -> JSONResponse:
+    """200 while every site that has an index can answer."""
+    if state.warming_up:
+        return JSONResponse({"status": "starting"}, 503, {"Retry-After": "1"})
+    problems = filter(None, map(state.assistant.problem, state.store.sites.all()))
+    if problem := next(problems, None):
+        return JSONResponse({"status": "failing", "detail": problem}, 503, {"Retry-After": "2"})
+    return JSONResponse({"status": "ready"})
+
+
+@router.get("/metrics", include_in_schema=False)
 def metrics(request: Request, state: StateDep) -> Response:
     token = os.environ.get("TABSIDE_METRICS_TOKEN")
     sent = request.headers.get("authorization", "").encode()

@@ -16,7 +16,8 @@ from tabside.routing import preview
 from tabside.routing.access import check_origin
 from tabside.routing.state import StateDep
 from tabside.server import folder_files
-from tabside.store.sites import ContentSource, Site
+from tabside.store.sites import Site
+from tabside.store.sources import ContentSource
 from tabside.store.store import Store
 
 router = APIRouter(include_in_schema=False)

@@ -12,6 +12,7 @@ from tabside.answers.reference import excerpt
 from tabside.content.sources.reference import LinkRefusedError
 from tabside.routing.access import HOUR, MINUTE, AllowedSite, count_hit, limit_rate
 from tabside.routing.state import AppState, StateDep
+from tabside.settings import MAX_QUESTION_LENGTH
 from tabside.store.counters import CounterName
 from tabside.store.limits import Rate
 from tabside.store.sites import Site
@@ -52,7 +53,7 @@ def forms(site: AllowedSite, state: StateDep) -> list[FormOffer]:
 
 class ReferenceRequest(BaseModel):
     url: str = Field(max_length=2000)
-    question: str = Field(max_length=2000)
+    question: str = Field(max_length=MAX_QUESTION_LENGTH)
     lang: Language = None
 
 

@@ -6,11 +6,12 @@ from sqlalchemy import Connection, delete, insert, select
 
 from tabside.store import schema
 from tabside.store.card import Card
-from tabside.store.copies import Copy, write_copy
 from tabside.store.database import Repository, retried
+from tabside.store.history import HistoryEntry, write_entry
 from tabside.store.indexes import mark_text_changed
 from tabside.store.pages import write_page
-from tabside.store.sites import CARDS, Site, ensure_builtin_source
+from tabside.store.sites import Site, ensure_builtin_source
+from tabside.store.sources import CARDS
 
 
 class Cards(Repository):
@@ -39,7 +40,7 @@ class Cards(Repository):
                 written.append(card)
                 if number:
                     earlier[number] = stored and Card.model_validate(stored)
-            write_copy(db, site, Copy(before=description, cards=earlier))
+            write_entry(db, site, HistoryEntry(before=description, cards=earlier))
             published = any(card and card.published for card in [*earlier.values(), *written])
             if published:
                 mark_text_changed(db, site.id)

@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 from tabside.store import schema
 from tabside.store.database import Repository, retried
 from tabside.store.indexes import mark_text_changed
-from tabside.store.sites import Site, page_url
+from tabside.store.sites import Site
+from tabside.store.sources import page_url
 from tabside.text.document import Form
 
 FORMS = TypeAdapter(tuple[Form, ...])

@@ -13,7 +13,8 @@ from tabside.store import schema
 from tabside.store.database import Repository, retried
 from tabside.store.forms import FORMS, revoke_changed
 from tabside.store.indexes import mark_text_changed
-from tabside.store.sites import CARDS, ContentSource, Site, page_url
+from tabside.store.sites import Site
+from tabside.store.sources import CARDS, ContentSource, page_url
 from tabside.text.document import Document, Section
 
 _DOCUMENT = TypeAdapter(Document)
@@ -80,7 +81,12 @@ class Pages(Repository):
         query = select(_page.path, _page.stamp, _page.lang).join(schema.sources)
         with self._database.reading() as db:
             rows = db.execute(query.filter_by(site_id=site.id, location=location))
-            return {r.path: r.stamp or "" if site.settings.covers(r.lang) else "" for r in rows}
+            stamps = {}
+            for row in rows:
+                # A page in a language that the site has dropped is read again, to be skipped.
+                is_valid = row.stamp and site.settings.covers(row.lang)
+                stamps[row.path] = row.stamp if is_valid else ""
+            return stamps
 
     @retried
     def save(

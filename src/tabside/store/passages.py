@@ -11,7 +11,7 @@ from tabside.store import schema
 from tabside.store.database import Repository, retried
 from tabside.store.indexes import Index, StaleBatchError, mark_text_changed, require_current
 from tabside.store.pages import SECTIONS, PageVersion
-from tabside.store.sites import CARDS, page_url
+from tabside.store.sources import CARDS, page_url
 from tabside.store.vectors import SAME_TEXT
 from tabside.text.document import Section
 from tabside.text.passage import Passage, Sentence

@@ -267,7 +267,8 @@ secrets = Table(
 
 # The rest is what running servers share. A copy of the store leaves it out.
 
-# MariaDB's writers take turns at this one row, and an indexer there holds a claim.
+# On MariaDB, every write transaction first updates this table's only row, so that writes run one
+# at a time.
 turns = Table(
     "turns",
     metadata,
@@ -275,6 +276,7 @@ turns = Table(
     Column("number", BigInteger, nullable=False),
 )
 
+# On MariaDB, the process that is indexing a site holds a lease here.
 claims = Table(
     "claims",
     metadata,

@@ -1,9 +1,9 @@
-"""Sites, their settings and their sources."""
+"""Stores sites, their settings and their sources."""
 
 import re
-from dataclasses import dataclass, field
-from typing import Any, Literal
-from urllib.parse import quote, urlsplit
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row, delete, insert, select, update
@@ -13,9 +13,9 @@ from tabside.settings import WRITER_ROLES, Settings
 from tabside.store import schema
 from tabside.store.database import Repository, retried
 from tabside.store.indexes import mark_text_changed
+from tabside.store.sources import ContentSource, SourceOptions
 
-# The sources whose content is in the store itself.
-CARDS, UPLOADS = "tabside:cards", "tabside:uploads"
+_OPTIONS = TypeAdapter(SourceOptions)
 
 
 class UnknownSiteError(TabsideError):
@@ -32,59 +32,6 @@ class Site:
     def webhook(self) -> str:
         """The name of its webhook's secret."""
         return f"webhook:{self.name}"
-
-
-@dataclass(frozen=True, slots=True)
-class SourceOptions:
-    """How to read a folder or a website."""
-
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    selector: str | None = None
-    max_pages: int = 10_000
-    delay: float | None = None
-    wordpress: bool = False
-    public_only: bool = False
-    """Whether only public addresses may be fetched, because no owner chose this one."""
-
-
-_OPTIONS = TypeAdapter(SourceOptions)
-
-
-@dataclass(frozen=True, slots=True)
-class ContentSource:
-    """A folder or a website. It is stored, and gets its ids, once a page has been read from it."""
-
-    location: str
-    options: SourceOptions = field(default_factory=SourceOptions)
-    base_url: str | None = None
-    id: int = 0
-    site_id: int = 0
-
-    @property
-    def is_crawl(self) -> bool:
-        return self.location.startswith(("http://", "https://"))
-
-    @property
-    def kind(self) -> Literal["crawl", "wordpress", "folder", "cards", "uploads"]:
-        if self.is_crawl:
-            return "wordpress" if self.options.wordpress else "crawl"
-        return (
-            "cards"
-            if self.location == CARDS
-            else "uploads"
-            if self.location == UPLOADS
-            else "folder"
-        )
-
-    @property
-    def is_synced(self) -> bool:
-        return self.location not in (CARDS, UPLOADS)
-
-    @property
-    def address(self) -> str | None:
-        """Where its pages are published, unless Tabside serves them."""
-        return self.location if self.is_crawl else self.base_url
 
 
 class Sites(Repository):
@@ -173,25 +120,6 @@ def ensure_builtin_source(db: Connection, site: Site, location: str) -> int:
     if not db.scalar(known):
         db.execute(insert(schema.sources).values(**key, options={}))
     return int(db.execute(known).scalar_one())
-
-
-def page_url(row: Row[*tuple[Any, ...]]) -> str:
-    """A page's URL, from a row with `path`, `link`, `source_id`, `location` and `base_url`."""
-    kind = ContentSource(row.location).kind
-    if kind == "crawl" or (kind == "cards" and row.link):
-        return str(row.link or row.path)
-    base, path = row.base_url or f"/pages/{row.source_id}/", row.path
-    # A repository's /blob/ URLs use the file's path, not the generator's route.
-    if row.base_url and row.link is not None and "/blob/" not in base:
-        path = _relative_route(base, row.link)
-    # Letters of any alphabet stay readable.
-    return base + "".join(c if c.isalnum() else quote(c, safe="/()',+@&=!") for c in path)
-
-
-def _relative_route(base: str, route: str) -> str:
-    """A route from the site's root may start with folders that the base already ends in."""
-    ends = (base[at:] for at, character in enumerate(base) if character == "/")
-    return route.removeprefix(next((end for end in ends if route.startswith(end)), ""))
 
 
 def _site(row: Row[*tuple[Any, ...]]) -> Site:

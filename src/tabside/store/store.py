@@ -10,11 +10,11 @@ from tabside.errors import TabsideError
 from tabside.store.accounts import Accounts
 from tabside.store.activations import Activations
 from tabside.store.cards import Cards
-from tabside.store.copies import Copies
 from tabside.store.counters import Counters
 from tabside.store.database import Database, StoreError
 from tabside.store.forms import Forms
 from tabside.store.gaps import Gaps
+from tabside.store.history import History
 from tabside.store.indexes import Indexes
 from tabside.store.jobs import Jobs
 from tabside.store.limits import Limits
@@ -57,7 +57,7 @@ class Store:
         self.accounts = Accounts(self.database)
         self.activations = Activations(self.database)
         self.cards = Cards(self.database)
-        self.copies = Copies(self.database)
+        self.history = History(self.database)
         self.counters = Counters(self.database)
         self.forms = Forms(self.database)
         self.gaps = Gaps(self.database)

@@ -6,7 +6,8 @@ from tabside.store import schema
 from tabside.store.database import Repository, retried
 from tabside.store.indexes import mark_text_changed
 from tabside.store.pages import write_page
-from tabside.store.sites import UPLOADS, ContentSource, Site, ensure_builtin_source
+from tabside.store.sites import Site, ensure_builtin_source
+from tabside.store.sources import UPLOADS, ContentSource
 from tabside.text.document import Document
 
 

@@ -1,27 +1,18 @@
 """Writes Studio, or the Actions module, as files that any static host can serve."""
 
-import json
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from pydantic_core import to_json
 
-from tabside.bundle import STATIC, require_bundle
+from tabside.bundle import STATIC, copy_bundle
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.library import prepare
 from tabside.models.offers import describe_builds
 from tabside.settings import BROWSER_WRITER, MODEL_ROLES, NO_WRITER, Settings
 from tabside.studio.page import studio_page
-
-
-def copy_bundle(part: str, folder: Path) -> None:
-    """Copy the files of `studio` or `actions`, keeping their paths."""
-    require_bundle()
-    for name in json.loads((STATIC / f"{part}-files.json").read_bytes()):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(STATIC / name, folder / name)
 
 
 def copy_engine(engine: str, folder: Path) -> None:

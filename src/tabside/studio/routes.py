@@ -19,7 +19,7 @@ from tabside.studio.page import studio_page
 router = APIRouter(include_in_schema=False)
 
 _API = "/api/v1/sites/{site}/studio"
-_HOURLY = Rate(30, HOUR)
+_STUDIO_RATE = Rate(30, HOUR)
 _MAX_REPORT_BYTES = 100_000
 
 
@@ -36,7 +36,7 @@ def page_with_slash() -> Response:
 
 @router.post(f"{_API}/tabs")
 def open_tab(_site: AllowedSite, request: Request, state: StateDep) -> dict[str, str]:
-    limit_rate(request, state, _HOURLY, "connections")
+    limit_rate(request, state, _STUDIO_RATE, "connections")
     return pairing.open_tab(state.store.tabs)
 
 
@@ -94,7 +94,7 @@ class CommandReport(BaseModel):
 
 @router.post(f"{_API}/reports")
 def report(sent: CommandReport, site: AllowedSite, request: Request, state: StateDep) -> None:
-    limit_rate(request, state, _HOURLY, "reports")
+    limit_rate(request, state, _STUDIO_RATE, "reports")
     if len(sent.model_dump_json()) > _MAX_REPORT_BYTES:
         raise HTTPException(413, f"A report is limited to {_MAX_REPORT_BYTES:,} characters")
     state.store.reports.add(site, today(), sent.model_dump())

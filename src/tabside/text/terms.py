@@ -1,4 +1,7 @@
-"""Turns text into search terms, the same way for pages and for questions."""
+"""Turns text into search terms, the same way for pages and for questions.
+
+Mirrored in web/src/shared/text/terms.ts.
+"""
 
 import json
 import threading

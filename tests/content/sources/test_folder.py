@@ -6,7 +6,7 @@ import pytest
 from tabside.content.sources.read import locate, read
 from tabside.content.sources.source import Failed
 from tabside.errors import TabsideError
-from tabside.store.sites import SourceOptions
+from tabside.store.sources import SourceOptions
 
 
 def write(root, files):

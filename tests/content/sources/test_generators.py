@@ -4,7 +4,7 @@ import pytest
 from conftest import lines
 
 from tabside.content.sources.read import read
-from tabside.store.sites import SourceOptions, page_url
+from tabside.store.sources import SourceOptions, page_url
 from tabside.text.document import Document
 
 

@@ -15,7 +15,7 @@ from tabside.answers.assistant import Assistant
 from tabside.answers.messages import AskRequest
 from tabside.content.sources.read import read
 from tabside.index.build import Indexer
-from tabside.store.sites import ContentSource, SourceOptions
+from tabside.store.sources import ContentSource, SourceOptions
 from tabside.store.store import Store
 
 pytestmark = pytest.mark.wordpress

@@ -1,4 +1,4 @@
-"""The admin's pages, under /admin. Each module is one item of its menu."""
+"""The admin's pages, under /admin. Each module has the routes of one topic."""
 
 from tabside.admin.routes import (
     accounts,

@@ -2,9 +2,9 @@
 
 from fastapi import HTTPException, Response
 
+from tabside.admin.paging import PER_PAGE, Skip
 from tabside.admin.request import FromSiteManager, SiteAdminRequest, download
 from tabside.admin.router import site_router
-from tabside.admin.routes.pages import PER_PAGE, Skip
 from tabside.answers.card_files import export_cards, read_cards
 from tabside.answers.cards import parse_card, write_cards
 from tabside.answers.gaps import close_gaps, group_of

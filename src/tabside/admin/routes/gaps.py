@@ -2,9 +2,9 @@
 
 from fastapi import Response
 
+from tabside.admin.paging import PER_PAGE, Skip
 from tabside.admin.request import FromSiteManager, download
 from tabside.admin.router import site_router
-from tabside.admin.routes.pages import PER_PAGE, Skip
 from tabside.admin.settings import configure
 from tabside.answers.gaps import dismiss, export_gaps, group_gaps
 

@@ -1,18 +1,14 @@
 """A site's pages, passage by passage."""
 
-from typing import Annotated
-
-from fastapi import HTTPException, Query, Response
+from fastapi import HTTPException, Response
 
 from tabside.admin.content import remove_upload, set_published
+from tabside.admin.paging import PER_PAGE, Skip
 from tabside.admin.request import FromSiteManager, SiteAdminRequest
 from tabside.admin.router import site_router
 from tabside.store.pages import PageEntry
 
 router = site_router()
-
-PER_PAGE = 50
-Skip = Annotated[int, Query(ge=0, le=10**9)]
 
 
 @router.get("/pages")

@@ -6,11 +6,10 @@ from fastapi import Response
 
 from tabside.admin.request import FromSiteManager, SiteAdminRequest
 from tabside.admin.router import site_router
-from tabside.admin.settings import configure, restore_copy
-from tabside.answers.reply import DEFAULT_THRESHOLD
+from tabside.admin.settings import configure, restore_entry
 from tabside.errors import TabsideError
 from tabside.models import catalogue
-from tabside.settings import NO_WRITER, WRITER_ROLES, Settings
+from tabside.settings import DEFAULT_THRESHOLD, NO_WRITER, WRITER_ROLES, Settings
 
 router = site_router()
 
@@ -72,9 +71,9 @@ def save(request: FromSiteManager) -> Response:
 
 @router.get("/history")
 def history(request: FromSiteManager) -> Response:
-    return request.page("history", copies=request.context.store.copies.all(request.context.site))
+    return request.page("history", copies=request.context.store.history.all(request.context.site))
 
 
 @router.post("/history/{number}")
 def restore(number: int, request: FromSiteManager) -> Response:
-    return request.redirect("/history", "Restored.", restore_copy(request.context, number))
+    return request.redirect("/history", "Restored.", restore_entry(request.context, number))

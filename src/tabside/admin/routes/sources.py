@@ -12,7 +12,7 @@ from tabside.admin.sources import find_source, locate_within, plan_source
 from tabside.content.sources.read import locate
 from tabside.errors import TabsideError
 from tabside.models import catalogue
-from tabside.store.sites import ContentSource, SourceOptions
+from tabside.store.sources import ContentSource, SourceOptions
 
 router = site_router()
 

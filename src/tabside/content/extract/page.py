@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from tabside.text.document import Form, Section
 
 DRAFT, HIDDEN, NOINDEX = "draft", "hidden or expired", "marked noindex"
-WITHDRAWN = (DRAFT, HIDDEN, NOINDEX)
+UNPUBLISHED_REASONS = (DRAFT, HIDDEN, NOINDEX)
 """The skip reasons that mean the author unpublished the page."""
 SCRIPTED = "drawn by a script, with no text of its own"
 # Soft hyphens, zero-width spaces and stray byte-order marks.

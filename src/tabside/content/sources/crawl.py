@@ -16,7 +16,7 @@ from tabside.content.sources.patterns import excluded, included
 from tabside.content.sources.sitemaps import listed_pages
 from tabside.content.sources.source import Failed, ReadResult, Skipped
 from tabside.errors import TabsideError
-from tabside.store.sites import SourceOptions
+from tabside.store.sources import SourceOptions
 from tabside.text.document import Document
 
 # After this many failures in a row the site is down, or has asked to be left alone.

@@ -13,7 +13,7 @@ from tabside.content.sources.project import MARKDOWN, Project
 from tabside.content.sources.routes import route
 from tabside.content.sources.source import Failed, ReadResult, Skipped
 from tabside.errors import TabsideError
-from tabside.store.sites import SourceOptions
+from tabside.store.sources import SourceOptions
 from tabside.text.document import Document
 
 # Dependencies, and generators' copies of their own sources and assets.

@@ -2,7 +2,7 @@
 
 from fnmatch import fnmatchcase
 
-from tabside.store.sites import SourceOptions
+from tabside.store.sources import SourceOptions
 
 
 def excluded(options: SourceOptions, *names: str) -> bool:

@@ -15,7 +15,7 @@ from tabside.content.sources.source import ReadResult
 from tabside.content.sources.wordpress import read_wordpress
 from tabside.errors import TabsideError
 from tabside.network import is_loopback_origin
-from tabside.store.sites import SourceOptions
+from tabside.store.sources import SourceOptions
 
 _URL = re.compile(r"https?:|[a-z][a-z\d+.-]+://", re.IGNORECASE)
 _VALID_HOST = re.compile(r"(?:[\w-]{1,63}(?:\.|$))+|[\da-f:]+")

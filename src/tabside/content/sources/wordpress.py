@@ -24,7 +24,7 @@ from tabside.content.sources.fetch import NEEDS_LOGIN, FetchedPage, Fetcher, Fet
 from tabside.content.sources.patterns import excluded, included
 from tabside.content.sources.source import Failed, ReadResult, Skipped, Unchanged
 from tabside.errors import TabsideError
-from tabside.store.sites import SourceOptions
+from tabside.store.sources import SourceOptions
 from tabside.text.document import Document
 
 _PER_PAGE = 100
@@ -74,8 +74,9 @@ class _Reader:
     def run(self) -> Iterator[ReadResult]:
         try:
             types, _ = self._get("/wp/v2/types", dict[str, _PostType])
+            home_page = _page(self._fetcher.follow(self._home))
             # The site-wide noindex setting changes no post's date, so it goes into each stamp.
-            self._site_state = NOINDEX * (_page(self._fetcher.follow(self._home)).skip == NOINDEX)
+            self._site_state = NOINDEX if home_page.skip == NOINDEX else ""
         except (FetchError, UnreadableError) as error:
             raise TabsideError(f"Cannot read {self._home} as a WordPress site: {error}.") from None
         seen, any_private = set[str](), False

@@ -16,7 +16,7 @@ from tabside.answers.understand import Query, conversation, follow_up_query
 from tabside.index import encoders
 from tabside.index.build import Indexer
 from tabside.index.corpus import Corpus, CorpusCache
-from tabside.store.sites import ContentSource
+from tabside.store.sources import ContentSource
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
 from tabside.text.terms import words

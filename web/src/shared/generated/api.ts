@@ -167,7 +167,7 @@ export interface CloudWriter {
 }
 export interface SearchModels {
   /**
-   * Names the embedder's weights
+   * The id of the index's embedding weights, not a name in the catalogue. Only /tool-embedder gives a catalogue name here
    */
   profile: string;
   threshold: number;
@@ -438,7 +438,7 @@ export interface ScoredSentence {
 }
 export interface QuestionVector {
   /**
-   * Its profile. Vectors of two profiles cannot be compared
+   * The id of the embedder's weights. Compare only vectors with the same id
    */
   embedding: string;
   /**

@@ -11,10 +11,10 @@ from tabside.store.database import Repository, retried
 from tabside.store.schema import copies
 from tabside.store.sites import Site
 
-MAX_COPIES = 100
+MAX_ENTRIES = 100
 
 
-class Copy(BaseModel, frozen=True):
+class HistoryEntry(BaseModel, frozen=True):
     made: int = Field(default_factory=lambda: int(time.time()))
     before: str
     """Describes the change that followed, such as "importing cards"."""
@@ -23,22 +23,22 @@ class Copy(BaseModel, frozen=True):
     """None for a card that did not exist yet."""
 
 
-class Copies(Repository):
+class History(Repository):
     @retried
-    def all(self, site: Site) -> dict[int, Copy]:
+    def all(self, site: Site) -> dict[int, HistoryEntry]:
         """The newest first."""
         query = select(copies).filter_by(site_id=site.id).order_by(copies.c.id.desc())
         with self._database.reading() as db:
-            return {row.id: Copy.model_validate(row.copy) for row in db.execute(query)}
+            return {row.id: HistoryEntry.model_validate(row.copy) for row in db.execute(query)}
 
     @retried
-    def add(self, site: Site, copy: Copy) -> None:
+    def add(self, site: Site, entry: HistoryEntry) -> None:
         with self._database.writing() as db:
-            write_copy(db, site, copy)
+            write_entry(db, site, entry)
 
 
-def write_copy(db: Connection, site: Site, copy: Copy) -> None:
-    db.execute(insert(copies).values(site_id=site.id, copy=copy.model_dump(mode="json")))
+def write_entry(db: Connection, site: Site, entry: HistoryEntry) -> None:
+    db.execute(insert(copies).values(site_id=site.id, copy=entry.model_dump(mode="json")))
     newest_first = select(copies.c.id).filter_by(site_id=site.id).order_by(copies.c.id.desc())
-    surplus = db.scalars(newest_first.offset(MAX_COPIES)).all()
+    surplus = db.scalars(newest_first.offset(MAX_ENTRIES)).all()
     db.execute(delete(copies).where(copies.c.id.in_(surplus)))
