@@ -96,7 +96,9 @@ function expectedOutput({ calls, say }: TrainingCase, things: Things, tools: Too
       if (value === undefined) return [];
       if (references.includes(key)) {
         const thing = withId(value, things);
-        if (thing && !shown.includes(thing)) throw new Error("An id is for a label that is said.");
+        if (thing && !shown.includes(thing)) {
+          throw new Error("A call gives the id of a thing whose label is not in the command.");
+        }
         return [[key, thing ? String(shown.indexOf(thing) + 1) : value]];
       }
       const { type, enum: choices, pattern } = schema.items ?? schema;
@@ -117,7 +119,9 @@ function faultIn(
   { meant, vague }: TrainingCase,
   things: Things,
 ) {
-  if (status === output || (status === "ask" && vague)) return undefined;
+  // A model declines by writing "nothing" or "cannot", which is then the outcome's status too.
+  const declinedAsExpected = status === output;
+  if (declinedAsExpected || (status === "ask" && vague)) return undefined;
   if (status !== "done") return message;
   const reached = calls.flatMap((call) => Object.values(call.arguments));
   const missed = meant.some((id) => !reached.includes(withId(id, things)?.id));

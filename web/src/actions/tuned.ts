@@ -135,8 +135,10 @@ export async function decideTuned(
   const second = await read(creators);
   if (!("calls" in second) || second.confidence < MIN_RETRY_CONFIDENCE) return first;
   const rest = ({ output }: Decision) => output.split("\n").slice(1).join();
-  const plain = rest(first) === rest(second) && !things.matching(`the ${kind}`).length;
-  return { ...second, unsure: !plain || first.confidence + second.confidence < MIN_CONFIDENCE };
+  const laterCallsDiffer = rest(first) !== rest(second);
+  const couldMeanExisting = things.matching(`the ${kind}`).length > 0;
+  const unlikely = first.confidence + second.confidence < MIN_CONFIDENCE;
+  return { ...second, unsure: laterCallsDiffer || couldMeanExisting || unlikely };
 }
 
 const takesReference = ({ inputSchema }: Tool) =>

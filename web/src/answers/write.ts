@@ -1,7 +1,15 @@
 /** Writes an answer from a quote's evidence, or returns the quote unchanged. */
 
 import type { Engine } from "../models/engines/engine";
-import type { AskRequest, Evidence, Reply, Source, Turn, Writer } from "../shared/api";
+import {
+  type AskRequest,
+  type Evidence,
+  MAX_QUESTION_LENGTH,
+  type Reply,
+  type Source,
+  type Turn,
+  type Writer,
+} from "../shared/api";
 import { draft } from "./draft";
 import { chooseEvidence, narrowed } from "./evidence";
 import { draftPrompt, type OwnerInstructions } from "./prompts";
@@ -9,7 +17,6 @@ import { rewrite } from "./rewrite";
 import { choicesIn, questionsIn } from "./subquestions";
 import { TracedEngine } from "./traced-engine";
 
-const MAX_SEARCH_LENGTH = 2000;
 const SURE_CONFIDENCE = 0.75;
 
 export type SearchWording = Pick<AskRequest, "question" | "history" | "rewritten">;
@@ -65,7 +72,7 @@ async function answer(model: TracedEngine, job: WritingJob): Promise<Reply> {
   let written = await attempt(evidence);
   if (!written.cited) {
     // A rejected draft says what an answer might look like, which is worth one more search.
-    const rewritten = `${question} ${written.text}`.trim().slice(0, MAX_SEARCH_LENGTH);
+    const rewritten = `${question} ${written.text}`.trim().slice(0, MAX_QUESTION_LENGTH);
     const found = await job.ask({ question, history: [], rewritten }, model.signal);
     // That search tends to confirm the model's guess, so it cannot overrule a confident quote.
     if (parts || quote.confidence < SURE_CONFIDENCE) replies.push(found);

@@ -1,6 +1,6 @@
 /** Turns a site's chat models into offers: whether each can run here, and how to load it. */
 
-import type { Api, ModelFile, SiteConfig, Writer, WriterRole } from "../shared/api";
+import type { AnswerRole, Api, ModelFile, SiteConfig, Writer } from "../shared/api";
 import { buildForGpu, isTooLarge } from "./device/fit";
 import type { GpuObstacle } from "./device/gpu";
 import { cloudEngine } from "./engines/cloud";
@@ -31,8 +31,8 @@ export interface ModelServer {
 /** An offer for each of these roles that the site has a model for, usable here or not. */
 export async function findOffers(
   server: ModelServer,
-  config: Partial<Pick<SiteConfig, WriterRole>>,
-  roles: WriterRole[],
+  config: Partial<Pick<SiteConfig, AnswerRole>>,
+  roles: AnswerRole[],
 ): Promise<ModelOffer[]> {
   const offers: ModelOffer[] = [];
   for (const role of roles) {

@@ -4,10 +4,13 @@ import type { AskReply, HistoryTurn, Routes, SiteConfig } from "./generated/api"
 
 export type * from "./generated/api";
 
+/** The server refuses a longer question. It has the same constant in settings.py. */
+export const MAX_QUESTION_LENGTH = 2000;
+
 export type Turn = Required<HistoryTurn>;
 export type Intent = AskReply["intent"];
 export type Block = AskReply["blocks"][number];
-export type WriterRole = SiteConfig["live"][number];
+export type AnswerRole = SiteConfig["live"][number];
 
 /** The server's reply, or one whose text a model has since written. */
 export interface Reply extends Omit<AskReply, "tier"> {

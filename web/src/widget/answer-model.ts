@@ -166,7 +166,7 @@ export class AnswerModel extends Observable {
 
   async #configure(config: SiteConfig): Promise<void> {
     this.onConfig(config);
-    const offers = await this.#findOffers(config);
+    const offers = await this.#liveOffers(config);
     this.stored = await storedPlaces(offers);
     this.#offers = offers;
     this.config = config;
@@ -178,7 +178,7 @@ export class AnswerModel extends Observable {
   }
 
   /** Only models that are live, and of the two GPU models the one for this kind of device. */
-  async #findOffers(config: SiteConfig): Promise<ModelOffer[]> {
+  async #liveOffers(config: SiteConfig): Promise<ModelOffer[]> {
     const otherDevice = isHandheld(navigator) ? "writer" : "mobile_writer";
     const offers: ModelOffer[] = [];
     for (const role of ROLES.filter((role) => role !== otherDevice && config.live.includes(role))) {

@@ -3,15 +3,20 @@
 import type { SiteSearch } from "../answers/search";
 import type { SearchWording, WritingJob } from "../answers/write";
 import { importOrFail } from "../models/errors";
-import type { Api, AskRequest, Reply, Source, Turn } from "../shared/api";
+import {
+  type Api,
+  type AskRequest,
+  MAX_QUESTION_LENGTH,
+  type Reply,
+  type Source,
+  type Turn,
+} from "../shared/api";
 import type { AnswerModel } from "./answer-model";
-import type { EventReporter } from "./events";
 import type { FormAssistant } from "./forms/assistant";
 import { webUrl } from "./links";
 import type { MemorySettings } from "./memory-settings";
 import { type Reference, readReference } from "./reference";
-
-const LONGEST_SEARCH = 2000;
+import type { EventReporter } from "./reporting";
 
 export interface PanelServices {
   api: Api;
@@ -50,7 +55,9 @@ export async function ask(
   if (linked) {
     onReference(linked.reference);
     // The outside page's title only steers the search of the site's own content.
-    const rewritten = `${linked.rest} ${linked.reference.title}`.trim().slice(0, LONGEST_SEARCH);
+    const rewritten = `${linked.rest} ${linked.reference.title}`
+      .trim()
+      .slice(0, MAX_QUESTION_LENGTH);
     Object.assign(request, rewritten && { question: linked.rest || rewritten, rewritten });
   }
   const [evidence, vector] = [model.enabled && !linked, remembered && memory.wanted];

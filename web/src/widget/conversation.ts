@@ -5,10 +5,10 @@ import { Observable } from "../shared/observable";
 import { Queue } from "../shared/queue";
 import { readSetting, saveSetting } from "../shared/storage";
 import { ask, type PanelServices } from "./ask";
-import type { Rating } from "./events";
 import type { FormOffer } from "./forms/assistant";
 import type { AskOptions } from "./protocol";
 import type { Reference } from "./reference";
+import type { Rating } from "./reporting";
 
 const TURNS_SENT = 4;
 const TURNS_SAVED = 30;

@@ -1,4 +1,9 @@
-/** The script that a host page includes. It draws the button, and loads the panel on first use. */
+/**
+ * The script that a host page includes. It draws the button, and loads the panel on first use.
+ *
+ * With all that it imports, it must stay within 5,000 bytes gzipped, and the first quote within
+ * 60 kB. The slow tests in tests/browser/test_widget_host.py check both.
+ */
 
 import type { Reply } from "../shared/api";
 import { readSetting, saveSetting } from "../shared/storage";

@@ -6,11 +6,11 @@ import { Api } from "../shared/api";
 import { AnswerModel } from "./answer-model";
 import { type Appearance, readAppearance } from "./appearance";
 import { Conversation } from "./conversation";
-import { EventReporter } from "./events";
 import { FormAssistant } from "./forms/assistant";
 import { connectToHost } from "./host";
 import { MemorySettings } from "./memory-settings";
 import type { HostRequest } from "./protocol";
+import { EventReporter } from "./reporting";
 import { stringsFor, Text } from "./strings";
 import { App, focusQuestion, type HostControls, type View } from "./views/app";
 import "./styles/panel.css";
@@ -29,7 +29,7 @@ const events = new EventReporter(api, model);
 const services = { api, search, model, memory, forms, events, origin: location.origin };
 const conversation = new Conversation(services, site);
 memory.onErased = () => conversation.clear();
-// Both engines have the one GPU, and what took it from one is about to take it from the other.
+// Search and the writer share one GPU. If either loses it the other soon will, so both leave it.
 search.onGpuLost = () => model.leaveGpu();
 model.onGpuLost = () => search.leaveGpu();
 

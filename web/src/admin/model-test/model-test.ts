@@ -6,7 +6,7 @@ import type { Engine } from "../../models/engines/engine";
 import { type ModelOffer, makeOffer } from "../../models/offers";
 import { PLACE_OF_ROLE } from "../../models/roles";
 import { ModelSession } from "../../models/session";
-import type { Api, FoundPassage, Reply, SiteConfig, WriterRole } from "../../shared/api";
+import type { AnswerRole, Api, FoundPassage, Reply, SiteConfig } from "../../shared/api";
 
 export interface TestRun {
   question: string;
@@ -36,7 +36,7 @@ export class ModelTest {
   }
 
   /** Returns nothing while the server is still preparing the model. */
-  static async open(api: Api, role: WriterRole): Promise<ModelTest | undefined> {
+  static async open(api: Api, role: AnswerRole): Promise<ModelTest | undefined> {
     const config = await api.config();
     const writer = config[role];
     if (!writer) return undefined;

@@ -3,7 +3,7 @@
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { sizeOf } from "../../models/size";
-import { Api, type Step, type WriterRole } from "../../shared/api";
+import { type AnswerRole, Api, type Step } from "../../shared/api";
 import { errorMessage } from "../../shared/errors";
 import { useChanges } from "../../shared/use-changes";
 import { megabytes } from "../format";
@@ -22,10 +22,10 @@ const seconds = (ms = 0) => `${(ms / 1000).toFixed(2)} s`;
 
 export function mount(root: HTMLElement): void {
   const { site = "", role, saved = "" } = root.dataset;
-  render(<ModelTestView api={new Api(site)} wanted={role as WriterRole} saved={saved} />, root);
+  render(<ModelTestView api={new Api(site)} wanted={role as AnswerRole} saved={saved} />, root);
 }
 
-function ModelTestView({ api, wanted, saved }: { api: Api; wanted: WriterRole; saved: string }) {
+function ModelTestView({ api, wanted, saved }: { api: Api; wanted: AnswerRole; saved: string }) {
   const [test, setTest] = useState<ModelTest>();
   const [runs, setRuns] = useState<TestRun[]>([]);
   const [stopper, setStopper] = useState<AbortController>();

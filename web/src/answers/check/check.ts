@@ -2,8 +2,8 @@
 
 import { closest, match } from "./align";
 import { type ParsedDraft, parseDraft, readClaims } from "./claims";
+import { checkCopiedWords } from "./copied-words";
 import { type CheckedEvidence, readEvidence } from "./evidence";
-import { checkExcerpt } from "./excerpt";
 import { lexicon } from "./lexicon";
 import { checkNames } from "./names";
 import { checkNegation } from "./negation";
@@ -41,7 +41,7 @@ export function check(draft: string, input: CheckInput): CheckResult {
   }
   if (parts > 1 && parsed.claims.length < parts) return reject("incomplete", draft);
   const result = checkClaims(draft, parsed);
-  return (result.ok && !parsed.translated && checkExcerpt(draft, anchors, parsed)) || result;
+  return (result.ok && !parsed.translated && checkCopiedWords(draft, anchors, parsed)) || result;
 }
 
 function checkClaims(draft: string, parsed: ParsedDraft): CheckResult {

@@ -1,4 +1,4 @@
-/** Turns text into search terms. Mirrors the server's terms.py. */
+/** Turns text into search terms. Mirrors src/tabside/text/terms.py. */
 
 import lists from "../generated/function_words.json";
 import { stem } from "./stem";

@@ -10,7 +10,7 @@ const WORD = /[\p{L}\p{N}\p{M}]+/gu;
  * A small model often picks the wrong name out of the right passage, using only the site's own
  * words. So new words must be one stretch of an anchor: a sentence that the search chose.
  */
-export function checkExcerpt(
+export function checkCopiedWords(
   draft: string,
   anchors: string[],
   parsed: ParsedDraft,
@@ -25,7 +25,7 @@ export function checkExcerpt(
     terms(word, language.lang).some((term) => asked.has(term)),
   );
 
-  const excerpts = (anchor: string) => {
+  const isCopiedFrom = (anchor: string) => {
     const offered = newTerms(anchor);
     const taken = new Set(offered.filter((term) => added.has(term)));
     // A row or a list has no sentence to copy, so any sentence made of it is new.
@@ -33,7 +33,7 @@ export function checkExcerpt(
     const copied = phrases.every((phrase) => fold(anchor).includes(phrase));
     return phrases.length > 0 && copied && isContiguous(offered, taken);
   };
-  return anchors.some(excerpts) ? undefined : reject("stray", phrases.join(", "));
+  return anchors.some(isCopiedFrom) ? undefined : reject("stray", phrases.join(", "));
 }
 
 /** The pieces of a text that start and end on a wanted word and hold no word that `breaks`. */
