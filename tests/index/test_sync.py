@@ -84,28 +84,56 @@ def test_a_site_that_turns_noindex_leaves(store, site, synced):
     assert texts(store) == []
 
 
+def publish(store, site, *paths, head="", **options):
+    """Syncs a stand-in for WordPress's API, since Jetpack cannot be had here."""
+    posts = [{"link": site.url + p, "content": {"rendered": f"Post {p}"}} for p in paths]
+    types = {name: {"rest_base": name} for name in ("post", "feedback")}
+    query = "&per_page=100&orderby=id&order=asc&_fields=link%2Cmodified_gmt%2Ctitle%2Ccontent"
+    api = "/?rest_route=%2Fwp%2Fv2%2F"
+    site.routes = {
+        f"{api}types": json.dumps(types),
+        f"{api}post&page=1{query}": json.dumps(posts),
+        f"{api}feedback&page=1{query}": (401, {}, ""),
+    }
+    for path in ("/", *paths):
+        site.page(path, head=head)
+    return sync(store, f"{site.url}/", wordpress=True, **options)
+
+
 def test_wordpress_has_closed_lists_and_a_switch_for_search_engines(store, site):
-    """A stand-in for the API, since Jetpack cannot be had here."""
-
-    def publish(*paths, head=""):
-        posts = [{"link": site.url + p, "content": {"rendered": f"Post {p}"}} for p in paths]
-        types = {name: {"rest_base": name} for name in ("post", "feedback")}
-        query = "&per_page=100&orderby=id&order=asc&_fields=link%2Cmodified_gmt%2Ctitle%2Ccontent"
-        api = "/?rest_route=%2Fwp%2Fv2%2F"
-        site.routes = {
-            f"{api}types": json.dumps(types),
-            f"{api}post&page=1{query}": json.dumps(posts),
-            f"{api}feedback&page=1{query}": (401, {}, ""),
-        }
-        for path in ("/", *paths):
-            site.page(path, head=head)
-        return sync(store, f"{site.url}/", wordpress=True)
-
-    assert publish("/a", "/b").failed == []
-    publish("/a")
+    assert publish(store, site, "/a", "/b").failed == []
+    publish(store, site, "/a")
     assert texts(store) == ["Post /a"]
-    publish("/a", head='<meta name="robots" content="noindex">')
+    publish(store, site, "/a", head='<meta name="robots" content="noindex">')
     assert texts(store) == []
+
+
+def test_an_unchanged_post_is_read_again_only_once_its_stamp_is_cleared(store, site):
+    publish(store, site, "/a")
+    publish(store, site, "/a")
+    assert site.requests.count("/a") == 1
+    with store.database.writing() as db:
+        db.exec_driver_sql("UPDATE pages SET stamp = NULL")
+    publish(store, site, "/a")
+    assert site.requests.count("/a") == 2
+
+
+def test_a_wordpress_source_is_refused_a_selector(store):
+    site, url = store.sites.ensure("default"), "https://a.test/"
+    with pytest.raises(TabsideError, match="selector does not apply"):
+        plan_source(store, site, url, {"wordpress": True, "selector": "main"}, None)
+    store.sites.save_source(site, ContentSource(url, SourceOptions(wordpress=True)))
+    with pytest.raises(TabsideError, match="selector does not apply"):
+        plan_source(store, site, url, {"selector": "main"}, None)
+    crawl = plan_source(store, site, url, {"wordpress": False, "selector": "main"}, None)
+    assert crawl.options == SourceOptions(selector="main")
+
+
+def test_a_wordpress_source_that_was_stored_with_a_selector_still_syncs(store, site):
+    publish(store, site, "/a", selector="main")
+    default, changes = store.sites.get("default"), {"wordpress": True, "selector": "main"}
+    source = plan_source(store, default, f"{site.url}/", changes, None)
+    assert Indexer(store, default).run([source]).unchanged == 1
 
 
 def test_an_address_written_another_way_keeps_its_exclusions(store):

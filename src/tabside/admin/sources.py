@@ -34,6 +34,13 @@ def plan_source(
         raise TabsideError("A WordPress site is read from its address, not from a folder")
     if changes.get("selector"):
         check_selector(changes["selector"])
+        # A source that was stored with both must still sync, so only a new selector is refused.
+        is_new = changes["selector"] != source.options.selector
+        if is_new and changes.get("wordpress", source.options.wordpress):
+            raise TabsideError(
+                "A selector does not apply to a WordPress site, whose API gives only the content. "
+                "Leave it out, or crawl the site instead"
+            )
     if base_url:
         if source.is_crawl:
             raise TabsideError("--base-url is for folders; a crawled page has its own address")

@@ -38,7 +38,9 @@ def index(
     exclude: Annotated[
         list[str] | None, _source_option("Leave out matching paths.", "GLOB")
     ] = None,
-    selector: Annotated[str | None, _source_option("The element with the content.", "CSS")] = None,
+    selector: Annotated[
+        str | None, _source_option("The element with an HTML page's content.", "CSS")
+    ] = None,
     max_pages: Annotated[
         int | None, _source_option("Stop after this many pages.", "N", min=1)
     ] = None,
