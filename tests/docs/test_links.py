@@ -29,7 +29,7 @@ def links(page):
 
 
 def defines(source, name):
-    keyword = rf"\b(def|class|function|interface) {name}\b"
+    keyword = rf"\b(def|class|function|interface|const) {name}\b"
     constant_or_method = rf"^{name} =|^  {name}\("
     return re.search(f"{keyword}|{constant_or_method}", source, re.MULTILINE)
 
