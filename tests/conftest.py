@@ -28,7 +28,8 @@ from tabside.routing import preview
 from tabside.routing.state import AppState
 from tabside.server.running import in_background
 from tabside.settings import MODEL_ROLES
-from tabside.store.sites import ContentSource, Site
+from tabside.store.sites import Site
+from tabside.store.sources import ContentSource
 from tabside.store.store import Store
 
 # Two test processes share the cores, and a thread that waits for a busy core spins.

@@ -1,11 +1,7 @@
-/** The plain recipe: the usual way to build both assistants, on the same engine and model. */
+/** The plain recipe: the usual way to build both assistants, on the engine that is loaded. */
 
-import { measureSpeed } from "../../web/src/admin/doctor/speed";
-import { fetchFiles } from "../../web/src/models/cache/download";
-import { Runtime } from "../../web/src/models/engines/wllama/runtime";
-import { GPU_PATCHES } from "../../web/src/models/engines/wllama/start";
+import { engine, signal } from "./engines";
 
-const signal = new AbortController().signal;
 const object = (properties, required = Object.keys(properties)) => ({
   type: "object",
   properties,
@@ -15,42 +11,6 @@ const object = (properties, required = Object.keys(properties)) => ({
 const [string, number, boolean] = ["string", "number", "boolean"].map((type) => ({ type }));
 const chat = (...texts) =>
   texts.map((content, at) => ({ role: at ? ["assistant", "user"][at % 2] : "system", content }));
-
-let runtime;
-
-/** wllama as it comes, with nothing of Tabside's engine but its loading, unless `patched`. */
-const engine = {
-  async generate({ messages, maxTokens, schema }) {
-    const request = { messages, max_tokens: maxTokens, json_schema: schema, temperature: 0 };
-    const chunks = [];
-    await runtime.run((wllama, alive) =>
-      wllama.createChatCompletion({
-        ...request,
-        cache_prompt: true,
-        stream: true,
-        stream_options: { include_usage: true },
-        onData: (chunk) => alive(chunks.push(chunk)),
-      }),
-    );
-    const { usage } = chunks.findLast((chunk) => chunk.usage);
-    return {
-      text: chunks.map(({ choices }) => choices[0]?.delta.content ?? "").join(""),
-      promptTokens: usage.prompt_tokens,
-      outputTokens: usage.completion_tokens,
-    };
-  },
-};
-
-export async function load(site, role, patched) {
-  runtime?.stop();
-  runtime = new Runtime(patched ? GPU_PATCHES : []);
-  const config = await (await fetch(`/api/v1/sites/${site}/config`)).json();
-  const device = role === "writer" ? "gpu" : "cpu";
-  const { files, label, context } = (engine.writer = config[role]);
-  await runtime.load(await fetchFiles(files, { signal, label, onProgress() {} }), context, device);
-}
-
-export const speed = () => measureSpeed(engine, 48);
 
 export async function answer({ question, passages }) {
   const sources = passages.map((text, at) => `[${at + 1}] ${text.slice(0, 1250)}`).join("\n\n");

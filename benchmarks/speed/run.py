@@ -5,14 +5,14 @@ python benchmarks/speed/run.py commands.jsonl --data DIR
 python benchmarks/speed/run.py commands.jsonl --cpu --cases 10 --plain-writer smollm2-360m
 """
 
-import json
-import subprocess
 import time
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 import typer
+from engine import compare_engines
+from harness import add_scripts, build
 
 from tabside.evals.browser_setup import open_widget
 from tabside.evals.cases import read_cases, sample
@@ -25,24 +25,10 @@ from tabside.index import encoders
 from tabside.models import catalogue
 from tabside.store.store import Store
 
-HERE = Path(__file__).parent
-BUILT = HERE / "built"
 # From when the page is up, which is before any model loads.
 WATCH = """window.longTasks = [];
 const note = (list) => longTasks.push(...list.getEntries().map((task) => task.duration));
 onload = () => setTimeout(() => new PerformanceObserver(note).observe({ type: "longtask" }))"""
-
-
-def build():
-    esbuild = HERE.parents[1] / "web/node_modules/.bin/esbuild"
-    options = [
-        "--bundle",
-        "--splitting",
-        "--format=esm",
-        "--loader:.wasm=file",
-        "--log-level=error",
-    ]
-    subprocess.run([esbuild, *HERE.glob("*.js"), *options, f"--outdir={BUILT}"], check=True)
 
 
 def timed(work, *arguments):
@@ -78,19 +64,15 @@ def report(frame, ours):
 
 def compare(frame, site, cpu, name, ours, inputs):
     """`ours` has Tabside's seconds for the cases that `inputs` makes for the plain recipe."""
-    frame.page.context.route(
-        "**/plain/*", lambda route: route.fulfill(path=BUILT / route.request.url.rpartition("/")[2])
-    )
+    add_scripts(frame)
+    role = "cpu_writer" if cpu else "writer"
 
     def run(make):
         return frame.evaluate(f"given => plain.{name}(given)", make())
 
     # The second round tells what is owed to the engine, and what to the prompts.
-    for patched in (False,) if cpu else (False, True):
-        frame.evaluate(
-            "async (a) => (window.plain = await import('/plain/plain.js')).load(...a)",
-            [site, "cpu_writer" if cpu else "writer", patched],
-        )
+    for engine in ("wllama",) if cpu else ("wllama", "tabside"):
+        frame.evaluate("given => engines.load(...given)", [site, role, engine])
         # As for Tabside, the first case fills the prompt cache and is not counted.
         run(inputs[-1])
         theirs = []
@@ -98,11 +80,10 @@ def compare(frame, site, cpu, name, ours, inputs):
             calls, seconds = timed(run, make)
             theirs.append(seconds)
             print(f"  {seconds:.2f} s {[(c['promptTokens'], c['outputTokens']) for c in calls]}")
-        who = "Plain recipe on Tabside's patched engine" if patched else "Plain recipe"
         ratio = median(theirs) / median(ours)
-        print(f"{who}: median {median(theirs):.3f} s, which is {ratio:.2f} times as long")
-        if not cpu:
-            print("Engine:", json.dumps(frame.evaluate("plain.speed()")))
+        print(f"Plain recipe on {engine}: median {median(theirs):.3f} s, {ratio:.2f} times as long")
+    if not cpu:
+        compare_engines(frame, site)
 
 
 def answers(file, store, site, writer, cpu, cases, options):

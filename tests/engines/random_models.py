@@ -12,7 +12,7 @@ from gguf import GGMLQuantizationType as Kind
 ROPE_BASE = 50_000.0
 EPSILON = 1e-5
 # Where a K-quant's block has its 16-bit factors, and values that keep its weights near 0.1.
-K_FACTORS = {Kind.Q4_K: (0, [2e-4, 15e-4]), Kind.Q6_K: (208, [5e-5])}
+K_FACTORS = {Kind.Q4_K: (0, [2e-4, 15e-4]), Kind.Q5_K: (0, [1e-4, 15e-4]), Kind.Q6_K: (208, [5e-5])}
 
 
 @dataclass

@@ -38,7 +38,7 @@ GPUQueue.prototype.writeBuffer = function (buffer, offset, data) {
 MISCOMPILE = """
 const { createShaderModule } = GPUDevice.prototype;
 GPUDevice.prototype.createShaderModule = function ({ code }) {
-  return createShaderModule.call(this, { code: code.replace("-8.0 * scale", "-7.0 * scale") });
+  return createShaderModule.call(this, { code: code.replace("%s", "%s") });
 };
 """
 
@@ -172,9 +172,14 @@ def test_it_conforms(model):
     assert model.evaluate("problems(engine)") == []
 
 
-def test_a_gpu_that_computes_wrongly_is_not_used(stage, tab, content):
-    fault = load(stage, tab, stage.writer(content), MISCOMPILE)
-    assert re.search("failed its self-check: its results are wrong.*wllama", fault["message"])
+@pytest.mark.parametrize(
+    "mistake",
+    # The first is in the built-in model's shaders alone, and the second in one of this model's.
+    [("-8.0 * scale", "-7.0 * scale"), ("block < 3u; block++", "block < 2u; block++")],
+)
+def test_a_gpu_that_computes_wrongly_is_not_used(stage, tab, content, mistake):
+    fault = load(stage, tab, stage.writer(content), MISCOMPILE % mistake)
+    assert re.search("failed its self-check.*wllama", fault["message"])
 
 
 def test_a_file_that_is_cut_short_is_refused(stage, tab, content):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from engines.random_models import Kind, Shape, as_gguf, random_tensors, reference_logits
 
-from tabside.models.adopt_gguf import ENGINE_ARCHITECTURES, ENGINE_FORMATS
+from tabside.models.adopt_gguf import ENGINE_ARCHITECTURES, ENGINE_FORMATS, ENGINE_HEAD_SIZES
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +25,7 @@ SHAPES = {
         other_kinds={"token_embd": "Q8_0", "ffn_down": "Q4_1"},
     ),
     "qwen2": Shape("qwen2", width=160, feed_forward=96, kind="Q8_0"),
-    "qwen3": Shape("qwen3", layers=1, heads=2, kv_heads=1, head_size=256, kind="Q6_K"),
+    "qwen3": Shape("qwen3", layers=1, heads=2, kv_heads=1, head_size=256, kind="Q5_K"),
     # The formats of a Q4_K_M file.
     "nanbeige": Shape(
         "nanbeige",
@@ -82,6 +82,7 @@ def test_the_shapes_cover_all_that_the_server_takes_the_engine_to_run():
         kind for shape in SHAPES.values() for kind in (shape.kind, *shape.other_kinds.values())
     }
     assert kinds == set(ENGINE_FORMATS)
+    assert {shape.head_size for shape in SHAPES.values()} == set(ENGINE_HEAD_SIZES)
 
 
 @pytest.mark.parametrize("name", SHAPES)

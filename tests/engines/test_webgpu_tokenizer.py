@@ -8,6 +8,7 @@ import pytest
 from engines.random_models import Shape, as_gguf, random_tensors
 
 from tabside.models import catalogue, library
+from tabside.models.adopt_gguf import ENGINE_PRE_TOKENIZERS
 
 pytestmark = pytest.mark.slow
 
@@ -51,7 +52,7 @@ def sentence_piece(tokens, types):
     return tokens, [*types[: len(words)], 1, *[6] * 256], add
 
 
-@pytest.mark.parametrize("kind", ["smollm", "gpt-2", "qwen2", "llama-bpe", "SentencePiece"])
+@pytest.mark.parametrize("kind", [*ENGINE_PRE_TOKENIZERS, "SentencePiece"])
 def test_it_tokenizes_as_llama_cpp_does(stage, tab, tmp_path, smollm, llama_program, kind):
     is_bpe = kind != "SentencePiece"
     tokens, types, add = byte_level(kind, *smollm) if is_bpe else sentence_piece(*smollm[:2])

@@ -58,11 +58,12 @@ def test_unrelated_prompts_do_not_fill_the_heap(stage, tab, tmp_path):
 
     def ask():
         text = "".join(letters.choices(string.ascii_letters, k=40))
-        tokens = generate(tab, text)["promptTokens"]
-        return tokens * bytes_per_token, tab.page.workers[-1].evaluate("heapSize()")
+        return generate(tab, text)["promptTokens"] * bytes_per_token
 
-    saved, heaps = zip(*(ask() for _ in range(24)), strict=True)
-    assert max(heaps) - heaps[0] < sum(saved) / 2
+    ask()
+    before = tab.page.workers[-1].evaluate("heapSize()")
+    saved = sum(ask() for _ in range(24))
+    assert tab.page.workers[-1].evaluate("heapSize()") - before < saved / 2
 
 
 @pytest.mark.parametrize(("text", "tokens"), [("x" * 200, 1), ("x", 200)], ids=["read", "write"])

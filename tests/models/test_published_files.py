@@ -21,6 +21,8 @@ def write_gguf(path, architecture, name, loops=None):
     writer = gguf.GGUFWriter(path, architecture)
     writer.add_name(name)
     writer.add_chat_template("{{ messages }}")
+    writer.add_key_length(64)
+    writer.add_tokenizer_pre("qwen2")
     if loops:
         writer.add_uint32(f"{architecture}.num_loops", loops)
     writer.add_tensor("weight", np.zeros(32, "float32"))

@@ -15,7 +15,9 @@ MAX_FILE_BYTES = 2_000_000_000
 
 # What Tabside's WebGPU engine runs. A test runs it on each of these.
 ENGINE_ARCHITECTURES = ("llama", "qwen2", "qwen3", "nanbeige")
-ENGINE_FORMATS = ("Q4_0", "Q4_1", "Q8_0", "Q4_K", "Q6_K")
+ENGINE_FORMATS = ("Q4_0", "Q4_1", "Q8_0", "Q4_K", "Q5_K", "Q6_K")
+ENGINE_HEAD_SIZES = (32, 64, 128, 256)
+ENGINE_PRE_TOKENIZERS = ("smollm", "gpt-2", "qwen2", "llama-bpe")
 
 
 class GpuFacts(TypedDict):
@@ -31,7 +33,8 @@ def adopt_gguf(
     """`sources` are one model's parts, in order."""
     readers = [gguf.GGUFReader(source) for source in sources]
     fields = {n: f for n, f in readers[0].fields.items() if not n.startswith(("GGUF.", "split."))}
-    _check({name: field.contents() for name, field in fields.items() if len(field.types) == 1})
+    metadata = {name: field.contents() for name, field in fields.items() if len(field.types) == 1}
+    _check(metadata)
     tensors = [tensor for reader in readers for tensor in reader.tensors]
     architecture = fields.pop("general.architecture").contents()
     if len(sources) == 1 and sources[0].stat().st_size <= largest_file:
@@ -53,8 +56,22 @@ def adopt_gguf(
             writer.write_tensors_to_file()
     formats = {tensor.tensor_type.name for tensor in tensors if len(tensor.shape) > 1}
     return GpuFacts(
-        needs_wllama=architecture not in ENGINE_ARCHITECTURES or bool(formats - {*ENGINE_FORMATS}),
+        needs_wllama=not _engine_runs(metadata, formats),
         largest_tensor=max(int(tensor.n_bytes) for tensor in tensors),
+    )
+
+
+def _engine_runs(metadata: dict[str, Any], formats: set[str]) -> bool:
+    """The browser decides for itself. This only spares a download on a GPU that wllama refuses."""
+    name, tokenizer = metadata["general.architecture"], metadata.get("tokenizer.ggml.model")
+    heads = metadata.get(f"{name}.attention.head_count", 1)
+    share = metadata.get(f"{name}.embedding_length", 0) / heads
+    return (
+        name in ENGINE_ARCHITECTURES
+        and formats <= {*ENGINE_FORMATS}
+        and metadata.get(f"{name}.attention.key_length", share) in ENGINE_HEAD_SIZES
+        and metadata.get(f"{name}.rope.scaling.type", "none") == "none"
+        and (tokenizer == "llama" or metadata.get("tokenizer.ggml.pre") in ENGINE_PRE_TOKENIZERS)
     )
 
 

@@ -116,6 +116,9 @@ function ModelChecks({ offer }: { offer: ModelOffer }) {
           {error}
         </p>
       )}
+      {session.model?.fallback && (
+        <p class="notice">{session.model.fallback} It runs in wllama instead, which is slower.</p>
+      )}
       {speed && (
         <p>
           It reads {speed.reading.toFixed(0)} and writes {speed.writing.toFixed(1)} tokens a second.

@@ -9,7 +9,7 @@ import { useChanges } from "../../shared/use-changes";
 import { megabytes } from "../format";
 import { ModelTest, type TestRun } from "./model-test";
 
-const MOST_QUESTIONS = 20;
+const MAX_QUESTIONS = 20;
 const RETRY_MS = 3000;
 const PLACE_NAMES = {
   browser: "on this device’s GPU",
@@ -63,7 +63,7 @@ function ModelTestView({ api, wanted, saved }: { api: Api; wanted: AnswerRole; s
     setError("");
     try {
       await test.load(controller.signal);
-      for (const question of [...questions].slice(0, MOST_QUESTIONS)) {
+      for (const question of [...questions].slice(0, MAX_QUESTIONS)) {
         const run = await test.run(question, controller.signal);
         setRuns((earlier) => [...earlier, run]);
       }
@@ -115,6 +115,11 @@ function ModelTestView({ api, wanted, saved }: { api: Api; wanted: AnswerRole; s
             </span>
           </div>
         </form>
+        {test?.session.model?.fallback && (
+          <p class="notice">
+            {test.session.model.fallback} It runs in wllama instead, which is slower.
+          </p>
+        )}
         {error && (
           <p class="notice error" role="alert">
             {error}

@@ -117,6 +117,8 @@ export const de: Strings = {
   browserModeBody: "Sie ist schon auf Ihrem Gerät, es muss nichts geladen werden.",
   gpuMode: "Formuliert mit dem Grafikprozessor",
   gpuModeBody: "Ein KI-Modell auf Ihrem Gerät schreibt in wenigen Sekunden eine kurze Antwort.",
+  slowerEngine:
+    "Die schnelle Engine kann dieses Modell hier nicht ausführen, daher läuft eine langsamere.",
   cpuMode: "Formuliert mit dem Hauptprozessor",
   cpuModeBody:
     "Ein kleines KI-Modell. Langsam: oft eine Minute oder mehr, und es belastet den Akku.",

@@ -114,6 +114,7 @@ export const en = {
   browserModeBody: "It is already on your device, so there is nothing to download.",
   gpuMode: "Written on the graphics processor",
   gpuModeBody: "An AI model on your device writes a short answer in a few seconds.",
+  slowerEngine: "The fast engine can’t run this model here, so a slower one is in use.",
   cpuMode: "Written on the main processor",
   cpuModeBody: "A small AI model. Slow: an answer can take a minute or more, and drains a battery.",
   cloudMode: "Written in the cloud",

@@ -115,6 +115,7 @@ export const es: Strings = {
   browserModeBody: "Ya está en tu dispositivo, así que no hay nada que descargar.",
   gpuMode: "Redacción con el procesador gráfico",
   gpuModeBody: "Un modelo de IA en tu dispositivo redacta una respuesta breve en unos segundos.",
+  slowerEngine: "El motor rápido no puede ejecutar este modelo aquí, así que se usa uno más lento.",
   cpuMode: "Redacción con el procesador principal",
   cpuModeBody: "Un modelo de IA pequeño. Lento: puede tardar un minuto o más y gasta batería.",
   cloudMode: "Redacción en la nube",

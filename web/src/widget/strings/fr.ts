@@ -117,6 +117,8 @@ export const fr: Strings = {
   browserModeBody: "Elle est déjà sur votre appareil, il n’y a rien à télécharger.",
   gpuMode: "Rédigées par le processeur graphique",
   gpuModeBody: "Un modèle d’IA rédige une courte réponse sur votre appareil en quelques secondes.",
+  slowerEngine:
+    "Le moteur rapide ne peut pas exécuter ce modèle ici : un moteur plus lent le remplace.",
   cpuMode: "Rédigées par le processeur principal",
   cpuModeBody: "Un petit modèle d’IA. Lent (souvent une minute ou plus) et gourmand en batterie.",
   cloudMode: "Rédaction dans le cloud",

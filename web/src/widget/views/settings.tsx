@@ -91,6 +91,7 @@ function WrittenMode({ place, services: { model }, onChosen }: Props & { place: 
   return (
     <Mode title={text[`${place}Mode`]} active={active}>
       <p dir="auto">{usable ? body : obstacle}</p>
+      {active && model.session.model?.fallback && <p dir="auto">{text.slowerEngine}</p>}
       <p class="facts">
         <bdi>{writer.label}</bdi>
         {writer.files.length > 0 && <bdi>{size}</bdi>}

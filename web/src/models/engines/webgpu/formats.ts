@@ -19,6 +19,14 @@ export interface Format {
 export const PART_BYTES = 16;
 export const unitBytes = ({ parts, headerBytes }: Format) => parts * PART_BYTES + headerBytes;
 
+/** Part 0 of Q4_K and Q5_K has two 16-bit factors, then a 6-bit scale and minimum for each block. */
+const K_FACTORS = /* wgsl */ `
+  let first = part(unit, 0u);
+  let bytes = (first.yzw >> vec3u(within % 4u * 8u)) & vec3u(255u);
+  let later = vec2u(bytes.z & 15u, bytes.z >> 4u) | ((bytes.xy >> vec2u(6u)) << vec2u(4u));
+  let steps = select(bytes.xy & vec2u(63u), later, within >= 4u);
+  let factors = unpack2x16float(first.x) * vec2f(steps);`;
+
 /** By GGML's number for each. */
 export const FORMATS: Record<number, Format> = {
   2: {
@@ -52,23 +60,31 @@ export const FORMATS: Record<number, Format> = {
       let scale = header(unit).xx;
       return Block(part(unit, 0u) ^ signs, part(unit, 1u) ^ signs, scale, -128.0 * scale);`,
   },
-  // Part 0 has two factors, then a 6-bit scale and minimum for each block. Two blocks share each
-  // pair of the other parts, as their low and high nibbles.
+  // Two blocks share each pair of parts from 1 on, as their low and high nibbles.
   12: {
     name: "Q4_K",
     weights: 256,
     parts: 9,
     headerBytes: 0,
-    decode: /* wgsl */ `
-      let first = part(unit, 0u);
-      let bytes = (first.yzw >> vec3u(within % 4u * 8u)) & vec3u(255u);
-      let later = vec2u(bytes.z & 15u, bytes.z >> 4u) | ((bytes.xy >> vec2u(6u)) << vec2u(4u));
-      let steps = select(bytes.xy & vec2u(63u), later, within >= 4u);
-      let factors = unpack2x16float(first.x) * vec2f(steps);
+    decode: /* wgsl */ `${K_FACTORS}
       let at = 1u + within / 2u * 2u;
       let shift = within % 2u * 4u;
       let low = bits(part(unit, at), shift, 15u);
       let high = bits(part(unit, at + 1u), shift, 15u);
+      return Block(low, high, factors.xx, -factors.yy);`,
+  },
+  // As Q4_K, with each weight's fifth bit in parts 1 and 2.
+  13: {
+    name: "Q5_K",
+    weights: 256,
+    parts: 11,
+    headerBytes: 0,
+    decode: /* wgsl */ `${K_FACTORS}
+      let at = 3u + within / 2u * 2u;
+      let shift = within % 2u * 4u;
+      let low = bits(part(unit, at), shift, 15u) | (bits(part(unit, 1u), within, 1u) << vec4u(4u));
+      let high = bits(part(unit, at + 1u), shift, 15u)
+        | (bits(part(unit, 2u), within, 1u) << vec4u(4u));
       return Block(low, high, factors.xx, -factors.yy);`,
   },
   // Parts 0 to 7 have each weight's four low bits, 8 to 11 its two high bits, and 12 a signed

@@ -18,7 +18,7 @@ import type { Choice, Transformer } from "./transformer";
 
 /** A result takes up to about this long to reach the page, and the GPU needs work meanwhile. */
 const READ_BACK_MS = 4;
-const MOST_QUEUED = 8;
+const MAX_QUEUED = 8;
 
 export class Generator {
   /** The tokens whose keys and values are in the model's cache. */
@@ -26,6 +26,8 @@ export class Generator {
   /** A running mean of the time between the results of queued passes. */
   #passMs = READ_BACK_MS;
   #lazyFilter?: TokenFilter;
+  /** The last constraint. Its states keep their masks, which saves work if it is used again. */
+  #constraint?: { text: string; start: GrammarState };
 
   constructor(
     private readonly model: Transformer,
@@ -39,14 +41,12 @@ export class Generator {
     if (tokens.length >= context) {
       throw new Error(`The prompt's ${tokens.length} tokens exceed the context of ${context}.`);
     }
-    const { grammar, schema } = prompt;
-    const rules = grammar ? parseGbnf(grammar) : schema && fromJsonSchema(schema);
     const limit = Math.min(prompt.maxTokens, context - tokens.length);
     const decode = this.tokenizer.decoder();
     const reply: Generation = { text: "", finish: "length", promptTokens: tokens.length };
     let [outputTokens, logProbability] = [0, 0];
 
-    for await (const choice of this.#choices(tokens, limit, rules && startOf(rules), signal)) {
+    for await (const choice of this.#choices(tokens, limit, this.#startState(prompt), signal)) {
       outputTokens++;
       logProbability += choice.logProbability;
       if (this.tokenizer.stopTokens.has(choice.token)) {
@@ -64,6 +64,17 @@ export class Generator {
     };
   }
 
+  #startState({ grammar, schema }: Prompt): GrammarState | undefined {
+    const text = grammar || JSON.stringify(schema);
+    if (!text) return undefined;
+    if (this.#constraint?.text !== text) {
+      const start = startOf(grammar ? parseGbnf(grammar) : fromJsonSchema(schema ?? {}));
+      this.#constraint = { text, start };
+    }
+    return this.#constraint.start;
+  }
+
+  /** `unread` has the tokens after those in the cache. Queued pass n reads n tokens further on. */
   async *#choices(
     prompt: number[],
     limit: number,
@@ -142,7 +153,7 @@ export class Generator {
 
   /** Passes that are queued when the reply ends are wasted, so a slow GPU gets few. */
   #fillQueue(queued: Promise<Choice[]>[], unread: number[], left: number): void {
-    const wanted = Math.min(1 + Math.ceil(READ_BACK_MS / this.#passMs), MOST_QUEUED, left);
+    const wanted = Math.min(1 + Math.ceil(READ_BACK_MS / this.#passMs), MAX_QUEUED, left);
     while (queued.length < wanted) {
       const position = this.#cached.length + queued.length;
       const pass = this.model.run({

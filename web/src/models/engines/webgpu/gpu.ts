@@ -16,6 +16,9 @@ const BINDING_TYPES: Record<Binding["space"], GPUBufferBindingType> = {
   "storage, read_write": "storage",
 };
 
+/** It notices finished work when something is submitted, and otherwise only every 100 ms. */
+const IS_FIREFOX = navigator.userAgent.includes("Firefox");
+
 export async function requestDevice(): Promise<GPUDevice> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) throw new EngineError("gpu-lost", "the browser gave it no GPU");
@@ -76,14 +79,21 @@ export class Gpu {
     const target = idle.pop() ?? this.buffer(source.size, GPUBufferUsage.MAP_READ);
     encoder.copyBufferToBuffer(source, 0, target, 0, source.size);
     this.device.queue.submit([encoder.finish()]);
-    await target.mapAsync(GPUMapMode.READ).catch((error) => {
-      this.#error ??= errorMessage(error);
-    });
-    if (this.#error) throw new EngineError("gpu-lost", this.#error);
+    await this.wait(target.mapAsync(GPUMapMode.READ));
     const bytes = target.getMappedRange().slice(0);
     target.unmap();
     idle.push(target);
     return bytes;
+  }
+
+  /** Waits for the GPU, and throws if it has failed since it was opened. */
+  async wait(work: Promise<unknown>): Promise<void> {
+    const polling = IS_FIREFOX ? setInterval(() => this.device.queue.submit([]), 2) : undefined;
+    await work.catch((error) => {
+      this.#error ??= errorMessage(error);
+    });
+    clearInterval(polling);
+    if (this.#error) throw new EngineError("gpu-lost", this.#error);
   }
 
   free(): void {

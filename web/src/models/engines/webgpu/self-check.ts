@@ -1,17 +1,17 @@
 /**
- * Runs a tiny model with fixed random weights through the kernels, and compares its logits with
- * those that PyTorch gives. Some GPU drivers miscompile a shader without reporting any error.
+ * Two checks that run before a model is used, because some GPU drivers miscompile a shader without
+ * reporting any error. Both throw an `UnsupportedError` if this GPU computes wrongly.
  */
 
-import { errorMessage } from "../../../shared/errors";
-import { UnsupportedError } from "../../errors";
+import { EngineError, UnsupportedError } from "../../errors";
 import type { GgufModel, Tensor } from "../gguf/file";
 import { FORMATS, type Format, unitBytes } from "./formats";
 import EXPECTED from "./self-check.json";
-import { Transformer } from "./transformer";
+import { type Pass, Transformer } from "./transformer";
 
 const [WIDTH, VOCABULARY, CONTEXT] = [256, 16, 64];
-const TOLERANCE = 0.02;
+/** As a share of the range of the logits. */
+const TOLERANCE = 0.005;
 /** The lengths of the passes: one for each kernel that multiplies. */
 const PASSES = [40, 3, 1];
 export const CHECK_TOKENS = Array.from(
@@ -66,24 +66,44 @@ export function checkModel(): GgufModel {
   return { metadata, tensors };
 }
 
-/** Throws an `UnsupportedError` if this GPU computes wrongly. */
-export async function selfCheck(device: GPUDevice): Promise<void> {
+/** Runs a tiny model with fixed random weights, and compares its logits with PyTorch's. */
+export async function checkAgainstStored(device: GPUDevice): Promise<void> {
   const model = await Transformer.load(device, checkModel(), CONTEXT);
-  try {
-    let position = 0;
-    for (const [at, length] of PASSES.entries()) {
-      const tokens = CHECK_TOKENS.slice(position, position + length);
-      const [choice] = await model.run({ position, tokens, outputs: 1 });
-      const [logits, expected = []] = [await model.logits(0), EXPECTED[at]];
-      const close = logits.every((logit, id) => Math.abs(logit - (expected[id] ?? 0)) < TOLERANCE);
-      if (!close || expected[choice?.token ?? -1] !== Math.max(...expected)) {
-        throw new Error("its results are wrong");
-      }
-      position += length;
-    }
-  } catch (error) {
-    throw new UnsupportedError(`this GPU failed its self-check: ${errorMessage(error)}`);
-  } finally {
-    model.free();
+  let position = 0;
+  for (const [at, length] of PASSES.entries()) {
+    const tokens = CHECK_TOKENS.slice(position, position + length);
+    await compare(model, { position, tokens, outputs: 1 }, EXPECTED[at] ?? []);
+    position += length;
   }
+  model.free();
+}
+
+/**
+ * A model's sizes are written into its shaders, so the tiny model cannot vouch for the real one's.
+ * This predicts one token through each of its kernels that multiply, which must agree.
+ */
+export async function checkKernelsAgree(model: Transformer): Promise<void> {
+  let expected: ArrayLike<number> | undefined;
+  const end = PASSES[0] as number;
+  for (const length of PASSES) {
+    const tokens = CHECK_TOKENS.slice(end - length, end);
+    const outputs = Math.min(length, 2);
+    expected = await compare(model, { position: end - length, tokens, outputs }, expected);
+  }
+}
+
+/** Checks the pass's last output, and returns its logits. */
+async function compare(model: Transformer, pass: Pass, expected?: ArrayLike<number>) {
+  const choices = await model.run(pass).catch((error) => {
+    if (error instanceof EngineError && error.fault === "crashed") return [];
+    throw error;
+  });
+  const logits = await model.logits(pass.outputs - 1);
+  const highest = logits.reduce((a, b) => Math.max(a, b));
+  const margin = TOLERANCE * (highest - logits.reduce((a, b) => Math.min(a, b)));
+  const close = logits.every((logit, id) => Math.abs(logit - (expected?.[id] ?? logit)) < margin);
+  if (!close || logits[choices.at(-1)?.token ?? -1] !== highest) {
+    throw new UnsupportedError("this GPU failed its self-check");
+  }
+  return logits;
 }

@@ -9,8 +9,8 @@ import { type Metadata, requireKey } from "../gguf/file";
 import { readVocabulary, SPECIAL_TYPES, SpecialTokens, TokenType } from "../gguf/special-tokens";
 import { schemeOf } from "./token-schemes";
 
-/** Files often name only one of the tokens that end a turn. */
-const END_OF_TURN = ["<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|end_of_text|>", "</s>"];
+/** Files often name only one of the tokens that end a turn, or give them the type of text. */
+const END_OF_TURN = ["<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|end_of_text|>"];
 
 export class ChatTokenizer {
   /** Each token's bytes, one to a character. A control token has none. */
@@ -22,8 +22,9 @@ export class ChatTokenizer {
   readonly #opening?: number;
 
   constructor(metadata: Metadata) {
-    const vocabulary = readVocabulary(metadata);
-    const { tokens, types, eos } = vocabulary;
+    const { tokens, types: declared, eos } = readVocabulary(metadata);
+    const ends = END_OF_TURN.map((token) => tokens.indexOf(token)).filter((id) => id >= 0);
+    const types = declared.map((type, id) => (ends.includes(id) ? TokenType.control : type));
     const scheme = schemeOf(metadata, tokens);
     const isSpecial = (id: number) => SPECIAL_TYPES.includes(types[id] ?? 0);
     const added_tokens = tokens.flatMap((content, id) =>
@@ -31,9 +32,8 @@ export class ChatTokenizer {
     );
     const unused = { decoder: null, post_processor: null };
     this.#tokenizer = new Tokenizer({ ...scheme.definition, ...unused, added_tokens }, {});
-    this.special = new SpecialTokens(vocabulary);
+    this.special = new SpecialTokens({ tokens, types, eos });
 
-    const ends = END_OF_TURN.map((token) => tokens.indexOf(token)).filter(isSpecial);
     this.stopTokens = new Set([
       eos,
       Number(metadata["tokenizer.ggml.eot_token_id"] ?? eos),
@@ -54,7 +54,9 @@ export class ChatTokenizer {
     try {
       const template = new Template(requireKey(metadata, "tokenizer.chat_template"));
       this.#render = (messages) => template.render({ ...variables, messages });
-      this.#render([{ role: "user", content: "Hello" }]);
+      // Some templates refuse a system message.
+      const roles = ["system", "user", "assistant", "user"] as const;
+      this.#render(roles.map((role) => ({ role, content: "Hello" })));
     } catch (error) {
       throw new UnsupportedError(`its chat template does not run: ${errorMessage(error)}`);
     }

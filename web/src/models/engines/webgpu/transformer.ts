@@ -11,7 +11,7 @@ import { Uploader } from "./upload";
 import { arrangeWeights } from "./weights";
 
 /** Up to this many tokens, `matvec` beats `matmul`, whose few workgroups leave most of a GPU idle. */
-const MOST_FOR_MATVEC = 32;
+const MAX_FOR_MATVEC = 32;
 
 export interface Pass {
   /** Of its first token. The model must have seen every token before it. */
@@ -57,7 +57,7 @@ export class Transformer {
     const uploader = new Uploader(gpu, largestBuffer);
     const graph = new Graph(gpu, config, await arrangeWeights(model, config, gpu, uploader));
     const batch = gpu.buffer(16, GPUBufferUsage.UNIFORM);
-    const [programs] = await Promise.all([compile(gpu, graph, batch), uploader.run()]);
+    const [, programs] = await Promise.all([uploader.run(), compile(gpu, graph, batch)]);
     return new Transformer(config, gpu, { ...graph.buffers, batch }, programs);
   }
 
@@ -75,7 +75,7 @@ export class Transformer {
     }
 
     const head = outputs ? programs.head[outputs === 1 ? 1 : 4] : [];
-    const sharing = count === 1 ? 1 : count <= MOST_FOR_MATVEC ? 4 : 64;
+    const sharing = count === 1 ? 1 : count <= MAX_FOR_MATVEC ? 4 : 64;
     const stages = programs.body[sharing];
     // An operating system resets a GPU whose one submission takes seconds, as a long batch might.
     const alone = sharing === 64 ? stages : [];

@@ -1,7 +1,7 @@
 /** Streams matrices from a model's file to the GPU, a few megabytes at a time. */
 
 import type { Format } from "./formats";
-import type { Gpu } from "./gpu";
+import type { Gpu, Program } from "./gpu";
 import { headerStart, type Matrix, rowBytes, type Slice, TILE_ROWS } from "./kernels/matrix";
 import { CHUNK_FIELDS, REPACK_THREADS, repack } from "./kernels/repack";
 
@@ -16,8 +16,8 @@ export interface Rows {
   data: Blob;
   format: Format;
   count: number;
-  /** See `pairedRow`. */
-  paired: number;
+  /** See `interleavedRow`. */
+  interleaved: number;
 }
 
 interface Chunk extends Rows {
@@ -62,6 +62,11 @@ export class Uploader {
     const chunks = this.#chunks.splice(0);
     const source = gpu.buffer(Math.max(...chunks.map(({ data }) => data.size)));
     const fields = gpu.buffer(4 * CHUNK_FIELDS.length, GPUBufferUsage.UNIFORM);
+    // These are asked for at once, so that they compile ahead of the model's own shaders.
+    const slices = new Set(chunks.flatMap((chunk) => chunk.slices));
+    const programs = new Map(
+      [...slices].map((slice) => [slice, gpu.compile(repack(slice, source, fields))]),
+    );
     // A write to a buffer must be of whole words.
     const read = ({ data }: Chunk) => new Blob([data, new Uint8Array(data.size % 4)]).arrayBuffer();
     const reading = chunks.slice(0, READ_AHEAD).map(read);
@@ -71,9 +76,11 @@ export class Uploader {
       const next = chunks[at + READ_AHEAD];
       if (next) reading.push(read(next));
       queue.writeBuffer(source, 0, await (reading.shift() as Promise<ArrayBuffer>));
-      for (const slice of chunk.slices) await this.#repack(chunk, slice, source, fields);
+      for (const slice of chunk.slices) {
+        this.#repack(chunk, slice, (await programs.get(slice)) as Program, fields);
+      }
       if (at % CHUNKS_IN_QUEUE === 0) {
-        await drained;
+        await gpu.wait(drained);
         drained = queue.onSubmittedWorkDone();
       }
     }
@@ -93,13 +100,12 @@ export class Uploader {
     });
   }
 
-  async #repack(chunk: Chunk, slice: Slice, source: GPUBuffer, fields: GPUBuffer): Promise<void> {
+  #repack(chunk: Chunk, slice: Slice, { pipeline, group }: Program, fields: GPUBuffer): void {
     const { device } = this.gpu;
-    const { pipeline, group } = await this.gpu.compile(repack(slice, source, fields));
     const values = {
       first: chunk.first,
       rows: chunk.count,
-      paired: chunk.paired,
+      interleaved: chunk.interleaved,
       units_in_row: slice.columns / slice.format.weights,
       slice_first: slice.firstRow,
       slice_rows: slice.rows,

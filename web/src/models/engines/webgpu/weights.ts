@@ -6,7 +6,7 @@ import type { Config } from "./architecture";
 import { FORMATS } from "./formats";
 import type { Gpu } from "./gpu";
 import { type Matrix, rowBytes } from "./kernels/matrix";
-import { pairedRow } from "./kernels/repack";
+import { interleavedRow } from "./kernels/repack";
 import type { Rows, Uploader } from "./upload";
 
 const F32 = 0;
@@ -41,11 +41,11 @@ export async function arrangeWeights(
 ): Promise<Weights> {
   const { width, feedForward, heads, kvHeads, headSize, vocabulary } = config;
   const file = new TensorReader(tensors);
-  const paired = config.rotatesHalves ? headSize : 0;
+  const interleaved = config.rotatesHalves ? headSize : 0;
   const projections = [
-    { name: "attn_q", count: heads * headSize, paired },
-    { name: "attn_k", count: kvHeads * headSize, paired },
-    { name: "attn_v", count: kvHeads * headSize, paired: 0 },
+    { name: "attn_q", count: heads * headSize, interleaved },
+    { name: "attn_k", count: kvHeads * headSize, interleaved },
+    { name: "attn_v", count: kvHeads * headSize, interleaved: 0 },
   ];
   const matrix = (name: string, columns: number, count: number) =>
     uploader.add(columns, [file.rows(`${name}.weight`, columns, count)]);
@@ -54,8 +54,8 @@ export async function arrangeWeights(
   const norm = (name: string) => joined(file.vector(`${name}.weight`, width));
 
   async function layer(prefix: string): Promise<Layer> {
-    const stacked = projections.map(({ name, count, paired }) =>
-      file.rows(`${prefix}${name}.weight`, width, count, paired),
+    const stacked = projections.map(({ name, count, interleaved }) =>
+      file.rows(`${prefix}${name}.weight`, width, count, interleaved),
     );
     const gateAndUp = ["gate", "up"].map((name) =>
       file.rows(`${prefix}ffn_${name}.weight`, width, feedForward, 2 * feedForward),
@@ -64,11 +64,13 @@ export async function arrangeWeights(
       throw new UnsupportedError("its gate and up matrices differ in format");
     }
     const biases = () =>
-      projections.map(({ name, count, paired }) =>
-        file.vector(`${prefix}${name}.bias`, count, paired),
+      projections.map(({ name, count, interleaved }) =>
+        file.vector(`${prefix}${name}.bias`, count, interleaved),
       );
     const headGains = () =>
-      ["q", "k"].map((name) => file.vector(`${prefix}attn_${name}_norm.weight`, headSize, paired));
+      ["q", "k"].map((name) =>
+        file.vector(`${prefix}attn_${name}_norm.weight`, headSize, interleaved),
+      );
     return {
       projection: uploader.add(width, stacked),
       attentionOutput: matrix(`${prefix}attn_output`, heads * headSize, width),
@@ -118,7 +120,7 @@ class TensorReader {
     this.#unused = new Set(tensors.keys());
   }
 
-  rows(name: string, columns: number, count: number, paired = 0): Rows {
+  rows(name: string, columns: number, count: number, interleaved = 0): Rows {
     const tensor = this.#find(name, [columns, count]);
     const format = FORMATS[tensor.type];
     if (!format) throw new UnsupportedError(`its ${name} has GGML type ${tensor.type}`);
@@ -126,16 +128,16 @@ class TensorReader {
       data: bytesOf(name, tensor, count * rowBytes(format, columns)),
       format,
       count,
-      paired,
+      interleaved,
     };
   }
 
-  async vector(name: string, length: number, paired = 0): Promise<number[]> {
+  async vector(name: string, length: number, interleaved = 0): Promise<number[]> {
     const tensor = this.#find(name, [length]);
     if (tensor.type !== F32) throw new UnsupportedError(`its ${name} has GGML type ${tensor.type}`);
     const stored = new Float32Array(await bytesOf(name, tensor, 4 * length).arrayBuffer());
     const values = new Array<number>(length);
-    for (const [at, value] of stored.entries()) values[pairedRow(at, paired)] = value;
+    for (const [at, value] of stored.entries()) values[interleavedRow(at, interleaved)] = value;
     return values;
   }
 

@@ -6,10 +6,11 @@
  * to lower it. So the worker is restarted before they grow large.
  */
 
+import type { ChatCompletionUsage } from "@wllama/wllama";
 import type { Metadata } from "../gguf/file";
 
 /** A larger model takes longer to restart, so it gets more room, within these bounds. */
-const [LEAST_ROOM, MOST_ROOM] = [128 * 2 ** 20, 768 * 2 ** 20];
+const [LEAST_ROOM, MAX_ROOM] = [128 * 2 ** 20, 768 * 2 ** 20];
 
 export class SavedPrompts {
   readonly #room: number;
@@ -26,17 +27,18 @@ export class SavedPrompts {
     const layers = largest("block_count") * (largest("num_loops") || 1);
     // A key and a value, of two bytes each.
     this.#bytesPerToken = 4 * layers * (largest("attention.head_count_kv") || heads) * headSize;
-    this.#room = Math.min(Math.max(modelBytes, LEAST_ROOM), MOST_ROOM);
+    this.#room = Math.min(Math.max(modelBytes, LEAST_ROOM), MAX_ROOM);
   }
 
   get full(): boolean {
     return this.#savedTokens * this.#bytesPerToken > this.#room;
   }
 
-  /** After a request that left `total` tokens in the context, and kept `reused` of the last one's. */
-  record(total: number, reused: number): void {
-    if (reused < 0.5 * this.#heldTokens || reused < 0.5 * total)
-      this.#savedTokens += this.#heldTokens;
+  /** A request that was refused or stopped has no `usage`, and may still have caused a copy. */
+  record(usage?: ChatCompletionUsage): void {
+    const total = usage?.total_tokens ?? this.#heldTokens;
+    const reused = usage?.prompt_tokens_details?.cached_tokens ?? 0;
+    if (reused < 0.5 * Math.max(this.#heldTokens, total)) this.#savedTokens += this.#heldTokens;
     this.#heldTokens = total;
   }
 

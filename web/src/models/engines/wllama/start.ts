@@ -151,9 +151,8 @@ class WllamaEngine implements Engine {
     { messages, onText, ...request }: CompletionRequest,
     chunks: Chunk[] = [],
   ): Promise<Chunk[]> {
-    return this.#queue.add(async () => {
+    const completed = this.#queue.add(async () => {
       request.abortSignal?.throwIfAborted();
-      if (this.#saved.full) await this.#restart();
       await this.runtime.run((wllama, alive) => {
         const onData = (chunk: Chunk) => {
           alive();
@@ -167,19 +166,23 @@ class WllamaEngine implements Engine {
           ? wllama.createCompletion({ ...options, prompt })
           : wllama.createChatCompletion({ ...options, messages });
       });
-      const usage = chunks.findLast((chunk) => chunk.usage)?.usage;
-      if (usage)
-        this.#saved.record(usage.total_tokens, usage.prompt_tokens_details?.cached_tokens ?? 0);
       return chunks;
     });
+    // This runs after the reply has been returned, so no one waits for a restart unless they must.
+    void this.#queue.add(async () => {
+      this.#saved.record(chunks.findLast((chunk) => chunk.usage)?.usage ?? undefined);
+      if (this.#saved.full && !this.runtime.signal.aborted) await this.#restart();
+    });
+    return completed;
   }
 
+  /** If it fails, the next request reports why. */
   async #restart(): Promise<void> {
-    this.runtime.signal.throwIfAborted();
     this.runtime.stop(new EngineError("crashed", "The model was restarted."));
-    this.runtime = new Runtime();
+    const runtime = new Runtime();
+    this.runtime = runtime;
     this.#saved.clear();
-    await this.load(this.runtime);
+    await this.load(runtime).catch((error) => runtime.stop(error));
   }
 }
 

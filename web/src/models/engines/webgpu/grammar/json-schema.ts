@@ -39,7 +39,8 @@ const json = (value: unknown) => literal(JSON.stringify(value));
 const between = (open: string, inner: Expression, close: string) =>
   sequence(literal(open), inner, literal(close));
 
-export function fromJsonSchema(schema: Schema): Expression {
+export function fromJsonSchema(schema: Schema | boolean): Expression {
+  if (typeof schema === "boolean") return schema ? rule("value") : choice();
   const unknown = ["$ref", "allOf"].find((keyword) => keyword in schema);
   if (unknown) throw new Error(`The schema uses ${unknown}, which this engine cannot follow.`);
   const { type = schema.properties ? "object" : "value", anyOf = schema.oneOf } = schema;

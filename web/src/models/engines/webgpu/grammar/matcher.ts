@@ -9,7 +9,7 @@
 import { type Expression, repeat } from "./expression";
 
 /** A rule that starts with itself would grow a stack for ever. */
-const MOST_STACKS = 100_000;
+const MAX_STACKS = 100_000;
 
 interface Stack {
   id: number;
@@ -82,7 +82,7 @@ class Matcher {
     const edges: Edge[] = [];
     let complete = false;
     for (const { top, rest } of stacks) {
-      if (stacks.size > MOST_STACKS) throw new Error("The grammar has a left-recursive rule.");
+      if (stacks.size > MAX_STACKS) throw new Error("The grammar has a left-recursive rule.");
       if (!top || !rest) complete = true;
       else if (top.kind === "byte") edges.push({ low: top.low, high: top.high, to: rest });
       else for (const stack of this.#expand(top, rest)) stacks.add(stack);

@@ -68,14 +68,19 @@ export class TokenFilter {
       at = text.length < most * this.#longest ? at.next(at.forcedByte) : null;
     }
     const tokens: number[] = [];
-    for (let length = text.length; length > 0 && tokens.length < most; length--) {
-      const token = this.#byBytes.get(text.slice(0, length));
-      if (token === undefined) continue;
-      tokens.push(token);
-      text = text.slice(length);
-      length = text.length + 1;
+    for (let piece = this.#longestPrefix(text); piece && tokens.length < most; ) {
+      tokens.push(this.#byBytes.get(piece) as number);
+      text = text.slice(piece.length);
+      piece = this.#longestPrefix(text);
     }
     return tokens;
+  }
+
+  /** The longest start of the text that is a token, which may be empty. */
+  #longestPrefix(text: string): string {
+    let piece = text.slice(0, this.#longest);
+    while (piece && !this.#byBytes.has(piece)) piece = piece.slice(0, -1);
+    return piece;
   }
 
   #walk(start: GrammarState): Uint32Array<ArrayBuffer> {

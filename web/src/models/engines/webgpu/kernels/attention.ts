@@ -15,13 +15,13 @@ import { IDS, type Kernel, reads, unroll, writes } from "./shader";
 const THREADS = 256;
 
 export function attention(
-  { heads, kvHeads, headSize }: Config,
+  { heads, kvHeads, headSize, context }: Config,
   queries: GPUBuffer,
   cache: GPUBuffer,
   output: GPUBuffer,
 ): Kernel {
   const members = headSize / 8;
-  const [teams, quads, stride] = [THREADS / members, headSize / 4, 2 * kvHeads * members];
+  const [teams, quads] = [THREADS / members, headSize / 4];
   const code = /* wgsl */ `
     // A position after the token's own scores so far below any maximum that its weight is zero.
     const LOWEST_MAXIMUM = -1e9;
@@ -42,7 +42,7 @@ export function attention(
       ${unroll(
         members,
         (at) => `{
-          let eight = cache[key + ${at}u];
+          let eight = cache[key + ${at * context}u];
           products += unpack(eight.xy) * query[${2 * at}];
           products += unpack(eight.zw) * query[${2 * at + 1}];
         }`,
@@ -67,8 +67,8 @@ export function attention(
     fn main(${IDS}) {
       let last = batch.position + group.x;
       let head = (group.x * ${heads}u + group.y) * ${quads}u;
-      let keys = group.y / ${heads / kvHeads}u * ${members}u;
-      let values = keys + ${stride / 2}u + thread % ${members}u;
+      let keys = group.y / ${heads / kvHeads}u * ${members * context}u;
+      let values = keys + ${kvHeads * members * context}u + thread % ${members}u;
       let team = thread / ${members}u;
       if (thread < ${quads}u) { query[thread] = queries[head + thread] * ${headSize ** -0.5}; }
 
@@ -79,7 +79,7 @@ export function attention(
       for (var start = 0u; start <= last; start += ${THREADS}u) {
         workgroupBarrier();
         var own = MASKED;
-        if (start + thread <= last) { own = score((start + thread) * ${stride}u + keys); }
+        if (start + thread <= last) { own = score(keys + start + thread); }
         scores[thread] = own;
         workgroupBarrier();
 
@@ -93,7 +93,7 @@ export function attention(
         ${unroll(
           members,
           (at) => `{
-            let eight = cache[min(start + team + ${at * teams}u, last) * ${stride}u + values];
+            let eight = cache[min(start + team + ${at * teams}u, last) * ${members}u + values];
             let weight = exp(score${at} - maximum);
             total += weight;
             low += weight * unpack(eight.xy);

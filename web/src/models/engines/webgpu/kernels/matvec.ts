@@ -48,6 +48,7 @@ export function matvec(
     )}
   }`;
 
+  // For example, `sums[thread + 0u] + sums[thread + 32u] + …`.
   const gather = (name: string, count: number, stride: number) =>
     unroll(count, (at) => `${name}[thread + ${at * stride}u]`, " + ");
   const firstRound = (name: string) =>

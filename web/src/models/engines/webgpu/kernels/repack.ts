@@ -10,21 +10,21 @@ import { IDS, join, reads, type Shader, uniform, writes } from "./shader";
 
 export const REPACK_THREADS = 64;
 
-/** `first` is the matrix's row that `source` starts with. `paired` is as in `pairedRow`. */
+/** `first` is the matrix's row that `source` starts with. `interleaved` is as in `interleavedRow`. */
 export const CHUNK_FIELDS = [
   "first",
   "rows",
-  "paired",
+  "interleaved",
   "units_in_row",
   "slice_first",
   "slice_rows",
   "header_start",
 ] as const;
 
-/** In each run of `paired` rows, the two halves are interleaved. Zero leaves the order alone. */
-export function pairedRow(row: number, paired: number): number {
-  if (!paired) return row;
-  const [within, half] = [row % paired, paired / 2];
+/** In each run of `interleaved` rows, the two halves are interleaved. Zero leaves the order alone. */
+export function interleavedRow(row: number, interleaved: number): number {
+  if (!interleaved) return row;
+  const [within, half] = [row % interleaved, interleaved / 2];
   return row - within + (within % half) * 2 + Math.floor(within / half);
 }
 
@@ -39,10 +39,10 @@ export function repack({ buffer, format }: Slice, source: GPUBuffer, chunk: GPUB
       return (source[at / 2u] >> (at % 2u * 16u)) & 0xffffu;
     }
 
-    fn paired_row(row: u32) -> u32 {
-      if (chunk.paired == 0u) { return row; }
-      let within = row % chunk.paired;
-      let half = chunk.paired / 2u;
+    fn interleaved_row(row: u32) -> u32 {
+      if (chunk.interleaved == 0u) { return row; }
+      let within = row % chunk.interleaved;
+      let half = chunk.interleaved / 2u;
       return row - within + within % half * 2u + within / half;
     }
 
@@ -51,7 +51,7 @@ export function repack({ buffer, format }: Slice, source: GPUBuffer, chunk: GPUB
       let number = group.x * ${REPACK_THREADS}u + thread;
       let source_row = number / chunk.units_in_row;
       // A row that lies before the slice wraps round to a large number.
-      let row = paired_row(chunk.first + source_row) - chunk.slice_first;
+      let row = interleaved_row(chunk.first + source_row) - chunk.slice_first;
       if (source_row >= chunk.rows || row >= chunk.slice_rows) { return; }
 
       let unit = find_unit(row, number % chunk.units_in_row, chunk.units_in_row);

@@ -33,7 +33,10 @@ export const storeGated = (hidden: GPUBuffer, width: number): Shader => ({
 export interface AttentionInputs {
   /** [token][head][head size] */
   queries: GPUBuffer;
-  /** [position][keys, values][key-value head][head size], as 16-bit floats. */
+  /**
+   * 16-bit floats in groups of eight, in the order that attention reads them: all the keys as
+   * [key-value head][group][position], then all the values as [key-value head][position][group].
+   */
   cache: GPUBuffer;
   /** [position][pair of a head][cosine, sine] */
   rotations: GPUBuffer;
@@ -42,9 +45,9 @@ export interface AttentionInputs {
 
 /** The rows are the queries, then the keys, then the values. RoPE turns neighbouring rows. */
 export function storeRotated(config: Config, inputs: AttentionInputs): Shader {
-  const { heads, kvHeads, headSize } = config;
+  const { heads, kvHeads, headSize, context } = config;
   const { queries, cache, rotations, biases } = inputs;
-  const [queryRows, keyRows] = [heads * headSize, kvHeads * headSize];
+  const [queryRows, keyRows, groups] = [heads * headSize, kvHeads * headSize, headSize / 8];
   const code = /* wgsl */ `${STORE} {
     let position = batch.position + token;
     var x = value ${biases ? "+ biases[row / 4u]" : ""};
@@ -56,8 +59,11 @@ export function storeRotated(config: Config, inputs: AttentionInputs): Shader {
       queries[(token * ${queryRows}u + row) / 4u] = x;
     } else {
       x = clamp(x, vec4f(-65504.0), vec4f(65504.0));
-      let at = position * ${2 * keyRows}u + row - ${queryRows}u;
-      cache[at / 4u] = vec2u(pack2x16float(x.xy), pack2x16float(x.zw));
+      let eight = (row - ${queryRows}u) / 8u;
+      let as_key = eight * ${context}u + position;
+      let as_value = (eight / ${groups}u * ${context}u + position) * ${groups}u + eight % ${groups}u;
+      let at = select(as_value, as_key, row < ${queryRows + keyRows}u);
+      cache[at * 2u + row / 4u % 2u] = vec2u(pack2x16float(x.xy), pack2x16float(x.zw));
     }
   }`;
   const bindings = {
