@@ -11,9 +11,8 @@ demo: .venv/.product bundle
 	$(BIN)/tabside demo $(if $(PORT),--port $(PORT))
 
 # Node's packages come first, or pip's build of the bundle would have them installed twice.
-test: web/node_modules/.installed .venv/.dev .venv/.reference bundle
-	$(MAKE) -j2 lint browser llama-server
-	$(MAKE) firefox
+test: web/node_modules/.installed .venv/.reference bundle
+	$(MAKE) -j4 lint firefox llama-server .venv/mariadb/bin/nginx
 	npm --prefix web test
 	$(PYTEST)
 	$(MAKE) mariadb
@@ -39,7 +38,7 @@ wordpress: .venv/.dev
 	@[ -d /usr/share/wordpress ] || apt-get install -y -qq --no-install-recommends wordpress php-cli php-mysql mariadb-server
 	$(BIN)/pytest -m wordpress tests/content/sources
 
-lint: .venv/.dev .venv/.reference web/node_modules/.installed
+lint: .venv/.reference web/node_modules/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
@@ -66,7 +65,7 @@ browser: .venv/.dev
 
 # The widget's main paths run in Firefox too. Playwright cannot drive a stock one, so Selenium does.
 # Where they cannot be installed, those tests are skipped.
-firefox:
+firefox: browser
 	-@command -v firefox-esr >/dev/null || command -v firefox >/dev/null || \
 		(apt-get update -qq && apt-get install -y -qq --no-install-recommends firefox-esr)
 	-@command -v geckodriver >/dev/null || [ -x .venv/gecko/bin/geckodriver ] || \
@@ -92,6 +91,10 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet --no-compile --editable .
 	touch $@
 
-.venv/.dev .venv/.reference: .venv/.%: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --no-compile --editable ".[$*]"
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
 	touch $@
+
+.venv/.reference: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --no-compile --editable ".[dev,reference]"
+	touch .venv/.dev $@

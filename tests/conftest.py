@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
@@ -123,6 +124,24 @@ def served(folder, data, embedding=None, cloud=None, **settings):
     with in_background(state) as url:
         yield Served(url, store, site, folder, data, state)
     store.database.close()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_ssl_context():
+    """Each httpx client would otherwise read the system's certificates again, in 35 ms."""
+    with pytest.MonkeyPatch.context() as patch:
+        transports = httpx._transports.default
+        patch.setattr(transports, "create_ssl_context", cache(transports.create_ssl_context))
+        yield
+
+
+@pytest.fixture
+def quick_gguf(monkeypatch):
+    """Transformers parses a GGUF file's vocabulary several times, and each takes seconds."""
+    import gguf
+
+    read = cache(gguf.GGUFReader)
+    monkeypatch.setattr(gguf, "GGUFReader", lambda path: read(str(path)))
 
 
 @pytest.fixture(scope="session")

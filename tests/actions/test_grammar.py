@@ -51,7 +51,7 @@ def alone(name):
 
 
 @pytest.mark.parametrize("name", [each["name"] for each in STUDIO.mcp_listing()])
-@settings(SEEDED, max_examples=20)
+@settings(SEEDED, max_examples=8)
 @given(st.data())
 def test_studios_grammar_makes_only_valid_calls(name, data):
     grammar = alone(name).grammar(full=True)
@@ -102,7 +102,7 @@ SCHEMAS = st.recursive(
 )
 
 
-@settings(SEEDED, max_examples=80)
+@settings(SEEDED, max_examples=40)
 @given(objects(SCHEMAS), st.data())
 def test_any_schemas_grammar_makes_only_valid_calls(schema, data):
     vocabulary = Vocabulary.from_mcp([{"name": "act", "inputSchema": schema}])

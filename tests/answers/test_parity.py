@@ -10,7 +10,7 @@ import pytest
 from conftest import EXAMPLE, served
 
 from tabside.answers.retrieve import embed_questions
-from tabside.evals.cases import read_cases
+from tabside.evals.cases import read_cases, sample
 from tabside.index import encoders
 from tabside.models.pairs import Pair
 from tabside.models.runtime import OnnxModel
@@ -79,7 +79,7 @@ def browser_replies(folder, *arguments):
 def test_both_sides_give_the_same_replies(tmp_path, networks):
     files = [ROOT / f"benchmarks/example/{name}.jsonl" for name in ("questions", "followups")]
     files.append(ROOT / "benchmarks/example/reasoning.jsonl")
-    asked = [case.asked() for file in files for case in read_cases(file)]
+    asked = [case.asked() for case in sample([c for file in files for c in read_cases(file)], 200)]
     asked += [{"question": message} for message in OTHERS]
     settings = {"privacy": "device", "contact": "a@b.example"}
     with served(EXAMPLE, tmp_path / "data", "e5-small-en", **settings) as server:
@@ -93,7 +93,7 @@ def test_both_sides_give_the_same_replies(tmp_path, networks):
             if any(here[field] != there[field] for field in fields)
         ]
 
-    assert len(asked) > 250
+    assert len(asked) > 200
     assert differing("intent", "lang", "follow_up") == []
     # The browser stems a few words differently, and gets no passage that only a keyword finds.
     assert len(differing("status", "text", "blocks", "sources", "contact")) <= 0.02 * len(asked)

@@ -132,8 +132,10 @@ def violations(page):
     """What axe finds in a page and its frames."""
     found = []
     for frame in page.frames:
-        frame.evaluate(AXE.read_text())
-        found += frame.evaluate("axe.run({iframes: false, preload: false})")["violations"]
+        if not frame.evaluate("'axe' in window"):
+            frame.evaluate(AXE.read_text())
+        options = {"iframes": False, "preload": False, "resultTypes": ["violations"]}
+        found += frame.evaluate("async each => (await axe.run(each)).violations", options)
     return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
 
 

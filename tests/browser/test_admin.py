@@ -1,10 +1,11 @@
-"""The owner's path, with the real SmolLM2-135M in the owner's browser."""
+"""The owner's path, with a tiny model in the owner's browser."""
 
 import re
 
 import pytest
 from admin.client import PASSWORD, running
 from browser.conftest import Widget, violations
+from engines.tiny_llama import parrot
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
@@ -44,10 +45,13 @@ def test_from_set_up_to_a_closed_gap(chromium, page, host, tmp_path):
         assert violations(page) == []
         submit("Create the account", name="ana", password=PASSWORD)
         submit("Add the site", title="The Bakery", name="bakery")
+        # The admin lists a model of the owner's own only once a command has set it.
+        model = parrot(tmp_path, "A sourdough loaf costs 6 euros.")
+        server.store.sites.configure(server.store.sites.get("bakery"), {"cpu_writer": model})
         go("Settings")
         for role in ("writer", "mobile_writer"):
             page.locator(f"#{role}").select_option("none")
-        page.locator("#cpu_writer").select_option("smollm2-135m")
+        page.locator("#cpu_writer").select_option(model)
         page.get_by_label("Keep unanswered questions").check()
         submit("Save the settings", color="#aa3311", welcome="Ask us about bread.")
         go("Overview")
@@ -70,7 +74,7 @@ def test_from_set_up_to_a_closed_gap(chromium, page, host, tmp_path):
         activate = page.get_by_role("button", name="Activate written answers")
         expect(activate).to_be_disabled()
         submit("Run the test", questions="How much does a sourdough loaf cost?")
-        expect(activate).to_be_enabled(timeout=240_000)
+        expect(activate).to_be_enabled(timeout=90_000)
         for stage in ("Search", "Evidence", "Draft", "Verdict", "Timings"):
             expect(page.get_by_role("term").filter(has_text=stage)).to_be_visible()
         assert violations(page) == []

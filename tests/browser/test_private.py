@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from conftest import EXAMPLE, served
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
@@ -38,6 +37,14 @@ def traffic(page):
 def gpu(page):
     """Passes the software adapter off as a physical one, so that WebGPU's path really runs."""
     page.add_init_script("Object.defineProperty(GPUAdapter.prototype, 'info', { get: () => ({}) })")
+
+    def one_reference(route):
+        models = route.fetch().json()
+        del models["embedder"]["references"][1:]
+        route.fulfill(json=models)
+
+    # The software GPU takes about ten seconds for each.
+    page.route("**/search-models", one_reference)
 
 
 def tamper(page, script):
@@ -84,26 +91,23 @@ def test_no_question_is_sent_while_the_setting_is_unknown(page, visit, server, t
     assert "sourdough" not in " ".join(traffic)
 
 
-def test_it_replies_as_the_server_does(visit, tmp_path):
+def test_it_replies_as_the_server_does(visit, serve):
+    """With the multilingual models. test_parity.py asks many more questions, but not in wasm."""
     asked = [
-        ("What time do you open on Saturday?", []),
-        ("And Longhaul?", [{"question": "How much is the Commuter plan?", "answer": ""}]),
+        ("When do you open?", []),
+        ("How much is it?", [{"question": "Do you sell a baguette?", "answer": ""}]),
+        ("¿Cuánto cuesta el reparto?", []),
         ("¿Cuál es la capital de Perú?", []),
     ]
-    with served(EXAMPLE, tmp_path, "minilm-multi", privacy="device") as server:
-        widget = accept(visit(server).open())
-        for question, history in asked:
-            here, there = (
-                widget.ask(question, history=history),
-                server.ask(question, history=history),
-            )
-            for field in ("status", "lang", "follow_up"):
-                assert here[field] == there[field], question
-            # The runtimes round differently, so a line at a quote's edge may differ. The address
-            # names the marked line.
-            assert [s["url"] for s in here["sources"][:1]] == [
-                server.url + s["url"] for s in there["sources"][:1]
-            ]
+    pages = PAGES | {
+        "reparto.md": "# Reparto\n\nEl reparto a domicilio cuesta 3 € en toda la ciudad."
+    }
+    server = serve(pages, embedding="minilm-multi", privacy="device")
+    widget = accept(visit(server).open())
+    for question, history in asked:
+        here, there = widget.ask(question, history=history), server.ask(question, history=history)
+        for field in ("status", "lang", "follow_up", "text"):
+            assert here[field] == there[field], question
 
 
 def test_stop_ends_a_search_and_the_next_one_works(page, visit, server):

@@ -1,8 +1,9 @@
-"""The converted SmolLM2-135M in the real engine."""
+"""The converted SmolLM2-135M in wllama."""
 
 import json
 
 import pytest
+from engines.stage import Stage
 from huggingface_hub import snapshot_download
 
 from tabside.models import catalogue, library
@@ -12,11 +13,13 @@ pytestmark = pytest.mark.slow
 PROFILE = catalogue.writer("smollm2-135m")
 
 
-@pytest.fixture
-def model(stage, tab):
+@pytest.fixture(scope="module")
+def model(engine_bundle, profile):
     content = (library.prepare(PROFILE).folder / "model.gguf").read_bytes()
-    assert tab.evaluate("writer => load(writer)", stage.writer(content, 1000)) is None
-    return tab
+    with Stage(engine_bundle) as stage:
+        tab = stage.open(profile)
+        assert tab.evaluate("writer => load(writer)", stage.writer(content, 1000)) is None
+        yield tab
 
 
 def chat(question):
@@ -33,7 +36,8 @@ def count(model, question):
 
 
 def test_it_writes_what_transformers_writes(model):
-    transformers = pytest.importorskip("transformers")
+    import transformers
+
     names = [file.name for file in PROFILE.files]
     folder = snapshot_download(PROFILE.repository, revision=PROFILE.revision, allow_patterns=names)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)

@@ -1,10 +1,11 @@
-"""The real widget in Chromium, with the real SmolLM2-135M where a model is needed."""
+"""The real widget in Chromium."""
 
 import json
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
+from engines.tiny_llama import parrot
 from playwright.sync_api import Error
 
 from tabside.chromium import launch
@@ -65,10 +66,13 @@ def test_the_widget_quotes_as_the_server_does(evaluate):
     assert again == figures
 
 
-def test_a_model_runs_on_the_cpu_without_changing_the_site(evaluate, bakery, before_asking):
-    options = (*DEVICE, "--cpu", "--profile", "kept", "--json")
+def test_a_model_runs_on_the_cpu_without_changing_the_site(
+    evaluate, bakery, before_asking, tmp_path
+):
+    model = parrot(tmp_path, "A sourdough loaf costs 6 euros.")
+    options = ("--tier", "device", "--writer", model, "--cpu", "--profile", "kept", "--json")
     figures = evaluate(*options, questions=LOAF)
-    assert (figures["setup"]["writer"], figures["all"]["right"]) == ("smollm2-135m", 1)
+    assert (figures["setup"]["writer"], figures["all"]["right"]) == (model, 1)
     assert bakery.store.sites.get("default") == bakery.site
 
     # This time the stored model starts by itself. Then it breaks, and the widget falls back.

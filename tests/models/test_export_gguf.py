@@ -11,6 +11,8 @@ from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.library import prepare
 
+pytestmark = pytest.mark.usefixtures("quick_gguf")
+
 CHAT = [{"role": "user", "content": "Is the café open on 24 December? We'd come at 9:30.\n\n🙂"}]
 
 

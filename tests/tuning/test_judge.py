@@ -72,6 +72,8 @@ def test_rows_become_cases_and_then_a_judge(tmp_path, monkeypatch):
     monkeypatch.setitem(
         training.HYPERPARAMETERS, "judge-en", replace(training.HYPERPARAMETERS["judge-en"], steps=1)
     )
+    monkeypatch.setattr(training, "_QUESTIONS_PER_STEP", 3)
+    monkeypatch.setattr(training, "_MESSAGES_PER_STEP", 4)
     accuracy = train(catalogue.judge("judge-en"), sites, talk, tmp_path, 0, print)
     assert accuracy.startswith("On 3 questions")
     assert accuracy in (tmp_path / "README.md").read_text("utf-8")
