@@ -115,6 +115,28 @@ def test_quotes_work_through_a_stalled_and_a_failed_download(page, visit, server
 
 
 @pytest.mark.usefixtures("gpu")
+def test_a_download_follows_the_visitor_until_it_is_cancelled(page, host, visit, server, downloads):
+    page.route(WEIGHTS, lambda route: None)
+    widget = visit(server).open()
+    with page.expect_request(WEIGHTS):
+        widget.action("accept").click()
+    page.evaluate("Tabside.close()")
+    with page.expect_request(WEIGHTS):
+        page.goto(host.url)
+    expect(widget.dialog).to_be_hidden()
+
+    widget.open().action("settings").click()
+    expect(widget.panel.get_by_role("progressbar")).to_be_visible()
+    expect(widget.panel.locator(".mode.active")).to_contain_text("Quotes")
+    assert widget.violations() == []
+    widget.button("Cancel").click()
+    expect(widget.panel.locator(".settings")).to_contain_text("The download is cancelled")
+    page.goto(host.url)
+    widget.expect_model("offered")
+    assert len(downloads()) == 2
+
+
+@pytest.mark.usefixtures("gpu")
 def test_the_offer_waits_for_the_server_and_for_a_language_the_model_has(page, visit, server):
     visit(server).open().expect_model("offered")
 

@@ -27,9 +27,15 @@ export class AnswerModel extends Observable {
   config?: SiteConfig;
   /** The places whose model needs no download. */
   stored: Place[] = [];
+  /** Whether the visitor has just cancelled a download. */
+  cancelled = false;
   onGpuLost = () => {};
+  /** Called when a download starts, and when it is no longer wanted on the next page. */
+  onDownload = (_unfinished: boolean) => {};
   readonly session = new ModelSession<Engine, ModelOffer>((error) => {
     console.error(error);
+    // Leaving the page also breaks a download, so that fault alone does not end it.
+    if (this.session.fault !== "download") this.#noteDownload(undefined);
     if (this.session.fault === "gpu-lost") this.onGpuLost();
   });
   #offers: ModelOffer[] = [];
@@ -118,8 +124,10 @@ export class AnswerModel extends Observable {
     if (!config || !offer) return;
     this.#choose(place);
     const download = this.stored.includes(place) ? 0 : sizeOf(offer.writer);
+    if (download) this.#noteDownload(offer.writer.name);
     const load: ModelOffer["load"] = async (options) => {
       const engine = await offer.load(options).finally(() => this.#findStored());
+      if (!options.signal.aborted) this.#noteDownload(undefined);
       if (place === "gpu") warmUp(engine, config, options.signal);
       return engine;
     };
@@ -129,7 +137,9 @@ export class AnswerModel extends Observable {
 
   /** Withdraws consent, so that the model is offered again. */
   cancel(): void {
+    const wasDownloading = this.session.progress?.stage === "downloading";
     this.#choose(undefined);
+    this.cancelled = wasDownloading;
     this.session.close();
   }
 
@@ -200,18 +210,25 @@ export class AnswerModel extends Observable {
     this.stored = await storedPlaces(this.#offers);
   }
 
-  /** Only a stored model starts by itself: every download follows a click. */
+  /** Only a stored model starts by itself, or one whose download was begun on this visit. */
   #resume(): void {
     const { place } = this;
-    if (this.#choice === place && this.status === "offered" && this.stored.includes(place)) {
-      this.start(place);
-    }
+    const begun = readSetting("sessionStorage", this.site, "downloading");
+    const mayStart = this.stored.includes(place) || begun === this.offerAt(place)?.writer.name;
+    if (this.#choice === place && this.status === "offered" && mayStart) this.start(place);
     this.changed();
   }
 
   #choose(choice: ModelChoice): void {
     this.#choice = choice;
+    this.cancelled = false;
     saveSetting("localStorage", this.site, "writer", choice);
+    this.#noteDownload(undefined);
+  }
+
+  #noteDownload(model: string | undefined): void {
+    saveSetting("sessionStorage", this.site, "downloading", model);
+    this.onDownload(Boolean(model));
   }
 }
 

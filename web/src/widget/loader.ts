@@ -95,6 +95,8 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     const loading = new PanelFrame(server, site(), (request) => {
       if (request.type === "close") close();
       else if (request.type === "resize") resize();
+      else if (request.type === "download")
+        saveSetting("sessionStorage", site(), "download", request.unfinished ? "yes" : undefined);
       else deliverProposal(server, site(), request.proposal).then(showFilled);
     });
     dialog.className = "loading";
@@ -190,6 +192,10 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     if (wasOpen && !fullScreen.matches) {
       frame = load();
       dialog.open = true;
+      refresh();
+    } else if (readSetting("sessionStorage", site(), "download")) {
+      // The panel stays closed, and goes on with its model's download.
+      frame = load();
       refresh();
     }
     fillFromSavedProposal(server, site()).then(showFilled);

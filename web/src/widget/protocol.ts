@@ -29,7 +29,10 @@ export type ToPanel =
 
 /** What the panel asks of the host page. */
 export type HostRequest =
-  { type: "close" } | { type: "resize" } | { type: "fill"; proposal: Proposal };
+  | { type: "close" }
+  | { type: "resize" }
+  | { type: "fill"; proposal: Proposal }
+  | { type: "download"; unfinished: boolean };
 
 export type ToHost =
   | HostRequest

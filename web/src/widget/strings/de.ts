@@ -74,6 +74,8 @@ export const de: Strings = {
   },
   offer: "Ausformulierte Antworten",
   offerBody: (size) => `Ein KI-Modell kann sie auf Ihrem Gerät schreiben. Download: ${size}.`,
+  cancelled:
+    "Der Download wurde abgebrochen. Gespeicherte Teile lassen sich in den Einstellungen löschen.",
   offerStored: "Ein schon in diesem Browser gespeichertes KI-Modell kann sie schreiben.",
   searchOffer: "Suchen, ohne die Frage zu senden",
   searchOfferBody: (size) =>

@@ -71,6 +71,7 @@ export const en = {
   },
   offer: "Get written answers",
   offerBody: (size: string) => `An AI model can write them on your device. Download: ${size}.`,
+  cancelled: "The download is cancelled. You can delete what it stored in the settings.",
   offerStored: "An AI model already stored in this browser can write them.",
   searchOffer: "Search without sending your question",
   searchOfferBody: (size: string) =>

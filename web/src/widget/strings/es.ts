@@ -72,6 +72,7 @@ export const es: Strings = {
   },
   offer: "Recibe respuestas redactadas",
   offerBody: (size) => `Un modelo de IA puede redactarlas en tu dispositivo. Descarga: ${size}.`,
+  cancelled: "Descarga cancelada. Puedes borrar lo ya guardado en los ajustes.",
   offerStored: "Puede redactarlas un modelo de IA ya guardado en este navegador.",
   searchOffer: "Busca sin enviar tu pregunta",
   searchOfferBody: (size) =>

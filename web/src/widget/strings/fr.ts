@@ -73,6 +73,8 @@ export const fr: Strings = {
   },
   offer: "Obtenir des réponses rédigées",
   offerBody: (size) => `Une IA peut les rédiger sur votre appareil. Téléchargement\u00a0: ${size}.`,
+  cancelled:
+    "Téléchargement annulé. La partie déjà enregistrée peut être effacée dans les paramètres.",
   offerStored: "Un modèle d’IA déjà enregistré dans ce navigateur peut les rédiger.",
   searchOffer: "Chercher sans envoyer votre question",
   searchOfferBody: (size) =>

@@ -4,10 +4,12 @@ import type { ComponentChildren } from "preact";
 import { PLACES, type Place } from "../../models/roles";
 import { sizeOf } from "../../models/size";
 
+import type { AnswerModel } from "../answer-model";
 import type { PanelServices } from "../ask";
 import { formatSize, useText } from "../strings";
 import { Icon } from "./icon";
 import { MemorySection } from "./memory";
+import { Loading } from "./model-card";
 import { whyQuotes } from "./status";
 import { Storage } from "./storage";
 
@@ -26,7 +28,7 @@ export function Settings({ services, onChosen }: Props) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <section class="settings" aria-label={text.settings} tabIndex={0}>
       <h2>{text.modes}</h2>
-      <Mode title={text.quotesMode} active={!model.session.offer}>
+      <Mode title={text.quotesMode} active={!PLACES.some((place) => isInUse(model, place))}>
         <p dir="auto">{text.quotesModeBody}</p>
         {model.session.offer && (
           <button type="button" class="button" onClick={() => model.turnOff()}>
@@ -37,6 +39,7 @@ export function Settings({ services, onChosen }: Props) {
       {PLACES.map((place) => (
         <WrittenMode key={place} place={place} services={services} onChosen={onChosen} />
       ))}
+      {model.cancelled && <p dir="auto">{text.cancelled}</p>}
       {model.config?.preparing && <p dir="auto">{text.notes.preparing}</p>}
       <Storage model={model} />
       <MemorySection memory={memory} />
@@ -48,6 +51,12 @@ export function Settings({ services, onChosen }: Props) {
     </section>
   );
 }
+
+/** A model that is still loading, or lacks the visitor's language, writes nothing. */
+const isInUse = (model: AnswerModel, place: Place) =>
+  model.status === "ready" &&
+  model.session.offer?.place === place &&
+  Boolean(model.usableOffer(place));
 
 function Mode(props: { title: string; active: boolean; children: ComponentChildren }) {
   const text = useText();
@@ -73,8 +82,10 @@ function WrittenMode({ place, services: { model }, onChosen }: Props & { place: 
   if (!offer) return null;
   const { writer, adapter } = offer;
   const onGpu = place === "gpu";
-  const active = model.session.offer?.place === place;
-  const usable = active || model.usableOffer(place);
+  const chosen = model.session.offer?.place === place;
+  const progress = chosen && model.session.progress;
+  const active = isInUse(model, place);
+  const usable = model.usableOffer(place);
   const obstacle = onGpu ? whyQuotes(model, text) : text.notes.language;
   const size = formatSize(sizeOf(writer), text);
 
@@ -97,7 +108,8 @@ function WrittenMode({ place, services: { model }, onChosen }: Props & { place: 
         {writer.files.length > 0 && <bdi>{size}</bdi>}
         {adapter && <bdi data-adapter>{adapter}</bdi>}
       </p>
-      {usable && !active && (
+      {progress && <Loading progress={progress} cancel={() => model.cancel()} />}
+      {usable && !chosen && (
         <button type="button" class="button" data-action={ACTIONS[place]} onClick={choose}>
           {model.stored.includes(place) ? text.use : `${text.download} (${size})`}
         </button>

@@ -31,6 +31,7 @@ function readyNote({ session, stored }: AnswerModel, { notes }: Strings): string
 
 export function modelNote(model: AnswerModel, text: Strings): string {
   if (model.status === "ready") return readyNote(model, text);
+  if (model.cancelled) return text.cancelled;
   const unexplained = model.status === "unavailable" || model.status === "checking";
   return unexplained ? whyQuotes(model, text) : text.notes.quotes;
 }
@@ -59,6 +60,7 @@ function describeModel(model: AnswerModel, text: Strings): string {
   const { fault, progress } = model.session;
   if (fault) return text.faults[fault];
   if (progress) return text[progress.stage];
+  if (model.cancelled) return text.cancelled;
   return model.status === "ready" ? readyNote(model, text) : "";
 }
 
