@@ -19,7 +19,7 @@ from tabside.tuning.actions.recipe import Recipe
 
 _STUDIO_RECIPE = Path(__file__).parents[1] / "studio" / "recipe"
 _DEFAULT_CASES, _STUDIO_CASES = 20_000, 500_000
-_DEFAULT_BASE = "smollm2-135m"
+_DEFAULT_BASE, _WRITER_BASE = "smollm2-135m", "smollm2-360m"
 _CASES_SHOWN = 12
 _JUDGES = ("judge-en", "judge-multi")
 
@@ -29,7 +29,7 @@ def tune(
         str,
         typer.Argument(
             help="The tools: a Python file, an MCP listing in JSON, or studio. "
-            "Or a judge of Answers: judge-en or judge-multi."
+            "Or a model of Answers: judge-en, judge-multi or writer."
         ),
     ],
     folder: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where the adapter goes.")],
@@ -59,7 +59,7 @@ def tune(
     ] = False,
     chromium: Annotated[Path | None, typer.Option(metavar="PATH", help="The browser.")] = None,
 ) -> None:
-    """Teach a small model an app's tools, or teach a judge of Answers."""
+    """Teach a small model an app's tools, or teach a model of Answers."""
     _require(*(() if check else ("torch", "peft")))
     if source in _JUDGES:
         if phrasings or app or states or reports or cases or base or chromium:
@@ -67,6 +67,13 @@ def tune(
                 f"{source} learns from its own rows, and takes only --seed and --check"
             )
         _tune_judge(source, folder, seed, check)
+        return
+    if source == "writer":
+        if phrasings or app or states or reports or cases or chromium:
+            raise TabsideError(
+                "The writer learns from its own rows, and takes only --base, --seed and --check"
+            )
+        _tune_writer(base or _WRITER_BASE, folder, seed, check)
         return
     _require("lark", "playwright")
     from tabside.tuning.actions.cases import TrainingCases
@@ -115,6 +122,22 @@ def _tune_judge(name: str, folder: Path, seed: int, check: bool) -> None:
         if not check:
             out.print(train(profile, prepared, talk, folder, seed, progress.status))
             out.print(printable(f"Wrote {folder}. To use it, copy its files to {profile.adapter}"))
+
+
+def _tune_writer(base: str, folder: Path, seed: int, check: bool) -> None:
+    from tabside.tuning.judge import rows as judge_rows
+    from tabside.tuning.judge.run import CASES
+    from tabside.tuning.writer.rows import ROWS
+    from tabside.tuning.writer.run import prepare_cases, train
+
+    profile, progress = require_trainable(catalogue.find(base)), TerminalProgress()
+    sites = judge_rows.read_sites(judge_rows.ROWS)
+    with _writing_to(folder, CASES), progress.shown():
+        prepared = prepare_cases(sites, ROWS, folder, progress.status)
+        out.print(f"Made {plural(sum(len(site.cases) for site in prepared), 'case')}.")
+        if not check:
+            out.print(train(profile, prepared, folder, seed, progress.status))
+            out.print(printable(f"Wrote {folder}."))
 
 
 def _require(*packages: str) -> None:

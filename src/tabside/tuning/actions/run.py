@@ -11,6 +11,7 @@ from tabside.tuning.actions.cases import TrainingCases, make_cases
 from tabside.tuning.actions.recipe import Recipe
 
 CASES = "cases.json.gz"
+_RANK, _LEARNING_RATE = 16, 1.5e-3
 StatusCallback = Callable[[str], None]
 
 
@@ -26,11 +27,12 @@ def train(
     recipe: Recipe, base: WriterProfile, cases: TrainingCases, folder: Path, status: StatusCallback
 ) -> str:
     """Writes the adapter, and says how accurate it is."""
-    from tabside.tuning.actions.training import SCALE, ActionsTrainer
+    from tabside.tuning.language_model import SCALE, LanguageModelTrainer
 
-    trainer, tests = ActionsTrainer(fetch(base, status), recipe.seed, status), cases.held_out
+    trainer = LanguageModelTrainer(fetch(base, status), _RANK, recipe.seed, status)
+    tests = cases.held_out
     before = trainer.accuracy(tests, cases.taught) if tests else None
-    trainer.train(cases.taught)
+    trainer.train(cases.taught, _LEARNING_RATE)
     accuracy = accuracy_line(cases, before, trainer.accuracy(tests) if tests else None)
     trainer.save(folder)
     binding = AdapterBinding(

@@ -1,6 +1,7 @@
 """Indexes a site and asks it each row, so that the judge learns on what search really finds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import accumulate
 from pathlib import Path
 from random import Random
@@ -41,7 +42,14 @@ def mine(site: TrainingSite, talk: Sequence[SmallTalk], packages: Path) -> SiteC
         Row(each.message, each.lang, "", "", None)
         for each in Random(site.name).sample(off_topic, count)
     ]
-    english = 2 * sum(row.lang == site.lang == "en" for row in rows) > len(rows)
+    with indexed(site, packages) as miner:
+        cases = [*filter(None, miner.cases(rows))]
+    return SiteCases(site.name, site.lang, [*map(judged_parts, miner.passages)], cases)
+
+
+@contextmanager
+def indexed(site: TrainingSite, packages: Path) -> Iterator["Miner"]:
+    english = 2 * sum(row.lang == site.lang == "en" for row in site.rows) > len(site.rows)
     with TemporaryDirectory() as temporary:
         pages, store = Path(temporary, "pages"), Store(Path(temporary, "data"))
         write_pages(site, pages, packages)
@@ -50,12 +58,10 @@ def mine(site: TrainingSite, talk: Sequence[SmallTalk], packages: Path) -> SiteC
         Indexer(store, stored, profile).run([ContentSource(location=str(pages))])
         index = store.indexes.live(stored.id)
         assert index
-        miner = _Miner(store, CorpusCache(store).current(index))
-        cases = miner.cases(rows)
-    return SiteCases(site.name, site.lang, [*map(judged_parts, miner.passages)], cases)
+        yield Miner(store, CorpusCache(store).current(index))
 
 
-class _Miner:
+class Miner:
     def __init__(self, store: Store, corpus: Corpus) -> None:
         self._store, self._corpus = store, corpus
         self._embedder = encoders.embedder_of(corpus.index)
@@ -63,15 +69,15 @@ class _Miner:
         self._index_by_id = {passage.id: index for index, passage in enumerate(self.passages)}
         self._words = [[_plain(part) for part in judged_parts(p)] for p in self.passages]
 
-    def cases(self, rows: Sequence[Row]) -> list[JudgeCase]:
+    def cases(self, rows: Sequence[Row]) -> list[JudgeCase | None]:
+        """A row whose phrase is not on its page has no case."""
         queries = [*map(self._query, rows)]
         wordings = [wording for query in queries for wording in query.wordings]
         vectors = iter(embed_questions(wordings, self._embedder))
-        mined = (
+        return [
             self._case(row, query, [next(vectors) for _ in query.wordings])
             for row, query in zip(rows, queries, strict=True)
-        )
-        return [*filter(None, mined)]
+        ]
 
     def _query(self, row: Row) -> Query:
         if row.parent:
@@ -79,7 +85,7 @@ class _Miner:
         return Query(row.lang, "question", row.message, "", (row.message,))
 
     def _case(self, row: Row, query: Query, vectors: list[Vector]) -> JudgeCase | None:
-        locations = self._locate_phrase(row)
+        locations = self.locate(row.phrase)
         answers = [each for each in locations if _is_on(self.passages[each.passage], row.page)]
         if row.phrase and not answers:
             return None
@@ -96,9 +102,9 @@ class _Miner:
         exchange, count = self._exchange(row), len(shortlist(hits))
         return JudgeCase(row.message, row.lang, query.earlier, exchange, found, count, answers)
 
-    def _locate_phrase(self, row: Row) -> list[AnswerLocation]:
+    def locate(self, phrase: str) -> list[AnswerLocation]:
         """A phrase that runs over cells points at the last of them."""
-        *before, last = [*filter(None, map(_plain, row.phrase.split("|")))] or [""]
+        *before, last = [*filter(None, map(_plain, phrase.split("|")))] or [""]
         return [
             AnswerLocation(index, parts)
             for index, plain in enumerate(self._words)
@@ -106,7 +112,7 @@ class _Miner:
         ]
 
     def _exchange(self, row: Row) -> str:
-        locations = [self.passages[each.passage] for each in self._locate_phrase(row)]
+        locations = [self.passages[each.passage] for each in self.locate(row.phrase)]
         lines = next((passage.lines for passage in locations if _is_on(passage, row.page)), [])
         answer = plain_text([line for line in lines if line.kind != "heading"])
         return conversation([Turn(question=row.message, answer=answer)])

@@ -1,4 +1,4 @@
-"""Trains a LoRA adapter. Only this module needs PyTorch."""
+"""Trains a language model's LoRA adapter on prompts and their outputs, for any recipe."""
 
 from collections.abc import Callable, Iterator, Sequence
 from math import ceil
@@ -15,16 +15,15 @@ from transformers import AutoModelForCausalLM, get_linear_schedule_with_warmup
 from transformers.utils import logging
 
 from tabside.models.adapters import ADAPTER_WEIGHTS, END_OF_TURN, PROMPT_FORM
-from tabside.tuning.actions.cases import PromptAndOutput
 
-RANK, SCALE = 16, 2
-_LEARNING_RATE = 1.5e-3
+SCALE = 2
 # Batches grow with the cases, since a GPU takes as long over a small one as over a large one.
 _STEPS_WANTED, _BATCH_SIZES = 1600, (16, 320)
 _SORTED_TOGETHER = 4
 _FEW_SHOT_EXAMPLES = 6
 _CHAT_FORM = "<|im_start|>user\n{}<|im_end|>\n<|im_start|>assistant\n"
 
+PromptAndOutput = tuple[str, str]
 Encoded = tuple[list[int], list[int]]
 
 
@@ -33,8 +32,10 @@ def _escape_control_tokens(text: str) -> str:
     return text.replace("<|", "<\u200b|")
 
 
-class ActionsTrainer:
-    def __init__(self, sources: dict[str, Path], seed: int, status: Callable[[str], None]) -> None:
+class LanguageModelTrainer:
+    def __init__(
+        self, sources: dict[str, Path], rank: int, seed: int, status: Callable[[str], None]
+    ) -> None:
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         torch.manual_seed(seed)
         # cuDNN's attention would be compiled again for each batch shape.
@@ -44,16 +45,16 @@ class ActionsTrainer:
         self._tokenizer = Tokenizer.from_file(str(sources["tokenizer.json"]))
         precision = torch.bfloat16 if self.device == "cuda" else torch.float32
         base = AutoModelForCausalLM.from_pretrained(sources["config.json"].parent, dtype=precision)
-        config = LoraConfig(r=RANK, lora_alpha=RANK * SCALE, target_modules="all-linear")
+        config = LoraConfig(r=rank, lora_alpha=rank * SCALE, target_modules="all-linear")
         self._model: Any = get_peft_model(base, config).to(self.device)
 
-    def train(self, cases: Sequence[PromptAndOutput]) -> None:
+    def train(self, cases: Sequence[PromptAndOutput], learning_rate: float) -> None:
         """Trains for one epoch, since generating new cases is cheaper than repeating them."""
         size = min(max(len(cases) // _STEPS_WANTED, _BATCH_SIZES[0]), _BATCH_SIZES[1])
         batches = list(self._batches(self._encode(cases, PROMPT_FORM), size))
         self._random.shuffle(batches)
         weights = [weight for weight in self._model.parameters() if weight.requires_grad]
-        optimiser = torch.optim.AdamW(weights, _LEARNING_RATE, betas=(0.9, 0.98), fused=True)
+        optimiser = torch.optim.AdamW(weights, learning_rate, betas=(0.9, 0.98), fused=True)
         schedule = get_linear_schedule_with_warmup(  # type: ignore[no-untyped-call]
             optimiser, ceil(len(batches) / 25), len(batches) + 1
         )
@@ -82,10 +83,21 @@ class ActionsTrainer:
         )
         encoded, wrong = self._encode(cases, _CHAT_FORM if examples else PROMPT_FORM, shown), 0
         for batch in self._batches(encoded, _BATCH_SIZES[self.device == "cuda"]):
-            self._status("Testing on the phrasings that are held out")
+            self._status("Testing on the cases that are held out")
             logits, targets, rows = self._predict(batch)
             wrong += len(rows[logits.argmax(-1) != targets].unique())  # type: ignore[no-untyped-call]
         return 1 - wrong / len(cases)
+
+    @torch.no_grad()
+    def first_tokens(self, prompts: Sequence[str]) -> list[str]:
+        """The text of the token with which the model would start each reply."""
+        encoded = self._encode([(prompt, "") for prompt in prompts], PROMPT_FORM)
+        chosen: list[int] = []
+        for start in range(0, len(encoded), _BATCH_SIZES[0]):
+            self._status("Testing on the cases that are held out")
+            logits, _, _ = self._predict(encoded[start : start + _BATCH_SIZES[0]])
+            chosen += logits.argmax(-1).tolist()
+        return [self._tokenizer.decode([token]) for token in chosen]
 
     def save(self, folder: Path) -> None:
         weights = get_peft_model_state_dict(self._model)

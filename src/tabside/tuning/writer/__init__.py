@@ -1,0 +1,1 @@
+"""Trains the model that writes a short answer from a site's sections."""

@@ -1,0 +1,70 @@
+"""Finds each row's sections: those that answer it, and those that search brings beside them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from tabside.answers.blocks import plain_text
+from tabside.tuning.judge.mining import indexed
+from tabside.tuning.judge.rows import TrainingSite
+from tabside.tuning.writer.rows import WriterRow
+
+_DISTRACTORS = 5
+
+
+class Section(BaseModel):
+    heading: str
+    text: str
+
+
+class WriterCase(BaseModel):
+    question: str
+    earlier: tuple[str, str] | None
+    """The question and answer that it follows up."""
+    rewritten: str
+    answer: str
+    """Empty if the site has none."""
+    wrong_answers: list[str]
+    sources: list[Section]
+    distractors: list[Section]
+
+
+class WriterSite(BaseModel):
+    name: str
+    lang: str
+    cases: list[WriterCase]
+
+
+def mine(site: TrainingSite, rows: Sequence[WriterRow], packages: Path) -> WriterSite:
+    """The judge's unanswered questions count too. A row with a missing phrase is left out."""
+    unanswered = [r for r in site.rows if not r.phrase and not r.parent and r.lang == site.lang]
+    rows = [*rows, *map(WriterRow, unanswered)]
+    answers, cases = {each.row: each.answer for each in rows}, []
+    with indexed(replace(site, rows=[each.row for each in rows]), packages) as miner:
+        sections = [
+            Section(heading=p.context, text=plain_text([x for x in p.lines if x.kind != "heading"]))
+            for p in miner.passages
+        ]
+        for each, case in zip(rows, miner.cases([each.row for each in rows]), strict=True):
+            others = [[at.passage for at in miner.locate(phrase)] for phrase in each.more_phrases]
+            if not case or not all(others):
+                continue
+            own = [at.passage for at in case.answers]
+            # A phrase that is in several passages means the one nearest to the first phrase.
+            needed = own[:1] + [min(places, key=lambda at: abs(at - own[0])) for places in others]
+            found = [hit.passage for hit in case.found if hit.passage not in own + needed]
+            parent = each.row.parent
+            cases.append(
+                WriterCase(
+                    question=each.row.message,
+                    earlier=(parent.message, answers[parent]) if parent else None,
+                    rewritten=each.rewritten,
+                    answer=each.answer,
+                    wrong_answers=each.wrong_answers,
+                    sources=[sections[at] for at in dict.fromkeys(needed)],
+                    distractors=[sections[at] for at in found[:_DISTRACTORS]],
+                )
+            )
+    return WriterSite(name=site.name, lang=site.lang, cases=cases)
