@@ -76,7 +76,7 @@ def test_from_set_up_to_a_closed_gap(chromium, page, host, tmp_path):
         submit("Run the test", questions="How much does a sourdough loaf cost?")
         expect(activate).to_be_enabled(timeout=90_000)
         for stage in ("Search", "Evidence", "Draft", "Verdict", "Timings"):
-            expect(page.get_by_role("term").filter(has_text=stage)).to_be_visible()
+            expect(page.get_by_role("term").filter(has_text=stage).first).to_be_visible()
         assert violations(page) == []
         activate.click()
         checked = page.get_by_role("list", name="Checked pages").get_by_role("listitem")

@@ -89,7 +89,9 @@ def test_ask_prints_what_the_quickstart_shows(folder):
 
 def test_the_server_has_the_button_and_every_script_tags_widget(server):
     assert "Ask a question" in server.get("/").text
-    tags = [block.text for block in blocks() if block.language == "html"]
+    tags = [
+        block.text for block in blocks() if block.language == "html" and "<script" in block.text
+    ]
     assert tags
     for tag in tags:
         script = server.get(local(re.search(r'src="(.+?)"', tag)[1]))

@@ -81,7 +81,7 @@ class WidgetDriver:
         self._last_error = ""
         reply: dict[str, Any] = outcome["reply"]
         for step in reply.get("trace") or []:
-            if step.get("fault", "").startswith("failed: "):
+            if (step.get("fault") or "").startswith("failed: "):
                 raise self._failure(f"The model {step['fault']}")
         return reply
 

@@ -26,7 +26,7 @@ from tabside.server import (
     static,
 )
 from tabside.server.cors import SiteCorsMiddleware
-from tabside.server.middleware import SecurityMiddleware
+from tabside.server.middleware import ApiGzipMiddleware, SecurityMiddleware
 from tabside.store.sites import UnknownSiteError
 from tabside.studio import routes as studio
 
@@ -52,6 +52,7 @@ def create_app(state: AppState) -> FastAPI:
     app.router.routes.append(Route("/mcp", mcp))
     app.state.tabside = state
     app.state.search_limiter = SearchLimiter()
+    app.add_middleware(ApiGzipMiddleware)
     app.add_middleware(SiteCorsMiddleware, state)
     app.add_middleware(SecurityMiddleware, state.cdn)
     app.add_middleware(monitoring.MonitoringMiddleware)

@@ -1,7 +1,8 @@
-"""What applies to every request: a limit on its size, and the security headers of its reply."""
+"""What applies to every request: a limit on its size, and its reply's headers and compression."""
 
 from fastapi import HTTPException
 from starlette.datastructures import MutableHeaders
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_REQUEST_BYTES = 1 << 20
@@ -33,3 +34,14 @@ class SecurityMiddleware:
             await send(message)
 
         await self._app(scope, receive_within_limit, send_with_headers)
+
+
+class ApiGzipMiddleware:
+    """Compresses the API's replies. Static files are compressed once, and models not at all."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._with_gzip = app, GZipMiddleware(app, compresslevel=4)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_api = scope.get("path", "").startswith("/api/")
+        await (self._with_gzip if is_api else self._app)(scope, receive, send)
