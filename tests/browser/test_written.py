@@ -51,6 +51,11 @@ def test_an_answer_is_written_checked_and_cited(widget, prompts):
     expect(widget.last.locator(".written ~ .quote")).to_have_text("A sourdough loaf costs €6.")
     expect(widget.last.get_by_role("link")).to_contain_text("Bread")
     assert "bakery's assistant" in prompts[0]
+    support = widget.last.get_by_role("tooltip")
+    expect(support).to_be_hidden()
+    widget.last.locator(".sentence").first.hover()
+    expect(support).to_contain_text("A sourdough loaf costs €6.")
+    assert widget.violations() == []
 
     follow_up = widget.ask("And a poppy roll?", trace=True)
     assert "€1" in follow_up["text"]

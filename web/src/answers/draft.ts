@@ -1,8 +1,9 @@
 /** Has the model write one draft, then checks it and has it reviewed. */
 
-import type { Evidence } from "../shared/api";
+import type { Evidence, WrittenSentence } from "../shared/api";
 import { type CheckInput, check } from "./check/check";
 import { clean } from "./check/clean";
+import { withSupport } from "./check/support";
 import { checkYesNo } from "./check/yes-no";
 import { withoutWeakest } from "./evidence";
 import { type DraftRequest, draftPrompt, type OwnerInstructions } from "./prompts";
@@ -11,10 +12,11 @@ import type { TracedEngine } from "./traced-engine";
 
 const MAX_TOKENS = 96;
 
-/** A model's draft. `cited` is absent if it was rejected. */
+/** A model's draft. `cited` and `sentences` are absent if it was rejected. */
 export interface Draft {
   text: string;
   cited?: Evidence[];
+  sentences?: WrittenSentence[];
 }
 
 /** `quote` is the text that will stand under the draft. */
@@ -39,15 +41,15 @@ export async function draft(
     ...passage,
     sentences: passage.sentences.map((sentence) => sentence.text),
   }));
-  const result =
-    checkYesNo(text, quote, lang) ??
-    check(text, { question, earlier, lang, evidence, ...requirements });
+  const input = { question, earlier, lang, evidence, ...requirements };
+  const result = checkYesNo(text, quote, lang) ?? check(text, input);
   if (!result.ok) {
     step.fault = `${result.fault}: ${result.detail}`;
     return { text };
   }
   if (model.engine.writer.review && !(await approves(model, request, text))) return { text };
-  return { text, cited: result.cited.flatMap((index) => request.evidence[index] ?? []) };
+  const cited = result.cited.flatMap((index) => request.evidence[index] ?? []);
+  return { text, cited, sentences: withSupport(text, input) };
 }
 
 /** Drops history, then the weakest sentences, until a draft and its review fit the context. */

@@ -84,7 +84,8 @@ async function answer(model: TracedEngine, job: WritingJob): Promise<Reply> {
   const cited = written.cited.map((passage) => sourceOf(passage, replies));
   const more = cited.filter(({ url }) => !shown.sources.some((source) => source.url === url));
   const tier = model.engine.tier ?? "device";
-  return { ...shown, tier, text: written.text, sources: [...shown.sources, ...more] };
+  const { text, sentences } = written;
+  return { ...shown, tier, text, sentences, sources: [...shown.sources, ...more] };
 }
 
 /** The question as the writer will get it, and the site's reply to that. */

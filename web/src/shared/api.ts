@@ -15,8 +15,16 @@ export type AnswerRole = SiteConfig["live"][number];
 /** The server's reply, or one whose text a model has since written. */
 export interface Reply extends Omit<AskReply, "tier"> {
   tier: "quote" | "device" | "cloud";
+  /** A written answer's `text`, in sentences. */
+  sentences?: WrittenSentence[];
   /** What a model did, for evaluations. */
   trace?: Step[];
+}
+
+export interface WrittenSentence {
+  text: string;
+  /** The site's own sentences that it rests on. */
+  support: string[];
 }
 
 /** One call of a model. */

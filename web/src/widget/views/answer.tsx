@@ -8,6 +8,7 @@ import { useText } from "../strings";
 import { Blocks } from "./blocks";
 import { Icon } from "./icon";
 import { ExternalLink, Nearest, Sources } from "./sources";
+import { Written } from "./written";
 
 export function Answer({ reply }: { reply: Reply }) {
   const text = useText();
@@ -18,9 +19,7 @@ export function Answer({ reply }: { reply: Reply }) {
       {reply.tier !== "quote" && (
         <div class="written">
           <Tier tier={reply.tier} />
-          <p class="answer-text" dir="auto" lang={reply.lang}>
-            {reply.text}
-          </p>
+          <Written reply={reply} />
         </div>
       )}
       <Quote reply={reply} />
