@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 from pathlib import Path
+from random import Random
 
 from pydantic import BaseModel
 
@@ -12,6 +14,8 @@ from tabside.tuning.judge.rows import TrainingSite
 from tabside.tuning.writer.rows import WriterRow
 
 _DISTRACTORS = 5
+# Some of the judge's unanswered questions are added, so that about a quarter of examples decline.
+_JUDGE_SHARE = 0.06
 
 
 class Section(BaseModel):
@@ -38,9 +42,10 @@ class WriterSite(BaseModel):
 
 
 def mine(site: TrainingSite, rows: Sequence[WriterRow], packages: Path) -> WriterSite:
-    """The judge's unanswered questions count too. A row with a missing phrase is left out."""
+    """A row with a missing phrase is left out."""
     unanswered = [r for r in site.rows if not r.phrase and not r.parent and r.lang == site.lang]
-    rows = [*rows, *map(WriterRow, unanswered)]
+    count = min(len(unanswered), ceil(_JUDGE_SHARE * len(rows)))
+    rows = [*rows, *map(WriterRow, Random(site.name).sample(unanswered, count))]
     answers, cases = {each.row: each.answer for each in rows}, []
     with indexed(replace(site, rows=[each.row for each in rows]), packages) as miner:
         sections = [
