@@ -82,7 +82,7 @@ async function answer(model: TracedEngine, job: WritingJob): Promise<Reply> {
   }
   if (!written.cited) return quote;
   const cited = written.cited.map((passage) => sourceOf(passage, replies));
-  const more = cited.filter(({ url }) => !shown.sources.some((source) => source.url === url));
+  const more = cited.filter((each) => !shown.sources.some((source) => isSameSection(source, each)));
   const tier = model.engine.tier ?? "device";
   const { text, sentences } = written;
   return { ...shown, tier, text, sentences, sources: [...shown.sources, ...more] };
@@ -134,6 +134,11 @@ function anchorsIn(evidence: Evidence[]): string[] {
 /** Code cannot check the wording of a translation, so only a model that reviews may make one. */
 function usable(evidence: Evidence[], { engine }: TracedEngine, lang: string): Evidence[] {
   return evidence.filter((passage) => engine.writer.review || passage.lang === lang);
+}
+
+/** Two links to one section differ if they point at different sentences in it. */
+function isSameSection(a: Source, b: Source): boolean {
+  return a.section === b.section && a.url.split("#")[0] === b.url.split("#")[0];
 }
 
 /** The whole passage where a reply has it, and otherwise the sentences that were used. */
