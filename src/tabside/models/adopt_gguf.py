@@ -64,7 +64,7 @@ def adopt_gguf(
 def _engine_runs(metadata: dict[str, Any], formats: set[str]) -> bool:
     """The browser decides for itself. This only spares a download on a GPU that wllama refuses."""
     name, tokenizer = metadata["general.architecture"], metadata.get("tokenizer.ggml.model")
-    heads = metadata.get(f"{name}.attention.head_count", 1)
+    heads = metadata.get(f"{name}.attention.head_count") or 1
     share = metadata.get(f"{name}.embedding_length", 0) / heads
     return (
         name in ENGINE_ARCHITECTURES

@@ -2,7 +2,7 @@
 
 import { deleteStored, isStored, type StoredModel } from "../models/cache/store";
 import { isHandheld } from "../models/device/handheld";
-import type { Engine } from "../models/engines/engine";
+import type { Engine, LoadProgress } from "../models/engines/engine";
 import { type ModelOffer, makeOffer } from "../models/offers";
 import { PLACE_OF_ROLE, PLACES, type Place, ROLES } from "../models/roles";
 import { ModelSession } from "../models/session";
@@ -12,6 +12,9 @@ import { untilAborted } from "../shared/abort";
 import type { Api, SiteConfig, Writer } from "../shared/api";
 import { Observable } from "../shared/observable";
 import { readSetting, saveSetting } from "../shared/storage";
+import { UnfinishedDownload } from "./unfinished-download";
+
+const LEAVING_MS = 3000;
 
 type ModelChoice = Place | "off" | undefined;
 type ModelStatus = "checking" | "unavailable" | "offered" | "loading" | "ready" | "failed" | "off";
@@ -30,12 +33,11 @@ export class AnswerModel extends Observable {
   /** Whether the visitor has just cancelled a download. */
   cancelled = false;
   onGpuLost = () => {};
-  /** Called when a download starts, and when it is no longer wanted on the next page. */
-  onDownload = (_unfinished: boolean) => {};
+  readonly unfinished: UnfinishedDownload;
   readonly session = new ModelSession<Engine, ModelOffer>((error) => {
     console.error(error);
-    // Leaving the page also breaks a download, so that fault alone does not end it.
-    if (this.session.fault !== "download") this.#noteDownload(undefined);
+    // Leaving the page also breaks a download, and then this timer never fires.
+    setTimeout(() => this.session.progress || this.unfinished.clear(), LEAVING_MS);
     if (this.session.fault === "gpu-lost") this.onGpuLost();
   });
   #offers: ModelOffer[] = [];
@@ -49,6 +51,7 @@ export class AnswerModel extends Observable {
     private readonly onConfig: (config: SiteConfig) => void,
   ) {
     super();
+    this.unfinished = new UnfinishedDownload(site);
     const saved = readSetting("localStorage", site, "writer");
     this.#choice = [...PLACES, "off" as const].find((choice) => choice === saved);
     this.session.subscribe(() => this.changed());
@@ -118,17 +121,22 @@ export class AnswerModel extends Observable {
   }
 
   /** Records the visitor's consent, and starts the model. */
-  start(place: Place): void {
+  start(place: Place, resumedFrom = 0): void {
     const { config } = this;
     const offer = this.usableOffer(place);
     if (!config || !offer) return;
     this.#choose(place);
     const download = this.stored.includes(place) ? 0 : sizeOf(offer.writer);
-    if (download) this.#noteDownload(offer.writer.name);
-    const load: ModelOffer["load"] = async (options) => {
-      const engine = await offer.load(options).finally(() => this.#findStored());
-      if (!options.signal.aborted) this.#noteDownload(undefined);
-      if (place === "gpu") warmUp(engine, config, options.signal);
+    const load: ModelOffer["load"] = async ({ signal, onProgress }) => {
+      const record = (progress: LoadProgress) => {
+        if (signal.aborted) return;
+        if (this.unfinished.record(offer.writer.name, progress, resumedFrom)) onProgress(progress);
+        else this.session.close();
+      };
+      const engine = await offer
+        .load({ signal, onProgress: record })
+        .finally(() => this.#findStored());
+      if (place === "gpu") warmUp(engine, config, signal);
       return engine;
     };
     // The session keeps the fault for the view.
@@ -213,9 +221,10 @@ export class AnswerModel extends Observable {
   /** Only a stored model starts by itself, or one whose download was begun on this visit. */
   #resume(): void {
     const { place } = this;
-    const begun = readSetting("sessionStorage", this.site, "downloading");
-    const mayStart = this.stored.includes(place) || begun === this.offerAt(place)?.writer.name;
-    if (this.#choice === place && this.status === "offered" && mayStart) this.start(place);
+    const loaded = this.unfinished.loadedOf(this.offerAt(place)?.writer.name);
+    const mayStart = this.stored.includes(place) || loaded !== undefined;
+    if (this.#choice === place && this.status === "offered" && mayStart) this.start(place, loaded);
+    else if (this.config && !this.config.preparing && !this.session.offer) this.unfinished.clear();
     this.changed();
   }
 
@@ -223,12 +232,7 @@ export class AnswerModel extends Observable {
     this.#choice = choice;
     this.cancelled = false;
     saveSetting("localStorage", this.site, "writer", choice);
-    this.#noteDownload(undefined);
-  }
-
-  #noteDownload(model: string | undefined): void {
-    saveSetting("sessionStorage", this.site, "downloading", model);
-    this.onDownload(Boolean(model));
+    if (choice === undefined || choice === "off") this.unfinished.clear();
   }
 }
 

@@ -95,6 +95,6 @@ if (parent === window) {
       return conversation.ask(question, options);
     },
   });
-  model.onDownload = (unfinished) => askHost({ type: "download", unfinished });
+  model.unfinished.onChange = (unfinished) => askHost({ type: "download", unfinished });
   forms.send = (proposal) => askHost({ type: "fill", proposal });
 }

@@ -1,5 +1,6 @@
 /** Strips lead-ins, citations and emphasis from a draft, without changing its claims. */
 
+import { keepingCode, splitCode } from "../../shared/text/code";
 import { sentences } from "../../shared/text/sentences";
 import { LISTS, pattern } from "./lexicon";
 
@@ -24,7 +25,17 @@ const phrase = (source: string) => new RegExp(`(?<!\\p{L})${source}(?!\\p{L})`, 
 const DISCLAIMER = phrase(inAnyLanguage("refusal"));
 const ASIDE = phrase(inAnyLanguage("aside"));
 
+/** The name of a listing's language, which is no claim about the site. */
+const LANGUAGE_TAG = /(?<=^```)[\w+-]+(?=\n(?!```))/;
+
 export function clean(raw: string): string {
+  const untagged = splitCode(raw).map((piece, at) =>
+    at % 2 ? piece.replace(LANGUAGE_TAG, "") : piece,
+  );
+  return keepingCode(untagged.join(""), cleanProse);
+}
+
+function cleanProse(raw: string): string {
   const unwrap = (text: string) => text.trim().replace(WRAPPED, "$1").trim();
   const direct = unwrap(raw.replace(EMPHASIS, "$2")).replace(
     LEAD_IN,

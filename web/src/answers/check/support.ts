@@ -1,33 +1,53 @@
 /** Pairs each sentence of a draft that has passed with the site's sentences that it rests on. */
 
 import type { WrittenSentence } from "../../shared/api";
+import { blankCode } from "../../shared/text/code";
 import { sentences } from "../../shared/text/sentences";
-import { closest, match } from "./align";
+import { closest, hasFigure } from "./align";
 import type { CheckInput } from "./check";
-import { parseDraft } from "./claims";
-import { readEvidence } from "./evidence";
+import { type Claim, parseDraft } from "./claims";
+import { type Fact, readEvidence } from "./evidence";
 import { lexicon } from "./lexicon";
 
 /** The sentences keep their white space, so that together they are the draft. */
 export function withSupport(draft: string, input: CheckInput): WrittenSentence[] {
   const facts = readEvidence(input.evidence);
   const asserted = facts.filter(({ source }) => source.asserts);
-  const starts: number[] = [];
-  let searched = 0;
-  for (const sentence of sentences(draft)) {
-    const start = draft.indexOf(sentence, searched);
-    if (start < 0) continue;
-    starts.push(starts.length ? start : 0);
-    searched = start + sentence.length;
-  }
+  const starts = sentenceStarts(blankCode(draft));
   return starts.map((start, at) => {
     const text = draft.slice(start, starts[at + 1]);
     // Only the first sentence, such as a bare "Yes.", takes its subject from the question.
-    const { claims } = parseDraft(text, at ? "" : input.question, facts, lexicon(input.lang));
-    const support = claims.flatMap((claim) => {
-      const fact = closest(claim, asserted);
-      return fact && match(claim, fact) > 0 ? fact.source.text : [];
-    });
+    const parsed = parseDraft(text, at ? "" : input.question, facts, lexicon(input.lang));
+    // Words cannot show which sentence a translation rests on.
+    const support = (parsed.translated ? [] : parsed.claims).flatMap(
+      (claim) =>
+        closest(
+          claim,
+          asserted.filter((fact) => sharesWords(claim, fact)),
+        )?.source.text ?? [],
+    );
     return { text, support: [...new Set(support)] };
   });
+}
+
+/** In the fact's own sentence, and not only in its title or heading. */
+function sharesWords({ content, clause }: Claim, fact: Fact): boolean {
+  return (
+    content.some((term) => fact.source.terms.has(term)) ||
+    clause.figures.some((figure) => hasFigure(fact, figure))
+  );
+}
+
+function sentenceStarts(text: string): number[] {
+  const starts = [0];
+  let searched = 0;
+  for (const sentence of sentences(text)) {
+    const start = text.indexOf(sentence, searched);
+    if (start < 0) continue;
+    // A list's marker goes with the sentence after it.
+    const lineBreak = text.slice(searched, start).lastIndexOf("\n");
+    if (searched) starts.push(lineBreak < 0 ? start : searched + lineBreak + 1);
+    searched = start + sentence.length;
+  }
+  return starts;
 }

@@ -2,19 +2,13 @@
 
 import { useId } from "preact/hooks";
 import type { Reply, WrittenSentence } from "../../shared/api";
+import { bare, isListing, splitCode } from "../../shared/text/code";
 import { useText } from "../strings";
 
-/** A fenced listing or a span in backticks, as the one group that `split` keeps. */
-const CODE = /(```[^`]+```|`[^`\n]+`)/;
-
 export function Written({ reply: { text, lang, sentences } }: { reply: Reply }) {
-  // A listing has lines that would count as sentences.
-  const whole = [{ text, support: [...new Set(sentences?.flatMap(({ support }) => support))] }];
   return (
     <p class="answer-text" dir="auto" lang={lang}>
-      {(!sentences?.length || text.includes("```") ? whole : sentences).map((sentence, at) => (
-        <Sentence key={at} {...sentence} />
-      ))}
+      {sentences?.map((sentence, at) => <Sentence key={at} {...sentence} />) ?? withCode(text)}
     </p>
   );
 }
@@ -37,13 +31,13 @@ function Sentence({ text, support }: WrittenSentence) {
 }
 
 function withCode(text: string) {
-  return text.split(CODE).map((piece, at) => {
-    if (at % 2 === 0) return piece;
-    const code = piece.replace(/^```(?:[\w+-]*\n)?|\n?```$|`/g, "");
-    return (
-      <code key={at} dir="ltr" class={piece.startsWith("```") ? "listing" : undefined}>
-        {code}
+  return splitCode(text).map((piece, at) =>
+    at % 2 === 0 ? (
+      piece
+    ) : (
+      <code key={at} dir="ltr" class={isListing(piece) ? "listing" : undefined}>
+        {bare(piece)}
       </code>
-    );
-  });
+    ),
+  );
 }

@@ -151,8 +151,10 @@ class WllamaEngine implements Engine {
     { messages, onText, ...request }: CompletionRequest,
     chunks: Chunk[] = [],
   ): Promise<Chunk[]> {
+    let sent = false;
     const completed = this.#queue.add(async () => {
       request.abortSignal?.throwIfAborted();
+      sent = true;
       await this.runtime.run((wllama, alive) => {
         const onData = (chunk: Chunk) => {
           alive();
@@ -170,7 +172,7 @@ class WllamaEngine implements Engine {
     });
     // This runs after the reply has been returned, so no one waits for a restart unless they must.
     void this.#queue.add(async () => {
-      this.#saved.record(chunks.findLast((chunk) => chunk.usage)?.usage ?? undefined);
+      if (sent) this.#saved.record(chunks.findLast((chunk) => chunk.usage)?.usage ?? undefined);
       if (this.#saved.full && !this.runtime.signal.aborted) await this.#restart();
     });
     return completed;
