@@ -4,8 +4,6 @@ SOFTWARE_GPU = [
     # SwiftShader's own way of clearing workgroup memory takes seconds to compile for each shader.
     "--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension",
 ]
-# Replaces Playwright's list, whose ThirdPartyStoragePartitioning denies a framed page its storage.
-FEATURES = "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate"
 # For a page's init script. wllama's threads spin while another test process has their core.
 ONE_CORE = (
     "Object.defineProperty(navigator, 'hardwareConcurrency', { value: 1, configurable: true })"

@@ -12,9 +12,10 @@ from playwright.sync_api import BrowserContext, Error, sync_playwright
 from tabside.errors import TabsideError
 
 _EXECUTABLES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# Replaces Playwright's list, whose ThirdPartyStoragePartitioning denies a frame its storage.
+DISABLED_FEATURES = "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate"
 _FLAGS = (
-    # Replaces Playwright's list, whose ThirdPartyStoragePartitioning denies a frame its storage.
-    "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,Translate",
+    DISABLED_FEATURES,
     "--disable-background-networking",
     "--disable-component-update",
     # The two flags above do not stop all background requests, so block name resolution too.

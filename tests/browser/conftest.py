@@ -9,8 +9,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from chromium_flags import FEATURES, ONE_CORE, SOFTWARE_GPU
+from chromium_flags import ONE_CORE, SOFTWARE_GPU
 from playwright.sync_api import expect, sync_playwright
+
+from tabside.chromium import DISABLED_FEATURES
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 STAR = {"type": "star", "x": 200, "y": 150, "width": 100, "height": 100, "animation": "pulse"}
@@ -35,7 +37,7 @@ def chromium(tmp_path_factory, preview_cookie):
             args=[
                 "--disable-background-networking",
                 "--disable-component-update",
-                FEATURES,
+                DISABLED_FEATURES,
                 "--enable-blink-features=WebMCP",
                 # A software GPU, which the panel refuses unless a test disguises it.
                 *SOFTWARE_GPU,

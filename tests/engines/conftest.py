@@ -3,9 +3,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from chromium_flags import FEATURES, SOFTWARE_GPU
+from chromium_flags import SOFTWARE_GPU
 from engines.stage import Stage
 from playwright.sync_api import sync_playwright
+
+from tabside.chromium import DISABLED_FEATURES
 
 HERE = Path(__file__).parent
 
@@ -33,7 +35,9 @@ def profile(tmp_path_factory):
     folder = tmp_path_factory.mktemp("profile")
     with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
-            folder, executable_path=shutil.which("chromium"), args=[*SOFTWARE_GPU, FEATURES]
+            folder,
+            executable_path=shutil.which("chromium"),
+            args=[*SOFTWARE_GPU, DISABLED_FEATURES],
         )
         yield context
         context.close()

@@ -15,6 +15,7 @@ ADAPTER_WEIGHTS = "adapter_model.safetensors"
 # A tuned model needs no roles and no system prompt, and a CPU pays for every token.
 END_OF_TURN = "<|im_end|>"
 PROMPT_FORM = "<|im_start|>{}" + END_OF_TURN
+PromptAndOutput = tuple[str, str]
 
 
 class AdapterBinding(BaseModel):

@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 from transformers import AutoModelForCausalLM, get_linear_schedule_with_warmup
 from transformers.utils import logging
 
-from tabside.models.adapters import ADAPTER_WEIGHTS, END_OF_TURN, PROMPT_FORM
+from tabside.models.adapters import ADAPTER_WEIGHTS, END_OF_TURN, PROMPT_FORM, PromptAndOutput
 
 SCALE = 2
 # Batches grow with the cases, since a GPU takes as long over a small one as over a large one.
@@ -23,7 +23,6 @@ _SORTED_TOGETHER = 4
 _FEW_SHOT_EXAMPLES = 6
 _CHAT_FORM = "<|im_start|>user\n{}<|im_end|>\n<|im_start|>assistant\n"
 
-PromptAndOutput = tuple[str, str]
 Encoded = tuple[list[int], list[int]]
 
 

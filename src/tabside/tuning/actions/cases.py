@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from tokenizers import Tokenizer
 
 from tabside.errors import TabsideError
+from tabside.models.adapters import PromptAndOutput
 from tabside.tuning.actions.dry_run import DryRun, start_dry_run
 from tabside.tuning.actions.phrasings import read_phrasings
 from tabside.tuning.actions.recipe import Recipe, ReviewedReport
@@ -24,8 +25,6 @@ _BATCH = 2000
 _REPORT_REPEATS = 20
 # A phrasing is reported as broken if it fails this often and never works.
 _BROKEN_AFTER_FAILURES = 8
-
-PromptAndOutput = tuple[str, str]
 
 
 class TrainingCases(BaseModel):

@@ -6,13 +6,13 @@ from pathlib import Path
 from tabside.models.adapters import ADAPTER_CARD, ADAPTER_WEIGHTS
 from tabside.models.download import fetch
 from tabside.models.profiles import JudgeProfile
+from tabside.tuning.hold_out import hold_out
 from tabside.tuning.judge.card import accuracy_line, model_card
 from tabside.tuning.judge.cases import SiteCases, SmallTalk
 from tabside.tuning.judge.mining import mine
 from tabside.tuning.judge.rows import TrainingSite
 
 CASES = "cases"
-_HOLD_OUT_EVERY = 10
 StatusCallback = Callable[[str], None]
 
 
@@ -42,9 +42,7 @@ def train(
     from tabside.tuning.judge.sampling import cases_in_languages
     from tabside.tuning.judge.training import HYPERPARAMETERS, JudgeTrainer
 
-    # Names start with the language and kind, so this sample covers all of both.
-    held_out = sorted(sites, key=lambda site: site.name)[::_HOLD_OUT_EVERY]
-    training_sites = [site for site in sites if site not in held_out]
+    training_sites, held_out = hold_out(sites)
     training_cases, tests = (
         cases_in_languages(training_sites, profile.languages),
         cases_in_languages(held_out, profile.languages),

@@ -7,6 +7,7 @@ A reply starts with the numbers of the sections that it uses, as in `2 3: The an
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from tabside.models.adapters import PromptAndOutput
 from tabside.tuning.writer.mining import Section, WriterCase
 
 DECLINE = "0"
@@ -28,7 +29,7 @@ def rewrite_prompt(question: str, earlier: tuple[str, str] | None) -> str:
     return f"{_exchange(earlier)}Rewrite: {_one_line(question)}"
 
 
-def examples(case: WriterCase, planted: Sequence[str], random: Random) -> Iterator[tuple[str, str]]:
+def examples(case: WriterCase, planted: Sequence[str], random: Random) -> Iterator[PromptAndOutput]:
     """Prompts with their outputs. Each call arranges the sections anew."""
     if case.rewritten:
         yield rewrite_prompt(case.question, case.earlier), case.rewritten

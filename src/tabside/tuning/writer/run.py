@@ -1,21 +1,21 @@
 """From the rows to the writer's adapter."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
+from tabside.models.adapters import PromptAndOutput
 from tabside.models.download import fetch
 from tabside.models.profiles import WriterProfile
+from tabside.tuning.hold_out import hold_out
 from tabside.tuning.judge.rows import TrainingSite
-from tabside.tuning.judge.run import CASES
+from tabside.tuning.judge.run import CASES, StatusCallback
 from tabside.tuning.writer.mining import WriterSite, mine
 from tabside.tuning.writer.prompts import DECLINE, examples
 from tabside.tuning.writer.rows import ROWS, read_planted, read_rows
 
-_HOLD_OUT_EVERY = 10
 _RANK, _LEARNING_RATE, _PASSES = 32, 6e-4, 3
-StatusCallback = Callable[[str], None]
 
 
 def prepare_cases(
@@ -48,12 +48,11 @@ def train(
 
     random, planted = Random(seed), read_planted(ROWS)
 
-    def examples_of(some: Sequence[WriterSite]) -> list[tuple[str, str]]:
+    def examples_of(some: Sequence[WriterSite]) -> list[PromptAndOutput]:
         cases = [(case, planted.get(site.lang, [])) for site in some for case in site.cases]
         return [example for case, lines in cases for example in examples(case, lines, random)]
 
-    held_out = sorted(sites, key=lambda site: site.name)[::_HOLD_OUT_EVERY]
-    taught = [site for site in sites if site not in held_out]
+    taught, held_out = hold_out(sites)
     trainer = LanguageModelTrainer(fetch(base, status), _RANK, seed, status)
     trainer.train([each for _ in range(_PASSES) for each in examples_of(taught)], _LEARNING_RATE)
     trainer.save(folder)

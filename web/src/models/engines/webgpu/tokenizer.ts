@@ -16,7 +16,7 @@ export class ChatTokenizer {
   /** Each token's bytes, one to a character. A control token has none. */
   readonly pieces: string[];
   readonly stopTokens: Set<number>;
-  readonly special: SpecialTokens;
+  readonly #special: SpecialTokens;
   readonly #tokenizer: Tokenizer;
   readonly #render: (messages: ChatMessage[]) => string;
   readonly #opening?: number;
@@ -32,7 +32,7 @@ export class ChatTokenizer {
     );
     const unused = { decoder: null, post_processor: null };
     this.#tokenizer = new Tokenizer({ ...scheme.definition, ...unused, added_tokens }, {});
-    this.special = new SpecialTokens({ tokens, types, eos });
+    this.#special = new SpecialTokens({ tokens, types, eos });
 
     this.stopTokens = new Set([
       eos,
@@ -63,7 +63,7 @@ export class ChatTokenizer {
   }
 
   encode(messages: ChatMessage[]): number[] {
-    const { ids } = this.#tokenizer.encode(this.#render(this.special.escape(messages)));
+    const { ids } = this.#tokenizer.encode(this.#render(this.#special.escape(messages)));
     // A template may write the opening token itself.
     return this.#opening === undefined || ids[0] === this.#opening ? ids : [this.#opening, ...ids];
   }
@@ -73,7 +73,7 @@ export class ChatTokenizer {
     const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
     return (token) => {
       const bytes = Uint8Array.from(this.pieces[token] ?? "", (byte) => byte.charCodeAt(0));
-      return this.special.unescape(utf8.decode(bytes, { stream: true }));
+      return this.#special.unescape(utf8.decode(bytes, { stream: true }));
     };
   }
 }
