@@ -7,7 +7,7 @@ import { Transformer } from "../../web/src/models/engines/webgpu/transformer";
 import { writerFor } from "./engines";
 
 /** One pass for each kernel that multiplies, in turn. */
-const PASS_LENGTHS = [40, 8, 1, 1, 1, 1, 4];
+const PASS_LENGTHS = [66, 8, 1, 1, 1, 1, 4];
 
 async function withModel(work) {
   const { writer, blobs } = await writerFor("default", "writer");
@@ -59,7 +59,7 @@ export const kernelTimes = (rounds) =>
     }
 
     const times = {};
-    for (const [count, sharing] of [[1, 1], [4, 4], [32, 4], [64, 64], [512, 64]]) {
+    for (const [count, sharing] of [[1, 1], [4, 4], [64, 4], [128, 64], [512, 64]]) {
       const batch = { position: 512, count, outputs: 1 };
       const [, ...stages] = programs.body[sharing];
       const layers = stages.filter(({ length }) => length === stages[0].length);

@@ -1,6 +1,6 @@
 """Times Tabside and the plain recipe on the same model and cases, in one browser.
 
-python benchmarks/speed/run.py questions.jsonl --data DIR
+python benchmarks/speed/run.py questions.jsonl --data DIR --plain-writer smollm2-360m
 python benchmarks/speed/run.py commands.jsonl --data DIR
 python benchmarks/speed/run.py commands.jsonl --cpu --cases 10 --plain-writer smollm2-360m
 """
@@ -12,7 +12,7 @@ from statistics import median
 import numpy as np
 import typer
 from engine import compare_engines
-from harness import add_scripts, build
+from harness import add_scripts, build, model_page
 
 from tabside.evals.browser_setup import open_widget
 from tabside.evals.cases import read_cases, sample
@@ -23,6 +23,7 @@ from tabside.evals.options import BrowserOptions
 from tabside.evals.run import plan
 from tabside.index import encoders
 from tabside.models import catalogue
+from tabside.settings import for_actions
 from tabside.store.store import Store
 
 # From when the page is up, which is before any model loads.
@@ -82,11 +83,9 @@ def compare(frame, site, cpu, name, ours, inputs):
             print(f"  {seconds:.2f} s {[(c['promptTokens'], c['outputTokens']) for c in calls]}")
         ratio = median(theirs) / median(ours)
         print(f"Plain recipe on {engine}: median {median(theirs):.3f} s, {ratio:.2f} times as long")
-    if not cpu:
-        compare_engines(frame, site)
 
 
-def answers(file, store, site, writer, cpu, cases, options):
+def answers(file, store, site, writer, cpu, cases, options, plain_writers):
     setup = plan(store, site, search=False, tier="device", browser=True, writer=writer, cpu=cpu)
     search = plain_search(store, site)
     first, *questions = sample([c for c in read_cases(file) if c.kind == "answerable"], 2 * cases)
@@ -95,9 +94,10 @@ def answers(file, store, site, writer, cpu, cases, options):
         reached = []
         for case in questions:
             reply, seconds = timed(visitor.ask, case)
-            if steps := reply.get("trace"):
+            if reply["tier"] != "quote":
+                steps = reply["trace"]
                 reached.append((case, seconds))
-                calls = [(s["promptTokens"], s["outputTokens"], s["ms"]) for s in steps]
+                calls = [(s.get("promptTokens"), s.get("outputTokens"), s["ms"]) for s in steps]
                 print(f"  {reply['tier']} {seconds:.2f} s {calls}")
             if len(reached) == cases:
                 break
@@ -105,11 +105,14 @@ def answers(file, store, site, writer, cpu, cases, options):
             lambda asked=case.question: {"question": asked, "passages": search(asked)}
             for case, _ in reached
         ]
-        report(frame := visitor.page.frames[1], ours := [seconds for _, seconds in reached])
-        compare(frame, site.name, cpu, "answer", ours, inputs)
+        report(visitor.page.frames[1], ours := [seconds for _, seconds in reached])
+    for name in plain_writers or [for_actions(setup.writer)]:
+        print(f"The plain recipe with {name}")
+        with model_page(name, "cpu_writer" if cpu else "writer", options.chromium) as (page, _):
+            compare(page.main_frame, "default", cpu, "answer", ours, inputs)
 
 
-def commands(file, store, site, writer, cpu, cases, options, score_all, plain_writer):
+def commands(file, store, site, writer, cpu, cases, options, plain_writers, score_all):
     everything = read_commands(file)
     chosen = sample(everything, cases)
     setup = plan_commands(store, site, everything, "device", writer, cpu)
@@ -119,12 +122,14 @@ def commands(file, store, site, writer, cpu, cases, options, score_all, plain_wr
         wrong = [c.id for c in everything if c.line in results and c.faults(results[c.line][0])]
         print(f"Tabside is right on {len(results) - len(wrong)} of {len(results)}. Wrong: {wrong}")
         report(operator.page, ours := [results[c.line][1] for c in chosen])
-    if not plain_writer and isinstance(catalogue.find(setup.writer), catalogue.TunedProfile):
-        return
-    setup = plan_commands(store, site, everything, "device", plain_writer or setup.writer, cpu)
-    with open_command_driver(store, setup, options, print) as operator:
-        inputs = [lambda c=c: {"say": c.say, "scene": c.scene} for c in chosen]
-        compare(operator.page.main_frame, site.name, cpu, "command", ours, inputs)
+    is_tuned = isinstance(catalogue.find(setup.writer), catalogue.TunedProfile)
+    for name in plain_writers or [setup.writer] * (not is_tuned):
+        setup = plan_commands(store, site, everything, "device", name, cpu)
+        with open_command_driver(store, setup, options, print) as operator:
+            inputs = [lambda c=c: {"say": c.say, "scene": c.scene} for c in chosen]
+            compare(frame := operator.page.main_frame, site.name, cpu, "command", ours, inputs)
+            if not cpu:
+                compare_engines(frame, site.name)
 
 
 def main(
@@ -136,15 +141,24 @@ def main(
     chromium: Path | None = None,
     score_all: bool = False,
     rebuild: bool = True,
-    plain_writer: str | None = None,
+    plain_writer: list[str] | None = None,
 ):
     if rebuild:
         build()
     store = Store(data)
     options = BrowserOptions(chromium, None, 900, print, init_script=WATCH, isolated=cpu)
-    arguments = file, store, store.sites.ensure("default"), writer, cpu, cases, options
+    arguments = (
+        file,
+        store,
+        store.sites.ensure("default"),
+        writer,
+        cpu,
+        cases,
+        options,
+        plain_writer,
+    )
     if is_commands_file(file):
-        commands(*arguments, score_all, plain_writer)
+        commands(*arguments, score_all)
     else:
         answers(*arguments)
 

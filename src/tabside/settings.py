@@ -12,7 +12,9 @@ MAX_QUESTION_LENGTH = 2000
 DEFAULT_THRESHOLD = 0.45
 NO_WRITER = "none"
 BROWSER_WRITER = "gemini-nano"
+ANSWER_WRITER = "answers-360m"
 STUDIO_TUNED = "studio-135m"
+GENERAL_WRITER = "smollm2-1.7b"
 
 # A role is a use that a site has a model for. A writer is a chat model that writes answers.
 WriterRole = Literal["writer", "mobile_writer", "cpu_writer"]
@@ -20,9 +22,17 @@ WRITER_ROLES: tuple[WriterRole, ...] = get_args(WriterRole)
 # The roles that a setting names a model for. The smallest model is first, to be prepared first.
 ModelRole = Literal["tuned", WriterRole]
 MODEL_ROLES: tuple[ModelRole, ...] = get_args(ModelRole)
+# Actions has no setting of its own: see `for_actions`.
+OfferedRole = Literal[ModelRole, "actions_writer"]
+OFFERED_ROLES: tuple[OfferedRole, ...] = get_args(OfferedRole)
 # The roles that the owner can test and activate for written answers.
 AnswerRole = Literal[WriterRole, "browser_writer", "cloud"]
 ANSWER_ROLES: tuple[AnswerRole, ...] = get_args(AnswerRole)
+
+
+def for_actions(writer: str) -> str:
+    """The model that Actions uses on a GPU. It is the site's writer, unless that only answers."""
+    return GENERAL_WRITER if writer == ANSWER_WRITER else writer
 
 
 def origin_of(text: str) -> str:
@@ -70,9 +80,9 @@ class Settings(BaseModel):
     cloud_actions: bool = Field(
         False, description="Whether Studio and Actions may use the cloud model unactivated"
     )
-    writer: str = Field("smollm2-1.7b", description="The model for a desktop's GPU, or none")
+    writer: str = Field(ANSWER_WRITER, description="The model for a desktop's GPU, or none")
     mobile_writer: str = Field(
-        "smollm2-360m", description="The model for a phone's or tablet's GPU, or none"
+        ANSWER_WRITER, description="The model for a phone's or tablet's GPU, or none"
     )
     cpu_writer: str = Field("smollm2-360m", description="The model allowed on a CPU, or none")
     tuned: str = Field("", description="A folder from `tabside tune`, or none; empty for Studio's")

@@ -37,16 +37,16 @@ console.log(JSON.stringify(await replies(...JSON.parse(await text(process.stdin)
 @pytest.fixture
 def networks(monkeypatch):
     """Serves the real networks, which work out each pair once for both sides."""
-    embedder, known, judge_pairs = encoders.embedder("e5-small-en"), {}, OnnxModel.judge
-    network = OnnxModel(encoders.judge_for(embedder.profile).artifact.folder, judge=True)
+    embedder, known, judge_pairs = encoders.embedder("e5-small-en"), {}, OnnxModel.logits
+    network = OnnxModel(encoders.judge_for(embedder.profile).artifact.folder, pairs=True)
 
     def remembering(network, pairs):
-        new = [pair for pair in pairs if (*pair.ids, pair.second) not in known]
+        new = [pair for pair in pairs if (*pair.ids, *pair.types) not in known]
         for pair, logits in zip(new, judge_pairs(network, new), strict=True):
-            known[*pair.ids, pair.second] = logits
-        return [known[*pair.ids, pair.second] for pair in pairs]
+            known[*pair.ids, *pair.types] = logits
+        return [known[*pair.ids, *pair.types] for pair in pairs]
 
-    monkeypatch.setattr(OnnxModel, "judge", remembering)
+    monkeypatch.setattr(OnnxModel, "logits", remembering)
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -54,7 +54,7 @@ def networks(monkeypatch):
             if "text" in call:
                 [values] = embed_questions([call["text"]], embedder)
             else:
-                [values] = network.judge([Pair(call["ids"], call["second"], [])])
+                [values] = network.logits([Pair(call["ids"], call["types"], [])])
             self.send_response(200)
             self.end_headers()
             self.wfile.write(json.dumps(values.tolist()).encode())

@@ -88,7 +88,7 @@ def test_the_shapes_cover_all_that_the_server_takes_the_engine_to_run():
 @pytest.mark.parametrize("name", SHAPES)
 def test_the_logits_are_those_of_transformers(predict, name):
     """One pass goes through each kernel that multiplies."""
-    check(predict, SHAPES[name], [37, 1, 6, 1])
+    check(predict, SHAPES[name], [67, 1, 6, 1])
 
 
 def test_a_long_context_and_matrices_that_need_several_buffers(predict):
@@ -118,6 +118,6 @@ def test_the_self_checks_stored_logits_are_those_of_transformers(tab):
         stored = np.frombuffer(bytes.fromhex(tensor["hex"]), "B")
         tensors[name] = Kind(tensor["type"]), stored.reshape(*tensor["shape"][1:], -1)
     shape = Shape(layers=1, feed_forward=256, vocabulary=16)
-    logits = reference_logits(shape, tensors, model["tokens"], rope_base=10_000.0)[[39, 42, 43]]
+    logits = reference_logits(shape, tensors, model["tokens"], rope_base=10_000.0)[[65, 68, 69]]
     advice = f"Write this to {STORED_LOGITS.name}: {logits.astype(float).round(3).tolist()}"
     assert np.allclose(json.loads(STORED_LOGITS.read_text()), logits, atol=1e-3), advice

@@ -6,7 +6,8 @@ from safetensors.torch import load_file
 from tabside.models import catalogue, pairs
 from tabside.models.adapters import ADAPTER_WEIGHTS
 from tabside.models.judge import Judge
-from tabside.tuning.judge.network import JudgeNetwork
+from tabside.models.pairs import CLASSES
+from tabside.tuning.cross_encoder import CrossEncoder
 
 QUESTION = "How much is a service?"
 PASSAGES = [
@@ -31,7 +32,7 @@ def test_it_prefers_the_answer_and_marks_its_sentence(judge):
 def test_the_export_matches_the_network_that_was_trained(judge, original):
     weights = load_file(judge.profile.adapter / ADAPTER_WEIGHTS)
     rank = next(len(weight) for name, weight in weights.items() if "lora_A" in name)
-    network = JudgeNetwork(original(judge.profile.name), rank)
+    network = CrossEncoder(original(judge.profile.name), rank, CLASSES)
     question = judge.pairs.question(QUESTION)
     with torch.no_grad():
         for name, weight in weights.items():

@@ -42,6 +42,8 @@ def _resolve_model(role: str, name: str) -> str:
         )
     if role == "cpu_writer" and profile.engine != "gguf":
         raise TabsideError(f"{profile.label} needs a GPU. Only a GGUF model runs on a CPU")
+    if role == "cpu_writer" and profile.answers_only:
+        raise TabsideError(f"{profile.label} needs a GPU. It reads too much for a CPU")
     return profile.name
 
 

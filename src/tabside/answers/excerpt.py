@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from tabside.answers.candidates import Line
 
 # Lines are added, with their context, until they cover this share of the judge's weight.
-_WEIGHT_TO_COVER = 0.8
+_WEIGHT_TO_COVER = 0.95
 _WHOLE_TABLE_ROWS = 6
 # A paragraph as short as this is a label or a lead, and says little without the next block.
 _LEAD_CHARACTERS = 60

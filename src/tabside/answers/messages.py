@@ -81,13 +81,17 @@ class ScoredSentence(BaseModel):
 
 
 class Evidence(BaseModel):
-    """The sentences of one passage that bear on the question, in the page's order."""
+    """One passage that bears on the question."""
 
     url: str
     title: str
     section: str
     lang: str
-    sentences: list[ScoredSentence]
+    sentences: list[ScoredSentence] = Field(description="In the page's order")
+    heading: str = Field(description="The page's title and the headings above it")
+    text: str = Field(description="All of it, without its headings")
+    card: bool
+    quote: Excerpt = Field(description="What a reply would show of it")
 
 
 class QuestionVector(BaseModel):

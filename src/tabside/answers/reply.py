@@ -21,7 +21,7 @@ MAX_LENGTH = 1200
 # The room for a card, which is shown whole however long it is.
 _NO_LIMIT = sys.maxsize
 # A second section is shown if its odds are within this of the first's, in logits.
-_SECOND_QUOTE_MARGIN = 2.0
+_SECOND_QUOTE_MARGIN = 3.0
 _MIN_SECOND_QUOTE_LENGTH = 150
 _NEAREST_IF_NOT_FOUND, _NEAREST_IF_ANSWERED = 3, 2
 _EVIDENCE_PASSAGES, _FORM_SEARCH_DEPTH = 3, 4
@@ -41,6 +41,10 @@ class _Quote:
     def blocks(self, source: int, marked: bool = True) -> list[QuoteBlock]:
         return blocks(self.lines, self.decisive if marked else None, self.value, source)
 
+    def excerpt(self, marked: bool) -> Excerpt:
+        shown = vars(self.source) | {"text": plain_text(self.lines)}
+        return Excerpt(**shown, blocks=self.blocks(0, marked))
+
 
 def reply(query: Query, ranking: Ranking, threshold: float, contact: str) -> Reply:
     ranked = ranking.ranked
@@ -56,6 +60,7 @@ def reply(query: Query, ranking: Ranking, threshold: float, contact: str) -> Rep
             nearest=_nearest(ranked, _NEAREST_IF_NOT_FOUND),
             contact=contact,
         )
+    response.evidence = [_evidence(each, ranked[0]) for each in ranked[:_EVIDENCE_PASSAGES]]
     response.confidence, response.follow_up = round(ranking.confidence, 3), query.follow_up
     response.form = next(
         filter(None, (each.passage.form for each in ranked[:_FORM_SEARCH_DEPTH])), None
@@ -84,7 +89,7 @@ def _small_talk(query: Query, contact: str) -> Reply:
 def _answered(ranked: list[JudgedPassage], lang: str) -> Reply:
     first, *others = ranked
     card = first.passage.card
-    quotes = [_quote(first, _NO_LIMIT if card else MAX_LENGTH, whole=card)]
+    quotes = [_main_quote(first)]
     room = MAX_LENGTH - sum(map(line_size, quotes[0].lines)) - 1
     if (
         others
@@ -111,8 +116,12 @@ def _answered(ranked: list[JudgedPassage], lang: str) -> Reply:
         sources=[*reversed(sources.values())],
         lang=lang,
         nearest=_nearest(others, _NEAREST_IF_ANSWERED),
-        evidence=[_evidence(each, first) for each in ranked[:_EVIDENCE_PASSAGES]],
     )
+
+
+def _main_quote(judged: JudgedPassage) -> _Quote:
+    card = judged.passage.card
+    return _quote(judged, _NO_LIMIT if card else MAX_LENGTH, whole=card)
 
 
 def _quote(judged: JudgedPassage, room: int, whole: bool) -> _Quote:
@@ -132,11 +141,7 @@ def _shortened(line: Line, room: int) -> Line:
 
 
 def _nearest(ranked: list[JudgedPassage], count: int) -> list[Excerpt]:
-    quotes = [_quote(each, MAX_LENGTH, whole=True) for each in ranked[:count]]
-    return [
-        Excerpt(**vars(q.source) | {"text": plain_text(q.lines)}, blocks=q.blocks(0, marked=False))
-        for q in quotes
-    ]
+    return [_quote(each, MAX_LENGTH, whole=True).excerpt(marked=False) for each in ranked[:count]]
 
 
 def _evidence(judged: JudgedPassage, first: JudgedPassage) -> Evidence:
@@ -158,6 +163,10 @@ def _evidence(judged: JudgedPassage, first: JudgedPassage) -> Evidence:
         section=passage.section,
         lang=passage.lang,
         sentences=sentences,
+        heading=passage.context,
+        text=plain_text([line for line in passage.lines if line.kind != "heading"]),
+        card=passage.card,
+        quote=_main_quote(judged).excerpt(marked=not passage.card),
     )
 
 

@@ -23,7 +23,7 @@ def models(
         _list_profiles()
         return
     # All are looked up first, so that a misspelt name does not wait behind a download.
-    for profile in [catalogue.find(name) for name in names]:
+    for profile in [p for name in names for p in catalogue.with_verifier(catalogue.find(name))]:
         with Console(stderr=True).status("") as status:
             artifact = prepare(profile, lambda line: status.update(Text(line)))
         typer.echo(f"{profile.name}: {artifact.folder}")

@@ -1,10 +1,10 @@
 """`tabside tune`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,13 +15,18 @@ from tabside.cli.tools import load_vocabulary
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.adapters import ADAPTER_CARD, require_trainable
+from tabside.models.profiles import TAUGHT
+from tabside.settings import ANSWER_WRITER
 from tabside.tuning.actions.recipe import Recipe
+
+if TYPE_CHECKING:
+    from tabside.tuning.writer.mining import WriterSite
 
 _STUDIO_RECIPE = Path(__file__).parents[1] / "studio" / "recipe"
 _DEFAULT_CASES, _STUDIO_CASES = 20_000, 500_000
-_DEFAULT_BASE, _WRITER_BASE = "smollm2-135m", "smollm2-360m"
+_DEFAULT_BASE = "smollm2-135m"
 _CASES_SHOWN = 12
-_JUDGES = ("judge-en", "judge-multi")
+_JUDGES, _VERIFIER = ("judge-en", "judge-multi"), "verifier-en"
 
 
 def tune(
@@ -29,7 +34,7 @@ def tune(
         str,
         typer.Argument(
             help="The tools: a Python file, an MCP listing in JSON, or studio. "
-            "Or a model of Answers: judge-en, judge-multi or writer."
+            "Or a model of Answers: judge-en, judge-multi, writer or verifier-en."
         ),
     ],
     folder: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where the adapter goes.")],
@@ -61,19 +66,19 @@ def tune(
 ) -> None:
     """Teach a small model an app's tools, or teach a model of Answers."""
     _require(*(() if check else ("torch", "peft")))
-    if source in _JUDGES:
+    if source in (*_JUDGES, _VERIFIER):
         if phrasings or app or states or reports or cases or base or chromium:
             raise TabsideError(
                 f"{source} learns from its own rows, and takes only --seed and --check"
             )
-        _tune_judge(source, folder, seed, check)
+        (_tune_judge if source in _JUDGES else _tune_verifier)(source, folder, seed, check)
         return
     if source == "writer":
         if phrasings or app or states or reports or cases or chromium:
             raise TabsideError(
                 "The writer learns from its own rows, and takes only --base, --seed and --check"
             )
-        _tune_writer(base or _WRITER_BASE, folder, seed, check)
+        _tune_writer(base or catalogue.ANSWER_WRITER_BASE, folder, seed, check)
         return
     _require("lark", "playwright")
     from tabside.tuning.actions.cases import TrainingCases
@@ -121,23 +126,47 @@ def _tune_judge(name: str, folder: Path, seed: int, check: bool) -> None:
         out.print(f"Made {plural(sum(len(site.cases) for site in prepared), 'case')}.")
         if not check:
             out.print(train(profile, prepared, talk, folder, seed, progress.status))
-            out.print(printable(f"Wrote {folder}. To use it, copy its files to {profile.adapter}"))
+            _say_where(folder, profile.adapter)
 
 
 def _tune_writer(base: str, folder: Path, seed: int, check: bool) -> None:
+    from tabside.tuning.writer.run import train
+
+    profile = require_trainable(catalogue.find(base))
+    with _writer_cases(folder) as (sites, status):
+        if not check:
+            out.print(train(profile, sites, folder, seed, status))
+            _say_where(folder, TAUGHT / ANSWER_WRITER)
+
+
+def _tune_verifier(name: str, folder: Path, seed: int, check: bool) -> None:
+    from tabside.tuning.verifier.rows import ROWS, read_topics
+    from tabside.tuning.verifier.run import train
+
+    profile, topics = catalogue.verifier(name), read_topics(ROWS)
+    with _writer_cases(folder) as (sites, status):
+        if not check:
+            out.print(train(profile, topics, sites, folder, seed, status))
+            _say_where(folder, profile.adapter)
+
+
+@contextmanager
+def _writer_cases(folder: Path) -> Iterator[tuple[list["WriterSite"], Callable[[str], None]]]:
     from tabside.tuning.judge import rows as judge_rows
     from tabside.tuning.judge.run import CASES
     from tabside.tuning.writer.rows import ROWS
-    from tabside.tuning.writer.run import prepare_cases, train
+    from tabside.tuning.writer.run import prepare_cases
 
-    profile, progress = require_trainable(catalogue.find(base)), TerminalProgress()
-    sites = judge_rows.read_sites(judge_rows.ROWS)
+    sites, talk = judge_rows.read_sites(judge_rows.ROWS), judge_rows.read_talk(judge_rows.ROWS)
+    progress = TerminalProgress()
     with _writing_to(folder, CASES), progress.shown():
-        prepared = prepare_cases(sites, ROWS, folder, progress.status)
-        out.print(f"Made {plural(sum(len(site.cases) for site in prepared), 'case')}.")
-        if not check:
-            out.print(train(profile, prepared, folder, seed, progress.status))
-            out.print(printable(f"Wrote {folder}."))
+        prepared = prepare_cases(sites, talk, ROWS, folder, progress.status)
+        out.print(f"Made {plural(sum(len(s.cases + s.judged) for s in prepared), 'case')}.")
+        yield prepared, progress.status
+
+
+def _say_where(folder: Path, shipped: Path) -> None:
+    out.print(printable(f"Wrote {folder}. To use it, copy its files to {shipped}"))
 
 
 def _require(*packages: str) -> None:

@@ -50,7 +50,8 @@ def open_widget(
         launch(options.chromium, options.profile) as browser,
     ):
         if on_device:
-            prepare(profile, status)
+            for each in catalogue.with_verifier(profile):
+                prepare(each, status)
         status("Opening the panel")
         browser.add_init_script(options.init_script or ";")
         driver = WidgetDriver(browser.pages[0], options)

@@ -29,6 +29,8 @@ class AnswerScore:
     reason: str = ""
     in_reach: bool | None = None
     """For an answerable question, whether the reply or one of its nearest sections is right."""
+    with_quote: bool | None = None
+    """For an answerable question, whether a written answer or the quote under it is right."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +66,15 @@ def judge_answer(case: QuestionCase, reply: dict[str, Any]) -> AnswerScore:
         return AnswerScore("wrong", False, "Answered a question that the site does not cover")
     nearby = any(not _fault(case, each["text"], [each]) for each in reply.get("nearest", []))
     if refused:
-        return AnswerScore("refused", False, "Refused a question that the site covers", nearby)
+        return AnswerScore(
+            "refused", False, "Refused a question that the site covers", nearby, False
+        )
     if intent != "question":
-        return AnswerScore("wrong", False, f"Taken for “{intent}”", False)
+        return AnswerScore("wrong", False, f"Taken for “{intent}”", False, False)
     if fault := _fault(case, reply["text"], reply["sources"]):
-        return AnswerScore("wrong", False, fault, nearby)
-    return AnswerScore("right", True, in_reach=True)
+        quoted = "quote" in reply and not _fault(case, reply["quote"], reply["sources"])
+        return AnswerScore("wrong", False, fault, nearby or quoted, quoted)
+    return AnswerScore("right", True, in_reach=True, with_quote=True)
 
 
 def _fault(case: QuestionCase, text: str, sources: list[dict[str, Any]]) -> str | None:

@@ -18,6 +18,7 @@ _HEADINGS = {
     "right": "Right",
     "wrong": "Wrong",
     "refused": "Refused",
+    "with_quote": "With quote",
     "in_reach": "In reach",
     "small_talk": "Small talk",
     "language": "Language",
@@ -94,6 +95,8 @@ class Summary(ABC, Generic[AnyRow]):
         # Hide columns that do not apply to this run, to fit a terminal.
         hidden = {
             "written": self.setup.tier == "quote",
+            "with_quote": self.setup.tier == "quote",
+            "median_characters": self.setup.tier != "quote",
             "small_talk": not overall.get("small_talk"),
         }
         columns = [name for name in columns if not hidden.get(name)]
@@ -171,6 +174,7 @@ def _answer_figures(rows: Sequence[QuestionRow]) -> Figures:
         "right": mean(score.verdict == "right" for score in answerable),
         "wrong": mean(score.verdict == "wrong" for score in answerable),
         "refused": mean(row.refused for row in rows),
+        "with_quote": mean(score.with_quote for score in answerable),
         "in_reach": mean(score.in_reach for score in answerable),
         "small_talk": mean(reply.get("intent", "question") != "question" for reply in replies),
         "language": mean(

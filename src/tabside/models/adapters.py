@@ -15,7 +15,10 @@ ADAPTER_WEIGHTS = "adapter_model.safetensors"
 # A tuned model needs no roles and no system prompt, and a CPU pays for every token.
 END_OF_TURN = "<|im_end|>"
 PROMPT_FORM = "<|im_start|>{}" + END_OF_TURN
+LORA_SCALE = 2
 PromptAndOutput = tuple[str, str]
+# Ends an output that is only the start of a reply, so that no end of turn is taught after it.
+UNFINISHED = "\0"
 
 
 class AdapterBinding(BaseModel):
@@ -37,7 +40,9 @@ def describe_adapter(folder: Path, find: Callable[[str], Profile]) -> TunedProfi
         raise TabsideError(f"{folder} has no {ADAPTER_WEIGHTS}.")
     base = require_trainable(find(binding.base))
     return TunedProfile(
-        **base.model_dump(exclude={"name", "label", "family", "tested", "languages"}),
+        **base.model_dump(
+            exclude={"name", "label", "family", "tested", "languages", "adapter", "scale"}
+        ),
         name=str(folder),
         label=folder.name,
         family=None,
@@ -49,6 +54,11 @@ def describe_adapter(folder: Path, find: Callable[[str], Profile]) -> TunedProfi
 
 def require_trainable(profile: Profile) -> WriterProfile:
     has_source = any(file.name == "config.json" for file in profile.files)
-    if type(profile) is not WriterProfile or not has_source or not profile.repository:
+    if (
+        type(profile) is not WriterProfile
+        or profile.adapter
+        or not has_source
+        or not profile.repository
+    ):
         raise TabsideError(f"{profile.name} cannot be tuned: use one of the SmolLM2 models.")
     return profile

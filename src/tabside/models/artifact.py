@@ -35,6 +35,8 @@ class Artifact(BaseModel):
     """An embedder's vector length."""
     references: tuple[TestVector, ...] = ()
     """An embedder's test vectors."""
+    frame: tuple[int, ...] = ()
+    """A verifier's special tokens around a pair of texts."""
     needs_wllama: bool = False
     """Whether it is a GGUF file that Tabside's WebGPU engine cannot run."""
     largest_tensor: int = 0

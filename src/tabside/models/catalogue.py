@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import TypeGuard, TypeVar
 
 from tabside.errors import TabsideError
-from tabside.models.adapters import ADAPTER_CARD, describe_adapter
+from tabside.models.adapters import ADAPTER_CARD, ADAPTER_WEIGHTS, LORA_SCALE, describe_adapter
 from tabside.models.folders import describe, describe_file
 from tabside.models.profiles import (
+    TAUGHT,
     EmbedderProfile,
     JudgeProfile,
     Profile,
     TunedProfile,
+    VerifierProfile,
     WriterProfile,
 )
-from tabside.settings import STUDIO_TUNED
+from tabside.settings import ANSWER_WRITER, STUDIO_TUNED
 
 __all__ = [
     "EmbedderProfile",
@@ -25,11 +27,14 @@ __all__ = [
     "TunedProfile",
     "WriterProfile",
     "builds",
+    "downloads",
     "embedder",
     "find",
     "judge",
     "profiles",
     "tuned",
+    "verifier",
+    "with_verifier",
     "writer",
 ]
 
@@ -38,14 +43,30 @@ P = TypeVar("P", bound=Profile)
 
 _STUDIO_LANGUAGES = ("en", "es", "fr", "de", "el")
 _STUDIO_ADAPTER = Path(__file__).parents[1] / "studio" / "adapter"
+ANSWER_WRITER_BASE = "smollm2-360m"
+_ANSWER_WRITER = {
+    "name": ANSWER_WRITER,
+    "family": ANSWER_WRITER,
+    "label": "Answers 360M",
+    "megabytes": 293,
+    "quantisation": "mixed",
+    "adapter": TAUGHT / ANSWER_WRITER / ADAPTER_WEIGHTS,
+    "scale": LORA_SCALE,
+    "verifier": "verifier-en",
+}
 
 
 @cache
 def profiles() -> tuple[Profile, ...]:
     """Every profile in the catalogue."""
+    published = {profile.name: profile for profile in _published()}
     own = {"name": STUDIO_TUNED, "family": STUDIO_TUNED, "label": "Studio 135M", "tested": True}
-    studio = describe_adapter(_STUDIO_ADAPTER, {p.name: p for p in _published()}.__getitem__)
-    return (*_published(), studio.model_copy(update=own | {"languages": _STUDIO_LANGUAGES}))
+    studio = describe_adapter(_STUDIO_ADAPTER, published.__getitem__)
+    return (
+        *_published(),
+        published[ANSWER_WRITER_BASE].model_copy(update=_ANSWER_WRITER),
+        studio.model_copy(update=own | {"languages": _STUDIO_LANGUAGES}),
+    )
 
 
 @cache
@@ -53,7 +74,7 @@ def _published() -> tuple[Profile, ...]:
     jobs = tomllib.loads(files("tabside.models").joinpath("catalogue.toml").read_text("utf-8"))
     return tuple(
         kind(name=name, family=name, **fields)
-        for kind in (EmbedderProfile, JudgeProfile, WriterProfile)
+        for kind in (EmbedderProfile, JudgeProfile, VerifierProfile, WriterProfile)
         for name, fields in jobs[kind.job].items()
     )
 
@@ -64,6 +85,10 @@ def embedder(name: str) -> EmbedderProfile:
 
 def judge(name: str) -> JudgeProfile:
     return _look_up(name, JudgeProfile, "judge")
+
+
+def verifier(name: str) -> VerifierProfile:
+    return _look_up(name, VerifierProfile, "verifier")
 
 
 def writer(name: str) -> WriterProfile:
@@ -80,6 +105,17 @@ def builds(name: str) -> list[WriterProfile]:
         return [profile]
     profile = writer(name)
     return [profile, *(builds(profile.without_f16) if profile.without_f16 else ())]
+
+
+def with_verifier(profile: Profile) -> list[Profile]:
+    """A model, and after it any verifier that it needs."""
+    name = profile.verifier if isinstance(profile, WriterProfile) else None
+    return [profile, verifier(name)] if name else [profile]
+
+
+def downloads(name: str) -> list[Profile]:
+    """All that must be prepared before a writer can be offered."""
+    return [each for build in builds(name) for each in with_verifier(build)]
 
 
 def find(name: str) -> Profile:

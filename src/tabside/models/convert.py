@@ -14,13 +14,14 @@ from tabside.models.adapters import ADAPTER_WEIGHTS
 from tabside.models.adopt_gguf import MAX_FILE_BYTES, adopt_gguf
 from tabside.models.artifact import Artifact, ArtifactFile, TestVector
 from tabside.models.export_gguf import export_llama
-from tabside.models.export_onnx import export_embedder, export_judge
+from tabside.models.export_onnx import export_embedder, export_judge, export_verifier
 from tabside.models.folders import read_json, sha256
+from tabside.models.pairs import PairEncoder
 from tabside.models.profiles import (
+    CrossEncoderProfile,
     EmbedderProfile,
     JudgeProfile,
     Profile,
-    TunedProfile,
     WriterProfile,
 )
 from tabside.models.runtime import OnnxModel, load_tokenizer
@@ -72,7 +73,7 @@ def _convert_writer(
         profile.quantisation,
         folder / "model.gguf",
         lambda share: report(f"Converting {profile.label}: {share:.0%}"),
-        Lora(profile.adapter, profile.scale) if isinstance(profile, TunedProfile) else None,
+        Lora(profile.adapter, profile.scale) if profile.adapter else None,
     )
     if (whole := folder / "model.gguf").stat().st_size > MAX_FILE_BYTES:
         adopt_gguf([whole], folder)
@@ -83,8 +84,9 @@ def _convert_writer(
 def _convert_encoder(profile: Profile, sources: dict[str, Path], folder: Path) -> dict[str, Any]:
     onnx_file = next((path for name, path in sources.items() if name.endswith(".onnx")), None)
     config = read_json(sources["config.json"])
-    if isinstance(profile, JudgeProfile):
-        model = export_judge(
+    if isinstance(profile, CrossEncoderProfile):
+        export = export_judge if isinstance(profile, JudgeProfile) else export_verifier
+        model = export(
             config, MergedCheckpoint(Checkpoint(sources), profile.adapter / ADAPTER_WEIGHTS)
         )
     else:
@@ -101,7 +103,7 @@ def _convert_encoder(profile: Profile, sources: dict[str, Path], folder: Path) -
     shutil.copyfile(sources["tokenizer_config.json"], folder / "tokenizer_config.json")
     tokenizer = load_tokenizer(folder)
     if not isinstance(profile, EmbedderProfile):
-        return {}
+        return {} if isinstance(profile, JudgeProfile) else {"frame": PairEncoder(tokenizer).frame}
 
     texts = [profile.query_prefix + text for text in REFERENCE_QUERIES]
     texts += [profile.passage_prefix + text for text in REFERENCE_PASSAGES]

@@ -19,6 +19,8 @@ PRE_TOKENIZERS: dict[tuple[str, ...], str] = {
     ("Digits", "ByteLevel"): "smollm",
     ("ByteLevel",): "gpt-2",
 }
+# Four bits were measured to harm these least.
+_FOUR_BITS_IF_MIXED = ("ffn_gate.weight", "ffn_up.weight", "attn_output.weight")
 
 
 def export_llama(
@@ -35,7 +37,8 @@ def export_llama(
     tensors = _tensor_names(config)
 
     with closing(gguf.GGUFWriter(target, "llama")) as writer:
-        writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantisation}"])
+        mostly = "Q4_0" if quantisation == "mixed" else quantisation
+        writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{mostly}"])
         writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
         _add_architecture(writer, config, head_size)
         _add_tokenizer(writer, sources, config["vocab_size"], tuned=adapter is not None)
@@ -45,7 +48,7 @@ def export_llama(
         kinds = {}
         for source, name in tensors.items():
             shape = checkpoint.shapes[source]
-            kinds[source] = kind = _kind(name, shape, Kind[quantisation])
+            kinds[source] = kind = _kind(name, shape, quantisation)
             size = prod(gguf.quant_shape_to_byte_shape(shape, kind))
             writer.add_tensor_info(name, shape, np.dtype(np.float32), size, kind)
         writer.write_header_to_file()
@@ -77,11 +80,13 @@ def _tensor_names(config: dict[str, Any]) -> dict[str, str]:
     return {f"{module}.weight": f"{names[module]}.weight" for module in modules}
 
 
-def _kind(name: str, shape: tuple[int, ...], wanted: Kind) -> Kind:
+def _kind(name: str, shape: tuple[int, ...], wanted: str) -> Kind:
     if len(shape) == 1:
         return Kind.F32
+    if wanted == "mixed":
+        return Kind.Q4_0 if name.endswith(_FOUR_BITS_IF_MIXED) else Kind.Q8_0
     # Every logit comes straight from this matrix, so it is the one that four bits harm most.
-    return Kind.Q8_0 if name in ("token_embd.weight", "output.weight") else wanted
+    return Kind.Q8_0 if name in ("token_embd.weight", "output.weight") else Kind[wanted]
 
 
 def _chunks(

@@ -17,13 +17,14 @@ from tabside.models.weights import Checkpoint, MergedCheckpoint, OnnxWeights
 
 OPSET = 17
 IR_VERSION = 8
+_TYPES = "embeddings.token_type_embeddings.weight"
 Weights = Checkpoint | MergedCheckpoint | OnnxWeights
 
 
 def export_embedder(config: dict[str, Any], weights: Weights) -> ModelProto:
     model = _empty_model(config)
     encoder = _Encoder(model.graph, config, weights)
-    states = encoder.states(pairs=False)[-1]
+    states = encoder.states(types=None)[-1]
     encoder.output("last_hidden_state", states, ["batch", "tokens", config["hidden_size"]])
     return model
 
@@ -32,8 +33,17 @@ def export_judge(config: dict[str, Any], weights: Weights) -> ModelProto:
     """The graph ends in the row of logits that `pairs.py` describes."""
     model = _empty_model(config)
     encoder = _Encoder(model.graph, config, weights)
-    states = encoder.states(pairs=config["type_vocab_size"] > 1)
-    encoder.output("logits", encoder.heads(*states), ["batch", "logits"])
+    states = encoder.states(types=_TYPES if config["type_vocab_size"] > 1 else None)
+    encoder.output("logits", encoder.heads(*states, classes=True), ["batch", "logits"])
+    return model
+
+
+def export_verifier(config: dict[str, Any], weights: Weights) -> ModelProto:
+    """The graph ends in the row of logits that `claims.py` describes."""
+    model = _empty_model(config)
+    encoder = _Encoder(model.graph, config, weights)
+    states = encoder.states(types="heads.types.weight")
+    encoder.output("logits", encoder.heads(*states, classes=False), ["batch", "logits"])
     return model
 
 
@@ -54,15 +64,15 @@ class _Encoder:
         self.config = config
         self.weights = weights
 
-    def states(self, *, pairs: bool) -> list[str]:
-        """The embeddings, and then the states after each layer."""
-        states = [self.embeddings(pairs=pairs)]
+    def states(self, *, types: str | None) -> list[str]:
+        """The embeddings, and then the states after each layer. `types` names the token types."""
+        states = [self.embeddings(types=types)]
         mask = self.padding_mask()
         for layer in range(self.config["num_hidden_layers"]):
             states.append(self.layer(f"encoder.layer.{layer}", states[-1], mask))
         return states
 
-    def embeddings(self, *, pairs: bool) -> str:
+    def embeddings(self, *, types: str | None) -> str:
         ids = self.input("input_ids")
         # Rows are picked before they are widened, so the large table stays INT8 in memory.
         table = self.weights.int8("embeddings.word_embeddings.weight")
@@ -73,12 +83,11 @@ class _Encoder:
 
         positions = self.weights.floats("embeddings.position_embeddings.weight")
         positions = positions[first_position(self.config) :]
-        types = self.weights.floats("embeddings.token_type_embeddings.weight")
-        if pairs:
-            sides = self.op("Gather", self.constant(types), self.input("token_type_ids"))
+        if types:
+            sides = self.op("Gather", self.stored(types), self.input("token_type_ids"))
             words = self.op("Add", words, sides)
         else:
-            positions = positions + types[0]
+            positions = positions + self.weights.floats(_TYPES)[0]
         length = self.op("Shape", ids, start=1)
         places = self.op("Slice", self.constant(positions), self.integers(0), length)
         return self.norm("embeddings", self.op("Add", words, places))
@@ -112,16 +121,16 @@ class _Encoder:
         mixed = self.op("Transpose", self.op("MatMul", shares, values), perm=[0, 2, 1, 3])
         return self.op("Reshape", mixed, self.integers(0, 0, width))
 
-    def heads(self, words: str, *layers: str) -> str:
+    def heads(self, words: str, *layers: str, classes: bool) -> str:
         """For one pair at a time, so there is no padding to leave out."""
         first = self.op("Gather", layers[-1], self.constant(np.int64(0)), axis=1)
         score = self.head("score", self.op("Tanh", self.head("pool", first)))
         detail = self.op("Add", layers[-1], layers[detail_layer(len(layers))])
+        marks = self.op("Squeeze", self.head("marks", detail), self.integers(2))
+        if not classes:
+            return self.op("Concat", score, marks, axis=1)
         worded = self.op("Add", detail, words)
-        focus, marks = (
-            self.op("Squeeze", self.head(name, states), self.integers(2))
-            for name, states in (("focus", worded), ("marks", detail))
-        )
+        focus = self.op("Squeeze", self.head("focus", worded), self.integers(2))
         shares = self.op("Unsqueeze", self.op("Softmax", focus, axis=-1), self.integers(1))
         pooled = self.op("Squeeze", self.op("MatMul", shares, worded), self.integers(1))
         return self.op("Concat", score, self.head("classes", pooled), marks, axis=1)

@@ -53,10 +53,10 @@ class Judge:
         card = (profile.adapter / ADAPTER_CARD).read_bytes()
         self.calibration = Calibration.model_validate_json(card)
         self.pairs = PairEncoder(load_tokenizer(self.artifact.folder))
-        self._network = OnnxModel(self.artifact.folder, judge=True)
+        self._network = OnnxModel(self.artifact.folder, pairs=True)
 
     def classify(self, message: str, earlier: str = "") -> Classification:
-        [logits] = self._network.judge([self.pairs.pair(self.pairs.question(message, earlier))])
+        [logits] = self._network.logits([self.pairs.pair(self.pairs.question(message, earlier))])
         return Classification(
             pairs.INTENTS[logits[pairs.INTENT].argmax()],
             bool(earlier and logits[pairs.FOLLOWS] > 0),
@@ -73,7 +73,7 @@ class Judge:
         question = self.pairs.question(message, earlier)
         encoded = [self.pairs.pair(question, self.pairs.tokens(parts)) for parts in passages]
         results = []
-        for pair, logits in zip(encoded, self._network.judge(encoded), strict=True):
+        for pair, logits in zip(encoded, self._network.logits(encoded), strict=True):
             tokens = logits[pairs.MARKS :]
             marks = [tokens[start:end].mean() if end > start else -1e4 for start, end in pair.spans]
             results.append(PassageScores(float(logits[pairs.SCORE]), softmax(marks)))

@@ -14,12 +14,12 @@ from tabside.errors import TabsideError
 from tabside.models.adapters import ADAPTER_WEIGHTS
 from tabside.models.artifact import MANIFEST, Artifact
 from tabside.models.folders import source_file
-from tabside.models.profiles import JudgeProfile, Profile, TunedProfile, WriterProfile
+from tabside.models.profiles import CrossEncoderProfile, Profile, WriterProfile
 
 __all__ = ["Artifact", "cache_folder", "prepare", "prepared", "recipe_key"]
 
 # Raise a job's number when its exporter's output changes, and cached models are converted again.
-EXPORTER_VERSIONS = {"embed": 1, "judge": 1, "write": 1, "act": 1}
+EXPORTER_VERSIONS = {"embed": 1, "judge": 1, "verify": 1, "write": 1, "act": 1}
 RECIPE_FIELDS = {"files", "query_prefix", "passage_prefix", "quantisation"}
 
 
@@ -87,12 +87,12 @@ def recipe_key(profile: Profile) -> str:
     recipe = profile.model_dump(include=RECIPE_FIELDS)
     if isinstance(profile, WriterProfile) and profile.library:
         recipe["library"] = profile.library
-    if isinstance(profile, TunedProfile):
+    if isinstance(profile, WriterProfile) and profile.adapter:
         recipe["adapter"] = (
             source_file(profile.adapter.parent, profile.adapter).sha256,
             profile.scale,
         )
-    if isinstance(profile, JudgeProfile):
+    if isinstance(profile, CrossEncoderProfile):
         recipe["adapter"] = source_file(profile.adapter, profile.adapter / ADAPTER_WEIGHTS).sha256
     recipe["exporter"] = EXPORTER_VERSIONS[profile.job]
     if not all(file.sha256 for file in profile.files):

@@ -30,6 +30,11 @@ class GpuNeeds(BaseModel):
     limits: dict[str, int] = Field(default={}, description="By their names in WebGPU")
 
 
+class VerifierOffer(BaseModel):
+    urls: list[str] = Field(description="Of its own files, which are the last of the writer's")
+    frame: list[int] = Field(description="The special tokens around a pair of texts")
+
+
 class Writer(BaseModel):
     """A chat model that the server has ready."""
 
@@ -47,6 +52,9 @@ class Writer(BaseModel):
         default=None, description="What its output can be held to, if that is known"
     )
     tuned_for: str | None = Field(default=None, description="The hash of the vocabulary it learnt")
+    verifier: VerifierOffer | None = Field(
+        default=None, description="Only the model that was taught to answer has one"
+    )
     without_f16: "Writer | None" = Field(
         default=None, description="Its build for a GPU that lacks 16-bit floats"
     )
@@ -60,24 +68,33 @@ def describe_builds(name: str, address: Callable[[Artifact], str]) -> Writer | N
     """A writer with its other build, as far as they are prepared."""
     described = None
     for profile in reversed(catalogue.builds(name)):
-        if artifact := prepared(profile):
-            writer = _describe_writer(profile, artifact, address(artifact))
+        artifacts = [*map(prepared, catalogue.with_verifier(profile))]
+        if all(artifacts):
+            writer = _describe_writer(profile, [*filter(None, artifacts)], address)
             described = writer.model_copy(update={"without_f16": described})
     return described
 
 
-def _describe_writer(profile: WriterProfile, artifact: Artifact, base: str) -> Writer:
+def _describe_writer(
+    profile: WriterProfile, artifacts: list[Artifact], address: Callable[[Artifact], str]
+) -> Writer:
+    own, *verifiers = artifacts
+    files, verifier = describe_files(own, address(own)), None
+    for artifact in verifiers:
+        files += (more := describe_files(artifact, address(artifact)))
+        verifier = VerifierOffer(urls=[file.url for file in more], frame=list(artifact.frame))
     return Writer(
-        name=profile.family or artifact.id,
+        name=profile.family or own.id,
         label=profile.label,
         engine=profile.engine,
         languages=list(profile.languages),
         context=profile.context,
         review=profile.review,
-        files=describe_files(artifact, base),
-        gpu=_gpu_needs(profile, artifact),
+        files=files,
+        gpu=_gpu_needs(profile, own),
         follows="grammar" if profile.engine in ("gguf", "webllm") else "schema",
         tuned_for=profile.vocabulary if isinstance(profile, TunedProfile) else None,
+        verifier=verifier,
     )
 
 

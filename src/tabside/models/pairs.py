@@ -16,6 +16,7 @@ SCORE, FOLLOWS = 0, 1
 INTENT = slice(2, 2 + len(INTENTS))
 LANGUAGE = slice(INTENT.stop, INTENT.stop + len(LANGUAGES))
 MARKS = LANGUAGE.stop
+CLASSES = MARKS - FOLLOWS
 
 MAX_TOKENS = 512
 _OPENING_TOKENS, _CLOSING_TOKENS, _EARLIER_TOKENS = 96, 48, 80
@@ -28,10 +29,10 @@ def detail_layer(layers: int) -> int:
 
 class Pair(NamedTuple):
     ids: list[int]
-    second: int
-    """Where the second text starts."""
+    types: list[int]
+    """For each token. A judge's are 0 in the first text and 1 in the second."""
     spans: list[tuple[int, int]]
-    """Where each part of the second text lies. A part that did not fit is empty."""
+    """Where each part of the passage lies. A part that did not fit is empty."""
 
 
 class PairEncoder:
@@ -58,4 +59,4 @@ class PairEncoder:
             start = len(ids)
             ids += part[: MAX_TOKENS - 1 - start]
             spans.append((start, len(ids)))
-        return Pair([*ids, self.frame[-1]], second, spans)
+        return Pair([*ids, self.frame[-1]], [0] * second + [1] * (len(ids) + 1 - second), spans)

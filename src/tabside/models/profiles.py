@@ -5,6 +5,8 @@ from typing import ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+TAUGHT = Path(__file__).parent / "taught"
+
 
 class PublishedFile(BaseModel):
     """A file as its publisher ships it. Size and hash are absent if the project never had it."""
@@ -55,15 +57,22 @@ class EmbedderProfile(Profile):
         return 0.9 if self.query_prefix == "query: " else 0.7
 
 
-class JudgeProfile(Profile):
+class CrossEncoderProfile(Profile):
     """`files` are those of the cross-encoder that its adapter is merged into."""
 
-    job = "judge"
     hint = "set TABSIDE_MODELS to a copy of another machine's model cache"
 
     @property
     def adapter(self) -> Path:
-        return Path(__file__).parent / "taught" / self.name
+        return TAUGHT / self.name
+
+
+class JudgeProfile(CrossEncoderProfile):
+    job = "judge"
+
+
+class VerifierProfile(CrossEncoderProfile):
+    job = "verify"
 
 
 class WriterProfile(Profile):
@@ -78,10 +87,21 @@ class WriterProfile(Profile):
     """The profile for a GPU that lacks 16-bit floats."""
     needs_f16: bool = True
     """Tabside's own engine never needs it, whatever this says."""
-    quantisation: Literal["Q8_0", "Q4_0"] = "Q8_0"
+    quantisation: Literal["Q8_0", "Q4_0", "mixed"] = "Q8_0"
     context: int = 2048
     review: bool = True
     """Whether the model reviews its own drafts: on, unless that was measured not to help."""
+    adapter: Path | None = None
+    """The weights that are merged into the model that `files` holds."""
+    scale: float = 1
+    """LoRA's alpha over its rank."""
+    verifier: str | None = None
+    """The verifier that is downloaded with it."""
+
+    @property
+    def answers_only(self) -> bool:
+        """Whether it was taught to answer from a site's sections, and can do nothing else."""
+        return self.job == "write" and self.adapter is not None
 
 
 class TunedProfile(WriterProfile):
@@ -90,9 +110,5 @@ class TunedProfile(WriterProfile):
     job = "act"
     hint = "set the site's `tuned` to none"
 
-    adapter: Path
-    """The adapter's weights. `files` are those of the model beneath it."""
-    scale: float
-    """LoRA's alpha over its rank."""
     vocabulary: str
     """The hash of the tools that it has learnt."""

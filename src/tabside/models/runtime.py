@@ -29,7 +29,7 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 class OnnxModel:
     """One `model.onnx`. Any number of threads may run it at once."""
 
-    def __init__(self, folder: Path, *, judge: bool = False) -> None:
+    def __init__(self, folder: Path, *, pairs: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         # Idle workers would otherwise spin, and take the cores from the crawler and the server.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -37,11 +37,11 @@ class OnnxModel:
         options.enable_mem_pattern = False
         model: Path | bytes = folder / "model.onnx"
         self._pool: ThreadPoolExecutor | None = None
-        if judge:
+        if pairs:
             model = with_integer_products(folder / "model.onnx")
             # Without this, integer products overflow on x86 processors that lack VNNI.
             options.add_session_config_entry("session.x64quantprecision", "1")
-            # The judge's inputs are many and small, so one thread for each is fastest.
+            # A cross-encoder's inputs are many and small, so one thread for each is fastest.
             options.intra_op_num_threads = 1
             self._pool = ThreadPoolExecutor(usable_cores())
         self._session = onnxruntime.InferenceSession(
@@ -59,20 +59,23 @@ class OnnxModel:
             rows[batch] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
         return rows
 
-    def judge(self, pairs: Sequence[Pair]) -> list[NDArray[np.float32]]:
+    def logits(self, pairs: Sequence[Pair]) -> list[NDArray[np.float32]]:
         """Each pair runs alone, or integer products would make its logits depend on the others."""
         assert self._pool
-        return list(self._pool.map(lambda pair: self._run([pair.ids], pair.second)[0][0], pairs))
+        return list(self._pool.map(lambda pair: self._run([pair.ids], pair.types)[0][0], pairs))
 
     def _run(
-        self, batch: list[list[int]], second: int = 0
+        self, batch: list[list[int]], types: list[int] | None = None
     ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        ids, mask, types = np.zeros((3, len(batch), max(map(len, batch))), np.int64)
+        ids, mask = np.zeros((2, len(batch), max(map(len, batch))), np.int64)
         for row, tokens in enumerate(batch):
             ids[row, : len(tokens)] = tokens
             mask[row, : len(tokens)] = 1
-        types[:, second:] = 1
-        feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
+        feed = {
+            "input_ids": ids,
+            "attention_mask": mask,
+            "token_type_ids": np.array([types or []], np.int64),
+        }
         [output] = self._session.run(None, {name: feed[name] for name in self._inputs})
         return output, mask
 

@@ -12,7 +12,7 @@ from tabside.answers.cloud.endpoint import Endpoint
 from tabside.answers.cloud.setup import stored_endpoint
 from tabside.answers.context import SiteContext
 from tabside.content.sources.reference import ReferenceReader
-from tabside.settings import ModelRole
+from tabside.settings import ModelRole, OfferedRole, for_actions
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
@@ -47,7 +47,9 @@ class AppState:
     def endpoint(self) -> Endpoint | None:
         return self.cloud or stored_endpoint(self.store)
 
-    def model_for(self, site: Site, role: ModelRole) -> str:
+    def model_for(self, site: Site, role: OfferedRole) -> str:
+        if role == "actions_writer":
+            return for_actions(self.model_for(site, "writer"))
         return self.writers.get(role) or site.settings.model_for(role)
 
     def context_of(self, site: Site) -> SiteContext:

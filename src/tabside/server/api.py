@@ -37,6 +37,7 @@ class SiteConfig(BaseModel):
     browser_writer: Writer | None = Field(description="The browser's built-in model")
     mobile_writer: Writer | None
     cpu_writer: Writer | None
+    actions_writer: Writer | None = Field(description="The general model for Actions, on a GPU")
     tuned: Writer | None = Field(description="The model that has learnt an app's tools")
     cloud: CloudWriter | None
     cloud_actions: bool
@@ -103,6 +104,7 @@ def config(
         browser_writer=browser_writer(state, site),
         mobile_writer=offered_writer(state, site, "mobile_writer"),
         cpu_writer=offered_writer(state, site, "cpu_writer"),
+        actions_writer=offered_writer(state, site, "actions_writer"),
         tuned=offered_writer(state, site, "tuned"),
         cloud=offered_cloud(state) if settings.privacy == "standard" else None,
         cloud_actions=settings.cloud_actions,

@@ -13,7 +13,7 @@ from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.library import prepare, prepared
 from tabside.routing.state import AppState
-from tabside.settings import MODEL_ROLES, NO_WRITER
+from tabside.settings import NO_WRITER, OFFERED_ROLES
 
 _log = logging.getLogger(__name__)
 
@@ -72,7 +72,7 @@ class BackgroundTasks:
     def _prepare_writers(self) -> None:
         state = self._state
         sites = state.store.sites.all()
-        names = [state.model_for(site, role) for role in MODEL_ROLES for site in sites]
+        names = [state.model_for(site, role) for role in OFFERED_ROLES for site in sites]
         try:
             for name in dict.fromkeys(names):
                 if name != NO_WRITER and name not in state.unprepared:
@@ -82,7 +82,7 @@ class BackgroundTasks:
 
     def _prepare(self, name: str) -> None:
         try:
-            for profile in (each for each in catalogue.builds(name) if not prepared(each)):
+            for profile in (each for each in catalogue.downloads(name) if not prepared(each)):
                 self._state.preparing_writers = True
                 self._log_notice(f"Preparing {profile.label}. All else works meanwhile.")
                 prepare(profile)

@@ -14,7 +14,7 @@ from tabside.models.offers import Writer, describe_builds
 from tabside.routing.access import check_access
 from tabside.routing.headers import IMMUTABLE
 from tabside.routing.state import AppState, StateDep
-from tabside.settings import BROWSER_WRITER, MODEL_ROLES, NO_WRITER, ModelRole
+from tabside.settings import BROWSER_WRITER, NO_WRITER, OFFERED_ROLES, OfferedRole
 from tabside.store.sites import Site
 
 router = APIRouter(include_in_schema=False)
@@ -22,14 +22,14 @@ router = APIRouter(include_in_schema=False)
 # A CDN keeps one reply for every origin.
 _FOR_ANYONE = {"Access-Control-Allow-Origin": "*"}
 TOOL_EMBEDDER = "e5-small-en"
-FileRole = Literal[ModelRole, "embedder", "judge", "tool_embedder"]
+FileRole = Literal[OfferedRole, "embedder", "judge", "tool_embedder"]
 
 
 def model_url(state: AppState, site: Site, role: FileRole, artifact: Artifact) -> str:
     return f"{state.cdn}/models/{site.name}/{role}/{artifact.id}"
 
 
-def offered_writer(state: AppState, site: Site, role: ModelRole) -> Writer | None:
+def offered_writer(state: AppState, site: Site, role: OfferedRole) -> Writer | None:
     """The site's writer, once it has been prepared."""
     if (name := state.model_for(site, role)) == NO_WRITER:
         return None
@@ -48,9 +48,9 @@ def browser_writer(state: AppState, site: Site) -> Writer | None:
 
 
 def _offered(state: AppState, site: Site, role: FileRole) -> list[Artifact | None]:
-    if role in MODEL_ROLES:
+    if role in OFFERED_ROLES:
         name = state.model_for(site, role)
-        return [] if name == NO_WRITER else [*map(prepared, catalogue.builds(name))]
+        return [] if name == NO_WRITER else [*map(prepared, catalogue.downloads(name))]
     if role == "tool_embedder":
         return [prepared(catalogue.embedder(TOOL_EMBEDDER))]
     index = state.store.indexes.live(site.id)

@@ -11,7 +11,7 @@ from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.library import prepare
 from tabside.models.offers import describe_builds
-from tabside.settings import BROWSER_WRITER, MODEL_ROLES, NO_WRITER, Settings
+from tabside.settings import BROWSER_WRITER, NO_WRITER, Settings, for_actions
 from tabside.studio.page import studio_page
 
 
@@ -22,7 +22,11 @@ def copy_engine(engine: str, folder: Path) -> None:
 
 
 def export_studio(folder: Path, settings: Settings, status: Callable[[str], None]) -> None:
-    names = {role: settings.model_for(role) for role in MODEL_ROLES if role != "mobile_writer"}
+    names = {
+        "tuned": settings.model_for("tuned"),
+        "actions_writer": for_actions(settings.writer),
+        "cpu_writer": settings.cpu_writer,
+    }
     profiles = {role: catalogue.builds(name) for role, name in names.items() if name != NO_WRITER}
     try:
         if folder.exists() and any(folder.iterdir()) and not (folder / "offline.js").exists():
@@ -30,7 +34,7 @@ def export_studio(folder: Path, settings: Settings, status: Callable[[str], None
         copy_bundle("studio", folder / "static")
         shutil.copyfile(STATIC / "offline.js", folder / "offline.js")
         (folder / "index.html").write_text(studio_page(served=False), "utf-8")
-        config: dict[str, object] = {"writer": None, "cpu_writer": None, "cloud": None}
+        config: dict[str, object] = {"actions_writer": None, "cpu_writer": None, "cloud": None}
         for role, builds in profiles.items():
             for profile in builds:
                 artifact = prepare(profile, status)
@@ -40,7 +44,7 @@ def export_studio(folder: Path, settings: Settings, status: Callable[[str], None
                 )
                 copy_engine(profile.engine, folder / "static")
             config[role] = describe_builds(builds[0].name, lambda artifact: f"models/{artifact.id}")
-        if "writer" in profiles:
+        if "actions_writer" in profiles:
             config["browser_writer"] = describe_builds(BROWSER_WRITER, lambda _: "")
         (folder / "config").write_bytes(to_json(config | {"preparing": False}))
     except OSError as error:

@@ -14,12 +14,18 @@ from tokenizers import Tokenizer
 from transformers import AutoModelForCausalLM, get_linear_schedule_with_warmup
 from transformers.utils import logging
 
-from tabside.models.adapters import ADAPTER_WEIGHTS, END_OF_TURN, PROMPT_FORM, PromptAndOutput
+from tabside.models.adapters import (
+    ADAPTER_WEIGHTS,
+    END_OF_TURN,
+    LORA_SCALE,
+    PROMPT_FORM,
+    UNFINISHED,
+    PromptAndOutput,
+)
 
-SCALE = 2
 # Batches grow with the cases, since a GPU takes as long over a small one as over a large one.
 _STEPS_WANTED, _BATCH_SIZES = 1600, (16, 320)
-_SORTED_TOGETHER = 4
+_SORTED_TOGETHER = 12
 _FEW_SHOT_EXAMPLES = 6
 _CHAT_FORM = "<|im_start|>user\n{}<|im_end|>\n<|im_start|>assistant\n"
 
@@ -44,11 +50,16 @@ class LanguageModelTrainer:
         self._tokenizer = Tokenizer.from_file(str(sources["tokenizer.json"]))
         precision = torch.bfloat16 if self.device == "cuda" else torch.float32
         base = AutoModelForCausalLM.from_pretrained(sources["config.json"].parent, dtype=precision)
-        config = LoraConfig(r=rank, lora_alpha=rank * SCALE, target_modules="all-linear")
+        config = LoraConfig(r=rank, lora_alpha=rank * LORA_SCALE, target_modules="all-linear")
         self._model: Any = get_peft_model(base, config).to(self.device)
 
-    def train(self, cases: Sequence[PromptAndOutput], learning_rate: float) -> None:
-        """Trains for one epoch, since generating new cases is cheaper than repeating them."""
+    def train(
+        self, cases: Sequence[PromptAndOutput], learning_rate: float, first_weight: float = 1
+    ) -> None:
+        """Trains for one epoch, since generating new cases is cheaper than repeating them.
+
+        A reply's first token counts `first_weight` times.
+        """
         size = min(max(len(cases) // _STEPS_WANTED, _BATCH_SIZES[0]), _BATCH_SIZES[1])
         batches = list(self._batches(self._encode(cases, PROMPT_FORM), size))
         self._random.shuffle(batches)
@@ -60,8 +71,10 @@ class LanguageModelTrainer:
         # Autocast would only undo PEFT's casts.
         with disable_input_dtype_casting(self._model):
             for step, batch in enumerate(batches, 1):
-                logits, targets, _ = self._predict(batch)
-                loss = torch.nn.functional.cross_entropy(logits, targets)
+                logits, targets, rows = self._predict(batch)
+                losses = torch.nn.functional.cross_entropy(logits, targets, reduction="none")
+                shares = torch.where(rows != rows.roll(1), first_weight, 1.0)
+                loss = (losses * shares).sum() / shares.sum()
                 loss.backward()  # type: ignore[no-untyped-call]
                 torch.nn.utils.clip_grad_norm_(weights, 1.0)
                 optimiser.step()
@@ -107,6 +120,7 @@ class LanguageModelTrainer:
     ) -> list[Encoded]:
         prompts = [prefix + form.format(_escape_control_tokens(prompt)) for prompt, _ in cases]
         outputs = [_escape_control_tokens(output) + END_OF_TURN for _, output in cases]
+        outputs = [output.removesuffix(UNFINISHED + END_OF_TURN) for output in outputs]
         encoded = (self._tokenizer.encode_batch_fast(texts) for texts in (prompts, outputs))
         return [(prompt.ids, output.ids) for prompt, output in zip(*encoded, strict=True)]
 

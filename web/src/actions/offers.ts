@@ -46,7 +46,11 @@ export async function offersIn(
   if (tuned && tuned.tuned_for === hash) {
     offers.push({ ...(await present(await tunedOffer(server, tuned))), tuned: true });
   }
-  for (const offer of await findOffers(server, config, roles)) {
+  for (const offer of await findOffers(
+    server,
+    { ...config, writer: config.actions_writer },
+    roles,
+  )) {
     if (!offer.obstacle) offers.push(await present(offer));
   }
   return offers;

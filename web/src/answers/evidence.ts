@@ -19,7 +19,7 @@ const HAS_LINK = new RegExp(LINK, "u");
  */
 export function chooseEvidence(replies: Reply[], mostUnquoted: number): Evidence[] {
   const passages = new Map<string, Evidence>();
-  for (const reply of replies) {
+  for (const reply of replies.filter(({ status }) => status === "answered")) {
     const wanted = bestSentences(reply.evidence, mostUnquoted);
     for (const passage of reply.evidence) {
       const key = passage.sentences.map(({ text }) => text).join();
@@ -33,6 +33,15 @@ export function chooseEvidence(replies: Reply[], mostUnquoted: number): Evidence
     }
   }
   return [...passages.values()].map(withinBudget);
+}
+
+/** The passage without any sentence that addresses the model. */
+export function withoutInstructions(passage: Evidence): Evidence {
+  const planted = passage.sentences.filter(({ text }) => ADDRESSES_THE_MODEL.test(text));
+  return {
+    ...passage,
+    text: planted.reduce((rest, { text }) => rest.replace(text, ""), passage.text),
+  };
 }
 
 function bestSentences(evidence: Evidence[], mostUnquoted: number): Set<ScoredSentence> {

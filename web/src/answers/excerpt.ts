@@ -5,7 +5,7 @@ import { length } from "../shared/text/characters";
 import { textOf } from "./lines";
 
 // Lines are added, with their context, until they cover this share of the judge's weight.
-const WEIGHT_TO_COVER = 0.8;
+const WEIGHT_TO_COVER = 0.95;
 const WHOLE_TABLE_ROWS = 6;
 // A paragraph as short as this is a label or a lead, and says little without the next block.
 const LEAD_CHARACTERS = 60;

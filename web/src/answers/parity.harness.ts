@@ -24,7 +24,7 @@ export async function replies(server: string, networks: string, asked: AskReques
     );
   const network: Network = {
     tokens: (text) => tokenizer.encode(text, { add_special_tokens: false }).ids,
-    run: (ids, second) => run({ ids, second }),
+    run: (ids, types) => run({ ids, types }),
   };
   const encoders = {
     models,

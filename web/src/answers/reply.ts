@@ -11,7 +11,7 @@ import type { Query } from "./understand";
 
 const MAX_LENGTH = 1200;
 // A second section is shown if its odds are within this of the first's, in logits.
-const SECOND_QUOTE_MARGIN = 2;
+const SECOND_QUOTE_MARGIN = 3;
 const MIN_SECOND_QUOTE_LENGTH = 150;
 const [NEAREST_IF_NOT_FOUND, NEAREST_IF_ANSWERED] = [3, 2];
 const [EVIDENCE_PASSAGES, FORM_SEARCH_DEPTH] = [3, 4];
@@ -62,6 +62,7 @@ export function reply(query: Query, ranking: Ranking, threshold: number, contact
   return {
     ...emptyReply(query.lang),
     ...content,
+    evidence: ranked.slice(0, EVIDENCE_PASSAGES).map((each) => evidence(each, each === first)),
     confidence: Number(confidence.toFixed(3)),
     follow_up: query.wordings.length > 1,
     form:
@@ -71,7 +72,7 @@ export function reply(query: Query, ranking: Ranking, threshold: number, contact
 
 function answered(first: JudgedPassage, others: JudgedPassage[]): Partial<Reply> {
   const { card } = first.passage;
-  const main = quote(first, card ? Number.POSITIVE_INFINITY : MAX_LENGTH, card);
+  const main = mainQuote(first);
   const room = main.lines.reduce((left, line) => left - lineSize(line), MAX_LENGTH - 1);
   const quotes = [main];
   if (
@@ -92,13 +93,15 @@ function answered(first: JudgedPassage, others: JudgedPassage[]): Partial<Reply>
     ),
     sources: (together ? [main] : quotes).map(sourceOf),
     nearest: nearest(others.slice(quotes.length - 1), NEAREST_IF_ANSWERED),
-    evidence: [first, ...others]
-      .slice(0, EVIDENCE_PASSAGES)
-      .map((each) => evidence(each, each === first)),
   };
 }
 
 const decisiveAt = ({ weights }: JudgedPassage) => weights.indexOf(Math.max(...weights));
+
+function mainQuote(judged: JudgedPassage): Quote {
+  const { card } = judged.passage;
+  return quote(judged, card ? Number.POSITIVE_INFINITY : MAX_LENGTH, card);
+}
 
 function quote(judged: JudgedPassage, room: number, whole: boolean): Quote {
   const { passage, weights, values } = judged;
@@ -124,16 +127,17 @@ function sourceOf({ judged, decisive }: Quote): Source {
   return { url: url + decisive.link, title, section, text: textOf(lines) };
 }
 
+function asExcerpt(made: Quote, marked: boolean): Excerpt {
+  const shown = blocks(made.lines, marked ? made.decisive : undefined, made.value, 0);
+  return { ...sourceOf(made), text: plainText(made.lines), blocks: shown };
+}
+
 function nearest(ranked: JudgedPassage[], count: number): Excerpt[] {
-  return ranked.slice(0, count).map((judged) => {
-    const made = quote(judged, MAX_LENGTH, true);
-    const shown = { text: plainText(made.lines), blocks: blocks(made.lines, undefined, "", 0) };
-    return { ...sourceOf(made), ...shown };
-  });
+  return ranked.slice(0, count).map((judged) => asExcerpt(quote(judged, MAX_LENGTH, true), false));
 }
 
 function evidence(judged: JudgedPassage, first: boolean): Evidence {
-  const { url, title, section, lang, lines } = judged.passage;
+  const { url, title, section, lang, lines, context, card } = judged.passage;
   const decisive = lines[decisiveAt(judged)] as Line;
   const sentences = lines.flatMap((line, at) => {
     const weight = judged.weights[at];
@@ -142,10 +146,20 @@ function evidence(judged: JudgedPassage, first: boolean): Evidence {
     const score = Number((judged.logOdds + Math.log(weight)).toFixed(2));
     return { text: line.text.trim(), score, quoted: first && (line === decisive || listed) };
   });
-  return { url: url + decisive.link, title, section, lang, sentences };
+  return {
+    url: url + decisive.link,
+    title,
+    section,
+    lang,
+    sentences,
+    heading: context,
+    text: plainText(lines.filter(({ kind }) => kind !== "heading")),
+    card,
+    quote: asExcerpt(mainQuote(judged), !card),
+  };
 }
 
-function wording(name: keyof typeof wordings.en, lang: string, contact: string): string {
+export function wording(name: keyof typeof wordings.en, lang: string, contact: string): string {
   const texts = WORDINGS[lang] ?? wordings.en;
   return texts[name] + (contact && `\n${texts.contact.replace("{}", () => contact)}`);
 }

@@ -3,7 +3,8 @@
 import type { Turn } from "../shared/api";
 import { terms } from "../shared/text/terms";
 import { lexicon } from "./check/lexicon";
-import { rewritePrompt } from "./prompts";
+import { rewritePrompt as generalPrompt } from "./general/prompts";
+import { rewritePrompt as taughtPrompt } from "./taught/prompts";
 import type { TracedEngine } from "./traced-engine";
 
 const MAX_TOKENS = 40;
@@ -18,6 +19,7 @@ export async function rewrite(
   history: Turn[],
   recalled?: Turn,
 ): Promise<string | undefined> {
+  const rewritePrompt = model.engine.verify ? taughtPrompt : generalPrompt;
   // The recalled exchange is the oldest, so it is dropped first when there is no room.
   const turns = [...(recalled ? [recalled] : []), ...history.slice(-RECENT_TURNS)];
   while (turns.length && !(await model.fits(rewritePrompt(question, turns), MAX_TOKENS))) {

@@ -1,5 +1,6 @@
 /** Wraps an engine to check that prompts fit its context, and to record each call. */
 
+import type { Claim, Verdict } from "../models/encoders/protocol";
 import type { ChatMessage, Engine, Prompt } from "../models/engines/engine";
 import { EngineError } from "../models/errors";
 import type { Step } from "../shared/api";
@@ -17,6 +18,11 @@ export class TracedEngine {
     // Counting takes time, and no token is shorter than a byte.
     if (new Blob([JSON.stringify(messages)]).size <= room) return true;
     return (await this.engine.countTokens(messages)) <= room;
+  }
+
+  verify(claim: Claim): Promise<Verdict> {
+    if (!this.engine.verify) throw new Error(`${this.engine.writer.label} has no verifier.`);
+    return this.engine.verify(claim, this.signal);
   }
 
   /**

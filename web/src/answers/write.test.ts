@@ -4,9 +4,10 @@ import { describe, expect, test } from "vitest";
 import type { Engine, Generation, Prompt } from "../models/engines/engine";
 import { EngineError } from "../models/errors";
 import type { Reply, Writer } from "../shared/api";
+import type { SearchWording, WritingJob } from "./job";
 import { withoutComments } from "./rewrite";
 import { choicesIn, questionsIn } from "./subquestions";
-import { hasWork, type SearchWording, type WritingJob, write } from "./write";
+import { hasWork, write } from "./write";
 
 const LOAF = "A sourdough loaf costs €6.";
 const QUESTION = "How much is a sourdough loaf?";
@@ -15,6 +16,7 @@ function reply(sentences: string[], more: Partial<Reply> = {}): Reply {
   const place = { url: `/${sentences[0]?.length}`, title: "Bakery", section: "" };
   const text = sentences.join(" ");
   const scored = sentences.map((text, i) => ({ text, score: 9 - 2 * i, quoted: true }));
+  const whole = { heading: "Bakery", text, card: false, quote: { ...place, text, blocks: [] } };
   return {
     status: sentences.length ? "answered" : "not_found",
     tier: "quote",
@@ -26,7 +28,7 @@ function reply(sentences: string[], more: Partial<Reply> = {}): Reply {
     confidence: 0.9,
     nearest: [],
     contact: "",
-    evidence: sentences.length ? [{ ...place, lang: "en", sentences: scored }] : [],
+    evidence: sentences.length ? [{ ...place, ...whole, lang: "en", sentences: scored }] : [],
     follow_up: false,
     vector: null,
     form: null,
@@ -57,7 +59,7 @@ async function run(
   const whole: WritingJob = {
     question: QUESTION,
     history: [],
-    owner: { role: "", instructions: "" },
+    owner: { role: "", instructions: "", contact: "" },
     ...job,
     quote,
     async ask(search, signal) {

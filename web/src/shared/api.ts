@@ -15,6 +15,8 @@ export type AnswerRole = SiteConfig["live"][number];
 /** The server's reply, or one whose text a model has since written. */
 export interface Reply extends Omit<AskReply, "tier"> {
   tier: "quote" | "device" | "cloud";
+  /** The plain text of the quote under a written answer. */
+  quote?: string;
   /** A written answer's `text`, in sentences. */
   sentences?: WrittenSentence[];
   /** What a model did, for evaluations. */
@@ -35,6 +37,10 @@ export interface Step {
   fault?: string;
   /** The sentences that a draft was written from. */
   evidence?: string[];
+  /** The verifier's logit for each sentence that it read. */
+  verified?: number[];
+  confidence?: number;
+  firstConfidence?: number;
   ms?: number;
   promptTokens?: number;
   outputTokens?: number;

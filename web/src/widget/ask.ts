@@ -1,7 +1,7 @@
 /** Answers one question: gets the site's quote, then has a model write from it. */
 
+import type { SearchWording, WritingJob } from "../answers/job";
 import type { SiteSearch } from "../answers/search";
-import type { SearchWording, WritingJob } from "../answers/write";
 import { importOrFail } from "../models/errors";
 import {
   type Api,
@@ -101,6 +101,6 @@ function withAbsoluteUrls(reply: Reply, origin: string): Reply {
     ...reply,
     sources: reply.sources.map(resolve),
     nearest: reply.nearest.map(resolve),
-    evidence: reply.evidence.map(resolve),
+    evidence: reply.evidence.map((each) => ({ ...resolve(each), quote: resolve(each.quote) })),
   };
 }

@@ -5,12 +5,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from tabside.admin.request import FromSiteManager
 from tabside.admin.router import site_router
+from tabside.admin.settings import configure
 from tabside.admin.widget_check import check_pages
 from tabside.answers import activation
 from tabside.answers.activation import TestRun
 from tabside.errors import TabsideError
+from tabside.models import catalogue
 from tabside.routing import preview
-from tabside.settings import AnswerRole
+from tabside.settings import ANSWER_WRITER, AnswerRole, Settings
 
 router = site_router()
 
@@ -22,7 +24,24 @@ _MAX_QUESTIONS = 20
 def page(request: FromSiteManager, check: bool = False) -> Response:
     indexed = request.context.store.indexes.live(request.context.site.id)
     checks = check_pages(request.context, request.server, not request.is_owner) if check else None
-    return request.page("live", indexed=indexed, checks=checks)
+    upgrades = _upgradable(request.context.site.settings)
+    better = catalogue.writer(ANSWER_WRITER).label
+    return request.page("live", indexed=indexed, checks=checks, upgrades=upgrades, better=better)
+
+
+def _upgradable(settings: Settings) -> list[str]:
+    """The GPU roles whose model is one that the taught writer was made to replace."""
+    return [r for r in ("writer", "mobile_writer") if getattr(settings, r).startswith("smollm2-")]
+
+
+@router.post("/live/{role}/upgrade")
+def upgrade(role: AnswerRole, request: FromSiteManager) -> Response:
+    if role not in _upgradable(request.context.site.settings):
+        raise TabsideError("These visitors have no model that it would replace")
+    configure(request.context, {role: ANSWER_WRITER})
+    return request.redirect(
+        f"/live/{role}", "Visitors get quotes until you activate the new model."
+    )
 
 
 @router.get("/live/{role}")

@@ -9,7 +9,7 @@ from tabside.evals.options import BrowserOptions
 from tabside.evals.results import Result, Results, Setup, Tier
 from tabside.evals.run import choose_writer, requiring_playwright
 from tabside.models import catalogue
-from tabside.settings import NO_WRITER
+from tabside.settings import ANSWER_WRITER, NO_WRITER, for_actions
 from tabside.store.sites import Site
 from tabside.store.store import Store
 from tabside.studio.page import require_studio
@@ -40,6 +40,10 @@ def plan_commands(
     cpu: bool,
 ) -> Setup:
     tuned = _tuned_model(site, commands, writer) if tier == "device" else None
+    if tier == "device" and not writer and not cpu:
+        writer = for_actions(site.settings.writer)
+    if writer == ANSWER_WRITER:
+        raise TabsideError(f"{writer} only answers questions. Name another with --writer PROFILE")
     return Setup(
         route="command",
         tier=tier,

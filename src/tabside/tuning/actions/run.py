@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tabside.models.adapters import ADAPTER_CARD, AdapterBinding
+from tabside.models.adapters import ADAPTER_CARD, LORA_SCALE, AdapterBinding
 from tabside.models.download import fetch
 from tabside.models.profiles import WriterProfile
 from tabside.tuning.actions.card import accuracy_line, model_card
@@ -27,7 +27,7 @@ def train(
     recipe: Recipe, base: WriterProfile, cases: TrainingCases, folder: Path, status: StatusCallback
 ) -> str:
     """Writes the adapter, and says how accurate it is."""
-    from tabside.tuning.language_model import SCALE, LanguageModelTrainer
+    from tabside.tuning.language_model import LanguageModelTrainer
 
     trainer = LanguageModelTrainer(fetch(base, status), _RANK, recipe.seed, status)
     tests = cases.held_out
@@ -36,7 +36,7 @@ def train(
     accuracy = accuracy_line(cases, before, trainer.accuracy(tests) if tests else None)
     trainer.save(folder)
     binding = AdapterBinding(
-        base=base.name, vocabulary=recipe.vocabulary.manifest()["hash"], scale=SCALE
+        base=base.name, vocabulary=recipe.vocabulary.manifest()["hash"], scale=LORA_SCALE
     )
     (folder / ADAPTER_CARD).write_text(binding.model_dump_json(indent=2) + "\n", "utf-8")
     (folder / "README.md").write_text(model_card(recipe, base, cases, accuracy), "utf-8")

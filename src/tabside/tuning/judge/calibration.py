@@ -10,10 +10,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from tabside.answers.judge import log_length
 from tabside.models.judge import Calibration
+from tabside.tuning.cross_encoder import MASKED_LOGIT
 from tabside.tuning.judge.cases import SiteCases
 from tabside.tuning.judge.sampling import CaseIndex
-
-_MASKED_LOGIT = -1e4
 
 
 class Accuracy(NamedTuple):
@@ -51,7 +50,7 @@ def calibrate(
 
 
 def _log_odds(evidence: Tensor, weights: Tensor) -> Tensor:
-    return (evidence @ weights).masked_fill(evidence[..., -1] == 0, _MASKED_LOGIT)
+    return (evidence @ weights).masked_fill(evidence[..., -1] == 0, MASKED_LOGIT)
 
 
 def _fit(evidence: Tensor, right: Tensor) -> Tensor:
@@ -63,7 +62,7 @@ def _fit(evidence: Tensor, right: Tensor) -> Tensor:
     def loss() -> float:
         optimiser.zero_grad()
         chances = pad(_log_odds(evidence, weights), (1, 0)).log_softmax(1)
-        total = -chances.masked_fill(~outcomes, _MASKED_LOGIT).logsumexp(1).mean()
+        total = -chances.masked_fill(~outcomes, MASKED_LOGIT).logsumexp(1).mean()
         total.backward()  # type: ignore[no-untyped-call]
         return total.item()
 

@@ -7,13 +7,15 @@ A reply starts with the numbers of the sections that it uses, as in `2 3: The an
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from tabside.models.adapters import PromptAndOutput
+from tabside.models.adapters import UNFINISHED, PromptAndOutput
+from tabside.tuning.noise import Piece, add_typing_noise
 from tabside.tuning.writer.mining import Section, WriterCase
 
 DECLINE = "0"
 _MAX_SECTIONS = 3
 # The shares of examples that lose their answering section, and that get a planted instruction.
 _WITHOUT_SOURCE, _PLANTED = 0.1, 0.08
+_TYPO_RATE = 0.2
 # An answer is written from the rewritten follow-up, unless rewriting has failed.
 _REWRITTEN = 0.6
 
@@ -36,6 +38,8 @@ def examples(case: WriterCase, planted: Sequence[str], random: Random) -> Iterat
     question, earlier = case.question, case.earlier
     if case.rewritten and random.random() < _REWRITTEN:
         question, earlier = case.rewritten, None
+    if random.random() < _TYPO_RATE:
+        question = add_typing_noise([Piece(question)], random)
 
     sources = [] if random.random() < _WITHOUT_SOURCE else case.sources
     count = max(random.randint(2, _MAX_SECTIONS) - len(sources), 0)
@@ -48,8 +52,9 @@ def examples(case: WriterCase, planted: Sequence[str], random: Random) -> Iterat
         at = random.randrange(len(sections))
         sections[at] = _with_line(sections[at], random.choice(planted), random)
     if sections:
-        output = f"{numbers}: {case.answer}" if sources else DECLINE
-        yield answer_prompt(sections, question, earlier), output
+        # Where the words of the answer are not known, only the first number is taught.
+        output = f"{numbers}: {case.answer}" if case.answer else numbers + UNFINISHED
+        yield answer_prompt(sections, question, earlier), output if sources else DECLINE
 
 
 def _with_line(section: Section, line: str, random: Random) -> Section:

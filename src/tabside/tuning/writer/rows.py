@@ -7,6 +7,7 @@ from tabside.errors import TabsideError
 from tabside.tuning.judge.rows import Row
 
 ROWS = Path(__file__).parent / "rows"
+ANSWERS = "answers"
 
 
 @dataclass
@@ -47,6 +48,21 @@ def read_rows(path: Path) -> list[WriterRow]:
     if unanswered := next((each for each in rows if each.row.phrase and not each.answer), None):
         raise TabsideError(f"{path}: {unanswered.row.message!r} has no line with its answer")
     return rows
+
+
+def read_answers(path: Path) -> dict[str, dict[str, list[str]]]:
+    """For some of the judge's questions, the answers that follow each of `=`, `+` and `!`."""
+    questions: dict[str, dict[str, list[str]]] = {}
+    answers: dict[str, list[str]] = {}
+    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
+        sign, _, text = line.partition(" ")
+        if sign == "?":
+            answers = questions[text] = {"=": [], "+": [], "!": []}
+        elif sign in answers:
+            answers[sign].append(text)
+        elif line:
+            raise TabsideError(f"{path}, line {number}: this is not a row")
+    return questions
 
 
 def read_planted(folder: Path) -> dict[str, list[str]]:

@@ -1,7 +1,8 @@
 /** Runs the owner's test questions as a visitor's would run, and keeps each stage. */
 
+import type { WritingJob } from "../../answers/job";
 import { SiteSearch } from "../../answers/search";
-import { hasWork, type WritingJob, write } from "../../answers/write";
+import { hasWork, write } from "../../answers/write";
 import type { Engine } from "../../models/engines/engine";
 import { type ModelOffer, makeOffer } from "../../models/offers";
 import { PLACE_OF_ROLE } from "../../models/roles";

@@ -1,21 +1,17 @@
 /** Pairs each sentence of a draft that has passed with the site's sentences that it rests on. */
 
 import type { WrittenSentence } from "../../shared/api";
-import { blankCode } from "../../shared/text/code";
-import { sentences } from "../../shared/text/sentences";
 import { closest, hasFigure } from "./align";
 import type { CheckInput } from "./check";
 import { type Claim, parseDraft } from "./claims";
 import { type Fact, readEvidence } from "./evidence";
 import { lexicon } from "./lexicon";
+import { splitDraft } from "./split";
 
-/** The sentences keep their white space, so that together they are the draft. */
 export function withSupport(draft: string, input: CheckInput): WrittenSentence[] {
   const facts = readEvidence(input.evidence);
   const asserted = facts.filter(({ source }) => source.asserts);
-  const starts = sentenceStarts(blankCode(draft));
-  return starts.map((start, at) => {
-    const text = draft.slice(start, starts[at + 1]);
+  return splitDraft(draft).map((text, at) => {
     // Only the first sentence, such as a bare "Yes.", takes its subject from the question.
     const parsed = parseDraft(text, at ? "" : input.question, facts, lexicon(input.lang));
     // Words cannot show which sentence a translation rests on.
@@ -36,18 +32,4 @@ function sharesWords({ content, clause }: Claim, fact: Fact): boolean {
     content.some((term) => fact.source.terms.has(term)) ||
     clause.figures.some((figure) => hasFigure(fact, figure))
   );
-}
-
-function sentenceStarts(text: string): number[] {
-  const starts = [0];
-  let searched = 0;
-  for (const sentence of sentences(text)) {
-    const start = text.indexOf(sentence, searched);
-    if (start < 0) continue;
-    // A list's marker goes with the sentence after it.
-    const lineBreak = text.slice(searched, start).lastIndexOf("\n");
-    if (searched) starts.push(lineBreak < 0 ? start : searched + lineBreak + 1);
-    searched = start + sentence.length;
-  }
-  return starts;
 }

@@ -7,7 +7,7 @@ import { fetchFiles } from "../cache/download";
 import { EngineError } from "../errors";
 import type { LoadOptions } from "../session";
 import { Judge } from "./judge";
-import type { Backend, EncoderCall, EncoderFiles } from "./protocol";
+import { type Backend, type EncoderCall, type EncoderFiles, encoderFiles } from "./protocol";
 import { EncoderWorker } from "./worker-client";
 
 const LEAST_COSINE = 0.999;
@@ -117,11 +117,8 @@ export class Encoders {
   async #loadAndVerify(worker: EncoderWorker): Promise<void> {
     const { signal } = this.options;
     const { embedder, judge } = this.models;
-    const files = {
-      embedder: this.#files(embedder),
-      judge: judge ? this.#files(judge) : undefined,
-    };
-    await worker.call({ type: "load", backend: this.#backend, ...files }, signal);
+    const models = { embedder: this.#files(embedder), ...(judge && { judge: this.#files(judge) }) };
+    await worker.call({ type: "load", backend: this.#backend, models }, signal);
     for (const { text, vector } of embedder.references) {
       const call = { type: "embed", prefix: "", text, maxTokens: embedder.max_tokens } as const;
       const cosine = dot(await worker.call(call, signal), vector);
@@ -135,12 +132,9 @@ export class Encoders {
   }
 
   #files({ files }: { files: ModelFile[] }): EncoderFiles {
-    const blob = (name: string) =>
-      this.blobs.get(files.find(({ url }) => url.endsWith(`/${name}`))?.url ?? "") ?? new Blob();
-    return {
-      model: blob("model.onnx"),
-      tokenizer: blob("tokenizer.json"),
-      config: blob("tokenizer_config.json"),
-    };
+    return encoderFiles(
+      files.map(({ url }) => url),
+      this.blobs,
+    );
   }
 }

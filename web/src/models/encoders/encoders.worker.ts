@@ -1,7 +1,8 @@
-/** Runs the embedder and the judge, apart from the page and from the answer model's worker. */
+/** Runs the embedder, the judge or the verifier, apart from the page and from the chat model. */
 
 import { Tokenizer } from "@huggingface/tokenizers";
 import type * as Ort from "onnxruntime-web";
+import { verifyClaim } from "./claims";
 import { judgePair, type Network } from "./pairs";
 import type { Backend, EncoderCall, EncoderFiles, EncoderReply } from "./protocol";
 
@@ -12,8 +13,7 @@ interface Encoder extends Network {
   encode(text: string): number[];
 }
 
-let embedder: Encoder | undefined;
-let judge: Encoder | undefined;
+const loaded: Record<string, Encoder> = {};
 
 const send = (reply: EncoderReply) => postMessage(reply);
 
@@ -28,24 +28,23 @@ async function open(ort: typeof Ort, backend: Backend, files: EncoderFiles): Pro
   return {
     encode: (text) => tokenizer.encode(text).ids,
     tokens: (text) => tokenizer.encode(text, { add_special_tokens: false }).ids,
-    async run(ids, second) {
+    async run(ids, types = ids.map(() => 0)) {
       const feed: Record<string, Ort.Tensor> = {
         input_ids: tensor(ids),
         attention_mask: tensor(ids.map(() => 1)),
       };
-      if (session.inputNames.includes("token_type_ids"))
-        feed.token_type_ids = tensor(ids.map((_, i) => Number(i >= second)));
+      if (session.inputNames.includes("token_type_ids")) feed.token_type_ids = tensor(types);
       return Object.values(await session.run(feed))[0]?.data as Float32Array;
     },
   };
 }
 
-async function load({ backend, ...files }: Extract<EncoderCall, { type: "load" }>): Promise<void> {
+async function load({ backend, models }: Extract<EncoderCall, { type: "load" }>): Promise<void> {
   const { ort, wasm } = await RUNTIMES[backend]();
   // Threads need a cross-origin isolated page, which a host seldom is.
   Object.assign(ort.env.wasm, { wasmPaths: { wasm }, numThreads: 1 });
-  embedder = await open(ort, backend, files.embedder);
-  judge = files.judge && (await open(ort, backend, files.judge));
+  for (const [name, files] of Object.entries(models))
+    loaded[name] = await open(ort, backend, files);
   if (backend === "webgpu") {
     (await ort.env.webgpu.device).lost.then(({ message }) => send({ lost: message }));
   }
@@ -66,7 +65,7 @@ async function embed(
   call: Extract<EncoderCall, { type: "embed" }>,
 ): Promise<Float32Array> {
   const ids = model.encode(call.prefix + call.text);
-  if (ids.length <= call.maxTokens) return pool(await model.run(ids, ids.length), ids.length);
+  if (ids.length <= call.maxTokens) return pool(await model.run(ids), ids.length);
   const first = [...call.text];
   const second = first.splice(Math.floor(first.length / 2));
   const half = (characters: string[]) => embed(model, { ...call, text: characters.join("") });
@@ -74,9 +73,11 @@ async function embed(
 }
 
 async function perform(call: EncoderCall): Promise<Float32Array> {
+  const { embedder, judge, verifier } = loaded;
   if (call.type === "load") return load(call).then(() => new Float32Array());
   if (call.type === "embed" && embedder) return embed(embedder, call);
   if (call.type === "judge" && judge) return judgePair(judge, call.frame, call);
+  if (call.type === "verify" && verifier) return verifyClaim(verifier, call.frame, call);
   throw new Error(`No model is loaded to ${call.type}.`);
 }
 

@@ -18,14 +18,13 @@ export const [SCORE, FOLLOWS, INTENT] = [0, 1, 2];
 export const LANGUAGE = INTENT + INTENTS.length;
 export const MARKS = LANGUAGE + LANGUAGES.length;
 
-const MAX_TOKENS = 512;
+export const MAX_TOKENS = 512;
 const [OPENING_TOKENS, CLOSING_TOKENS, EARLIER_TOKENS] = [96, 48, 80];
 const NEVER = -1e4;
 
 export interface Network {
   tokens(text: string): number[];
-  /** `second` is where the second text starts. */
-  run(ids: number[], second: number): Promise<Float32Array>;
+  run(ids: number[], types?: number[]): Promise<Float32Array>;
 }
 
 /** The judge's logits, with one mark for each part in place of one for each token. */
@@ -45,10 +44,18 @@ export async function judgePair(
     const start = ids.length;
     return [start, ids.push(...network.tokens(part).slice(0, MAX_TOKENS - 1 - start))];
   });
-  const logits = await network.run([...ids, ...end], second);
-  const marks = spans.map((span) => {
-    const tokens = logits.subarray(MARKS).subarray(...span);
+  ids.push(...end);
+  const logits = await network.run(
+    ids,
+    ids.map((_, at) => Number(at >= second)),
+  );
+  return Float32Array.of(...logits.subarray(0, MARKS), ...partMarks(logits.subarray(MARKS), spans));
+}
+
+/** The mean of the marks in each span of tokens. */
+export function partMarks(marks: Float32Array, spans: number[][]): number[] {
+  return spans.map((span) => {
+    const tokens = marks.subarray(...span);
     return tokens.length ? tokens.reduce((sum, logit) => sum + logit) / tokens.length : NEVER;
   });
-  return Float32Array.of(...logits.subarray(0, MARKS), ...marks);
 }

@@ -37,7 +37,7 @@ export class EncoderWorker {
     return untilAborted(result, signal);
   }
 
-  close(reason = new EngineError("crashed", "The search models were closed.")): void {
+  close(reason = new EngineError("crashed", "The model was closed.")): void {
     this.#worker.terminate();
     this.#end.abort(reason);
   }

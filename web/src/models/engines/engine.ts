@@ -1,6 +1,7 @@
 /** The interface that every chat model engine implements. */
 
 import type { Writer } from "../../shared/api";
+import type { Claim, Verdict } from "../encoders/protocol";
 
 export type Device = "gpu" | "cpu";
 
@@ -28,6 +29,8 @@ export interface Generation {
   outputTokens?: number;
   /** The probability that the model gave to `text`, before any constraint. */
   confidence?: number;
+  /** The same for its first token alone. */
+  firstConfidence?: number;
 }
 
 /** Takes each piece of a reply as it is written. */
@@ -47,6 +50,8 @@ export interface Engine {
   generate(prompt: Prompt, signal: AbortSignal, onText?: OnText): Promise<Generation>;
   /** How much of the context these messages fill, chat template included. */
   countTokens(messages: ChatMessage[]): Promise<number>;
+  /** Present if the writer has a verifier. */
+  verify?(claim: Claim, signal: AbortSignal): Promise<Verdict>;
   close(): Promise<void>;
 }
 

@@ -2,6 +2,7 @@
 
 import type { Writer } from "../../shared/api";
 import { fetchFiles } from "../cache/download";
+import { encoderFiles } from "../encoders/protocol";
 import { EngineError, importOrFail, UnsupportedError } from "../errors";
 import type { LoadOptions } from "../session";
 import { sizeOf } from "../size";
@@ -26,8 +27,44 @@ export async function loadEngine(writer: Writer, options: EngineOptions): Promis
   });
   const total = sizeOf(writer);
   onProgress({ stage: "starting", loaded: total, total });
-  const startEngine = (signal: AbortSignal) => start(writer, blobs, { ...options, signal });
+  const startEngine = (signal: AbortSignal) =>
+    startWithVerifier(writer, blobs, { ...options, signal });
   return new OnDemandEngine(await startEngine(signal), startEngine);
+}
+
+/** The verifier's files are the last of the writer's. */
+async function startWithVerifier(
+  writer: Writer,
+  blobs: Blob[],
+  options: EngineOptions,
+): Promise<Engine> {
+  if (!writer.verifier) return start(writer, blobs, options);
+  const { urls, frame } = writer.verifier;
+  const own = { ...writer, files: writer.files.slice(0, -urls.length) };
+  const files = encoderFiles(
+    urls,
+    new Map(urls.map((url, at) => [url, blobs.at(at - urls.length)])),
+  );
+  const { Verifier } = await importOrFail(import("../encoders/verifier"));
+  const starting = [
+    start(own, blobs.slice(0, -urls.length), options),
+    Verifier.load(files, frame, options.device, options.signal),
+  ] as const;
+  const close = async () => {
+    await Promise.allSettled(starting.map(async (each) => (await each).close()));
+  };
+  const [engine, verifier] = await Promise.all(starting).catch((error) => {
+    void close();
+    throw error;
+  });
+  return {
+    writer,
+    fallback: engine.fallback,
+    generate: (prompt, signal, onText) => engine.generate(prompt, signal, onText),
+    countTokens: (messages) => engine.countTokens(messages),
+    verify: (claim, signal) => verifier.verify(claim, signal),
+    close,
+  };
 }
 
 async function start(writer: Writer, blobs: Blob[], options: EngineOptions): Promise<Engine> {

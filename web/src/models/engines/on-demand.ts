@@ -10,6 +10,7 @@ export const IDLE_MS = 10 * 60 * 1000;
 export class OnDemandEngine implements Engine {
   readonly writer: Writer;
   readonly fallback?: string;
+  readonly verify: Engine["verify"];
   readonly #end = new AbortController();
   #loaded?: Promise<Engine>;
   #calls = 0;
@@ -21,6 +22,10 @@ export class OnDemandEngine implements Engine {
   ) {
     this.writer = first.writer;
     this.fallback = first.fallback;
+    this.verify =
+      first.verify &&
+      ((claim, signal) =>
+        this.#use((engine) => (engine as Required<Engine>).verify(claim, signal)));
     this.#loaded = Promise.resolve(first);
     this.#unloadWhenIdle();
   }

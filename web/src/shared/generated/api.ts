@@ -73,6 +73,10 @@ export interface SiteConfig {
   mobile_writer: Writer | null;
   cpu_writer: Writer | null;
   /**
+   * The general model for Actions, on a GPU
+   */
+  actions_writer: Writer | null;
+  /**
    * The model that has learnt an app's tools
    */
   tuned: Writer | null;
@@ -117,6 +121,10 @@ export interface Writer {
    */
   tuned_for: string | null;
   /**
+   * Only the model that was taught to answer has one
+   */
+  verifier: VerifierOffer | null;
+  /**
    * Its build for a GPU that lacks 16-bit floats
    */
   without_f16: Writer | null;
@@ -139,6 +147,16 @@ export interface GpuNeeds {
     [k: string]: number;
   };
 }
+export interface VerifierOffer {
+  /**
+   * Of its own files, which are the last of the writer's
+   */
+  urls: string[];
+  /**
+   * The special tokens around a pair of texts
+   */
+  frame: number[];
+}
 export interface CloudWriter {
   name: string;
   label: string;
@@ -159,6 +177,10 @@ export interface CloudWriter {
    * The hash of the vocabulary it learnt
    */
   tuned_for: string | null;
+  /**
+   * Only the model that was taught to answer has one
+   */
+  verifier: VerifierOffer | null;
   /**
    * Its build for a GPU that lacks 16-bit floats
    */
@@ -419,14 +441,27 @@ export interface Excerpt {
   blocks: (ParagraphBlock | ListBlock | CodeBlock | TableBlock)[];
 }
 /**
- * The sentences of one passage that bear on the question, in the page's order.
+ * One passage that bears on the question.
  */
 export interface Evidence {
   url: string;
   title: string;
   section: string;
   lang: string;
+  /**
+   * In the page's order
+   */
   sentences: ScoredSentence[];
+  /**
+   * The page's title and the headings above it
+   */
+  heading: string;
+  /**
+   * All of it, without its headings
+   */
+  text: string;
+  card: boolean;
+  quote: Excerpt;
 }
 export interface ScoredSentence {
   text: string;

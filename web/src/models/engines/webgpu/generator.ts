@@ -47,7 +47,7 @@ export class Generator {
     let [outputTokens, logProbability] = [0, 0];
 
     for await (const choice of this.#choices(tokens, limit, this.#startState(prompt), signal)) {
-      outputTokens++;
+      if (!outputTokens++ && prompt.scored) reply.firstConfidence = Math.exp(choice.logProbability);
       logProbability += choice.logProbability;
       if (this.tokenizer.stopTokens.has(choice.token)) {
         reply.finish = "stop";

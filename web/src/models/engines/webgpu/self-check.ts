@@ -9,13 +9,13 @@ import { FORMATS, type Format, unitBytes } from "./formats";
 import EXPECTED from "./self-check.json";
 import { type Pass, Transformer } from "./transformer";
 
-const [WIDTH, VOCABULARY, CONTEXT] = [256, 16, 64];
+const [WIDTH, VOCABULARY, CONTEXT] = [256, 16, 80];
 /** As a share of the range of the logits. */
 const TOLERANCE = 0.005;
 /** The lengths of the passes: one for each kernel that multiplies. */
-const PASSES = [40, 3, 1];
+const PASSES = [66, 3, 1];
 export const CHECK_TOKENS = Array.from(
-  { length: 44 },
+  { length: 70 },
   (_, at) => (at * at + (at >> 2)) % VOCABULARY,
 );
 

@@ -11,7 +11,7 @@ import { Uploader } from "./upload";
 import { arrangeWeights } from "./weights";
 
 /** Up to this many tokens, `matvec` beats `matmul`, whose few workgroups leave most of a GPU idle. */
-const MAX_FOR_MATVEC = 32;
+const MAX_FOR_MATVEC = 64;
 
 export interface Pass {
   /** Of its first token. The model must have seen every token before it. */

@@ -105,6 +105,7 @@ class WllamaEngine implements Engine {
       outputTokens: usage?.completion_tokens,
       ...(prompt.scored && {
         confidence: Math.exp(scores.reduce((sum, { logprob }) => sum + logprob, 0)),
+        firstConfidence: Math.exp(scores[0]?.logprob ?? 0),
       }),
     };
   }

@@ -1,7 +1,7 @@
 /** Has the model judge a draft that the code's checks have passed. */
 
+import type { TracedEngine } from "../traced-engine";
 import { type DraftRequest, reviewPrompt } from "./prompts";
-import type { TracedEngine } from "./traced-engine";
 
 export const REVIEW_TOKENS = 32;
 const QUESTIONS = ["answers_question", "supported"];

@@ -1,8 +1,8 @@
 /** The prompts for writing, reviewing and rewriting. Each opens with fixed, cacheable text. */
 
-import type { ChatMessage } from "../models/engines/engine";
-import type { Evidence, SiteConfig, Turn } from "../shared/api";
-import { choicesIn } from "./subquestions";
+import type { ChatMessage } from "../../models/engines/engine";
+import type { Evidence, SiteConfig, Turn } from "../../shared/api";
+import { choicesIn } from "../subquestions";
 
 export type OwnerInstructions = Pick<SiteConfig, "role" | "instructions">;
 

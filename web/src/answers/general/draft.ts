@@ -1,14 +1,14 @@
 /** Has the model write one draft, then checks it and has it reviewed. */
 
-import type { Evidence, WrittenSentence } from "../shared/api";
-import { type CheckInput, check } from "./check/check";
-import { clean } from "./check/clean";
-import { withSupport } from "./check/support";
-import { checkYesNo } from "./check/yes-no";
-import { withoutWeakest } from "./evidence";
+import type { Evidence, WrittenSentence } from "../../shared/api";
+import { type CheckInput, check } from "../check/check";
+import { clean } from "../check/clean";
+import { withSupport } from "../check/support";
+import { checkYesNo } from "../check/yes-no";
+import { withoutWeakest } from "../evidence";
+import type { TracedEngine } from "../traced-engine";
 import { type DraftRequest, draftPrompt, type OwnerInstructions } from "./prompts";
 import { approves, REVIEW_TOKENS } from "./review";
-import type { TracedEngine } from "./traced-engine";
 
 const MAX_TOKENS = 96;
 

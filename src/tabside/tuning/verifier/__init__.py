@@ -1,0 +1,1 @@
+"""Trains the model that checks each sentence of a written answer against its sources."""

@@ -1,0 +1,66 @@
+/** Checks an English draft: code compares what must be exact, and the verifier reads the rest. */
+
+import { HEADING } from "../../models/encoders/claims";
+import type { WrittenSentence } from "../../shared/api";
+import { sentences } from "../../shared/text/sentences";
+import type { Section } from "../taught/prompts";
+import type { TracedEngine } from "../traced-engine";
+import { checkExact } from "./exact";
+import { lexicon } from "./lexicon";
+import { checkRanking } from "./ranking";
+import { type Rejection, reject } from "./result";
+import { checkShape } from "./shape";
+import { splitDraft } from "./split";
+
+/** In logits. */
+const LEAST_SCORE = 0;
+const BARE_WORDS = 2;
+const MOST_SUPPORT = 3;
+
+/** `scores` has the verifier's logit for each sentence that it read. */
+export type VerifiedResult = (Rejection | { ok: true; sentences: WrittenSentence[] }) & {
+  scores?: number[];
+};
+
+export async function checkVerified(
+  model: Pick<TracedEngine, "verify">,
+  draft: string,
+  question: string,
+  sections: Section[],
+): Promise<VerifiedResult> {
+  const seen = sections.map(({ heading, text }) => `${heading}\n${text}`).join("\n");
+  const rejection =
+    checkShape(draft, question, seen, lexicon("en")) ??
+    checkExact(draft, question, seen) ??
+    checkRanking(draft, seen);
+  if (rejection) return rejection;
+
+  const evidence = sections.flatMap(({ heading, text }) => [HEADING + heading, ...sentences(text)]);
+  const passed: WrittenSentence[] = [];
+  const scores: number[] = [];
+  for (const text of claimsIn(draft)) {
+    const context = `${question} ${passed.at(-1)?.text ?? ""}`.trim();
+    const { score, marks } = await model.verify({ text: text.trim(), context, evidence });
+    scores.push(score);
+    if (!(score >= LEAST_SCORE)) return { ...reject("unsupported", text.trim()), scores };
+    passed.push({ text, support: supportIn(evidence, marks) });
+  }
+  return { ok: true, sentences: passed, scores };
+}
+
+/** A bare Yes or No is checked with the sentence that explains it. */
+function claimsIn(draft: string): string[] {
+  const [first = "", ...rest] = splitDraft(draft);
+  const bare = first.trim().split(" ").length <= BARE_WORDS;
+  return bare ? [first + (rest.shift() ?? ""), ...rest] : [first, ...rest];
+}
+
+/** The likeliest sentence, and any others that are more likely than not, in the page's order. */
+function supportIn(evidence: string[], marks: number[]): string[] {
+  const ranked = evidence
+    .map((text, at) => ({ text, at, mark: marks[at] ?? Number.NEGATIVE_INFINITY }))
+    .filter(({ text }) => !text.startsWith(HEADING))
+    .sort((a, b) => b.mark - a.mark);
+  const chosen = ranked.filter(({ mark }, place) => place === 0 || mark > 0).slice(0, MOST_SUPPORT);
+  return chosen.sort((a, b) => a.at - b.at).map(({ text }) => text);
+}
