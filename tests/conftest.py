@@ -115,7 +115,8 @@ def write_pages(folder, pages):
 def served(folder, data, embedding=None, cloud=None, **settings):
     settings = dict.fromkeys(MODEL_ROLES, "none") | settings
     for name in {settings[role] for role in MODEL_ROLES} - {"none"}:
-        prepare(catalogue.find(name))
+        for profile in catalogue.downloads(name):
+            prepare(profile)
     store = open_store(data)
     store.secrets.put(preview.SECRET_NAME, PREVIEW_KEY)
     site = store.sites.configure(store.sites.ensure("default"), settings)

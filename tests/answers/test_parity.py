@@ -1,13 +1,13 @@
 """Asks the server's pipeline and the browser's the same questions."""
 
 import json
-import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from conftest import EXAMPLE, served
+from node import call_in_node
 
 from tabside.answers.retrieve import embed_questions
 from tabside.evals.cases import read_cases, sample
@@ -27,11 +27,6 @@ OTHERS = [
     "🚲?",
     "rent a bike " * 160,
 ]
-RUN = """
-import { text } from "node:stream/consumers";
-const { replies } = await import(process.argv[1]);
-console.log(JSON.stringify(await replies(...JSON.parse(await text(process.stdin)))));
-"""
 
 
 @pytest.fixture
@@ -68,23 +63,18 @@ def networks(monkeypatch):
         server.shutdown()
 
 
-def browser_replies(folder, *arguments):
-    bundle = folder / "twin.mjs"
-    options = ["src/answers/parity.harness.ts", "--bundle", "--format=esm", f"--outfile={bundle}"]
-    subprocess.run(["node_modules/.bin/esbuild", *options], cwd=ROOT / "web", check=True)
-    command = ["node", "--input-type=module", "--eval", RUN, bundle]
-    return json.loads(subprocess.check_output(command, input=json.dumps(arguments).encode()))
-
-
 def test_both_sides_give_the_same_replies(tmp_path, networks):
     files = [ROOT / f"benchmarks/example/{name}.jsonl" for name in ("questions", "followups")]
     files.append(ROOT / "benchmarks/example/reasoning.jsonl")
     asked = [case.asked() for case in sample([c for file in files for c in read_cases(file)], 200)]
     asked += [{"question": message} for message in OTHERS]
+    asked = [each | {"evidence": True} for each in asked]
     settings = {"privacy": "device", "contact": "a@b.example"}
     with served(EXAMPLE, tmp_path / "data", "e5-small-en", **settings) as server:
         theirs = [server.ask(**each) for each in asked]
-        ours = browser_replies(tmp_path, server.url, networks, asked)
+        ours = call_in_node(
+            tmp_path, "answers/parity.harness.ts", "replies", server.url, networks, asked
+        )
 
     def differing(*fields):
         return [
@@ -98,3 +88,6 @@ def test_both_sides_give_the_same_replies(tmp_path, networks):
     # The browser stems a few words differently, and gets no passage that only a keyword finds.
     assert len(differing("status", "text", "blocks", "sources", "contact")) <= 0.02 * len(asked)
     assert len(differing("nearest")) <= 0.1 * len(asked)
+    for reply in (*ours, *theirs):
+        reply["read"] = [(e["heading"], e["text"], e["quote"]) for e in reply["evidence"][:1]]
+    assert len(differing("read")) <= 0.05 * len(asked)

@@ -11,8 +11,10 @@ from databases import open_store
 from sqlalchemy import select
 
 from tabside import TabsideError
+from tabside.answers.activation import live_roles
 from tabside.answers.assistant import Assistant
 from tabside.answers.cards import parse_card
+from tabside.answers.context import SiteContext
 from tabside.answers.messages import AskRequest
 from tabside.store import schema
 from tabside.store.database import versions
@@ -44,6 +46,13 @@ def test_an_earlier_store_opens_and_answers(tmp_path, version):
     store = restored(version, tmp_path / "old")
     assert store.sites.get("default").settings.title == "Café"
     assert "6 euros" in answer(store, "How much is a sourdough loaf?")
+
+
+def test_an_activated_writer_stays_when_the_default_changes(tmp_path):
+    store = restored("0005", tmp_path / "old")
+    site = store.sites.get("default")
+    assert (site.settings.writer, site.settings.mobile_writer) == ("smollm2-1.7b", "answers-360m")
+    assert live_roles(SiteContext(store, Assistant(store), site, None)) == ["writer"]
 
 
 def test_a_copy_there_and_back_holds_everything(tmp_path):

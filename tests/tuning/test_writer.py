@@ -3,15 +3,18 @@
 from random import Random
 
 import pytest
+from node import call_in_node
 from tuning.test_judge import SITE, write_rows
 
 from tabside import TabsideError
 from tabside.models import catalogue
-from tabside.models.adapters import ADAPTER_WEIGHTS
+from tabside.models.adapters import ADAPTER_WEIGHTS, UNFINISHED
 from tabside.tuning.judge import rows as judge_rows
+from tabside.tuning.judge.cases import AnswerLocation, JudgeCase, RetrievedPassage, SiteCases
 from tabside.tuning.writer import run
-from tabside.tuning.writer.prompts import examples
-from tabside.tuning.writer.rows import ROWS, read_planted, read_rows
+from tabside.tuning.writer.mining import Section, from_judged
+from tabside.tuning.writer.prompts import answer_prompt, examples, rewrite_prompt
+from tabside.tuning.writer.rows import ANSWERS, ROWS, read_answers, read_planted, read_rows
 
 WRITTEN = """=== fares
 ?+ me and my dog, how much || Adult | £9.40 && They travel free
@@ -30,7 +33,7 @@ def sites(tmp_path_factory):
     folder = tmp_path_factory.mktemp("writer")
     for name in "ab":
         (folder / f"en-{name}.txt").write_text(WRITTEN, "utf-8")
-    return run.prepare_cases(write_rows(folder, a=SITE, b=SITE, c=SITE), folder, folder, print)
+    return run.prepare_cases(write_rows(folder, a=SITE, b=SITE), [], folder, folder, print)
 
 
 def test_the_shipped_rows_are_many_balanced_and_about_known_sites():
@@ -67,9 +70,41 @@ def test_an_example_cites_its_sections_or_declines_without_them(sites):
     assert len(both.sources) == 2
 
 
+def test_a_judges_case_teaches_its_answer_or_else_only_the_section():
+    found = [RetrievedPassage(at, 0, 0, 0) for at in (0, 1)]
+    cases = [JudgeCase(q, "en", "", "", found, 2, [AnswerLocation(1, [1])]) for q in ("a\nb", "c")]
+    passages = [["Pets", "Dogs go."], ["Fares", "Who: Child", "Fare: £4\n", "Pay here."]]
+    answers = {"a b": {"=": ["It is £4."], "!": ["It is £9."]}}
+    written, bare = from_judged(SiteCases("en-a", "en", passages, cases), answers)
+    assert written.sources[0].text == "Who: Child; Fare: £4\nPay here."
+    assert (written.answer, written.wrong_answers) == ("It is £4.", ["It is £9."])
+    outputs = {output for seed in range(40) for _, output in examples(bare, [], Random(seed))}
+    assert outputs == {"0", f"1{UNFINISHED}", f"2{UNFINISHED}"}
+    assert sum(len(read_answers(file)) for file in (ROWS / ANSWERS).iterdir()) > 10_000
+
+
+def test_the_browser_builds_the_same_prompts(tmp_path):
+    sections = [
+        Section(heading="Ferry › Fares", text="• Adult\n• Child"),
+        Section(heading="", text="x"),
+    ]
+    question, earlier = " and a\n kid? ", ("how\tmuch", "It is\n£9.")
+    given = (
+        [each.model_dump() for each in sections],
+        question,
+        {"question": earlier[0], "answer": earlier[1]},
+    )
+    assert call_in_node(tmp_path, "answers/taught/parity.harness.ts", "prompts", *given) == [
+        answer_prompt(sections, question, None),
+        answer_prompt(sections, question, earlier),
+        rewrite_prompt(question, earlier),
+    ]
+
+
 @pytest.mark.slow
 def test_cases_become_an_adapter(sites, tmp_path, monkeypatch):
-    monkeypatch.setattr(run, "_PASSES", 1)
+    monkeypatch.setattr(run, "_OWN_PASSES", 1)
+    sites = [site.model_copy(update={"judged": site.judged[:1]}) for site in sites]
     accuracy = run.train(catalogue.writer("smollm2-135m"), sites, tmp_path, 0, print)
     assert accuracy.startswith("On held-out sites, it picks")
     assert accuracy in (tmp_path / "README.md").read_text("utf-8")

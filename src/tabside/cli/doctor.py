@@ -83,7 +83,12 @@ def _site_checks(store: Store, site: Site) -> Iterator[Check]:
 
     def writers() -> str:
         names = dict.fromkeys(site.settings.model_for(role) for role in MODEL_ROLES)
-        profiles = [catalogue.find(name) for name in names if name != NO_WRITER]
+        profiles = [
+            each
+            for name in names
+            if name != NO_WRITER
+            for each in catalogue.with_verifier(catalogue.find(name))
+        ]
         return (
             ", ".join(p.label + ("" if prepared(p) else " (not prepared)") for p in profiles)
             or "none"

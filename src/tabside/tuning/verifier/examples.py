@@ -27,7 +27,7 @@ class Example(NamedTuple):
 def from_item(item: Item, random: Random | None) -> Iterator[Example]:
     """Without `random`, only the sentences as they were written."""
     for answer in item.answers:
-        claims = _claims([each.text for each in answer], item.question, item.evidence)
+        claims = claims_in([each.text for each in answer], item.question, item.evidence)
         for claim, label in zip(claims, answer, strict=True):
             yield Example([claim], label.supported, label.support)
             if random and label.support:
@@ -41,25 +41,25 @@ def from_case(case: WriterCase, random: Random, altered: bool = True) -> Iterato
         return
     others = random.sample(case.distractors, min(random.randint(0, 1), len(case.distractors)))
     sections = random.sample(every := [*case.sources, *others], len(every))
-    question, evidence = case.rewritten or case.question, _evidence(sections)
-    right = [_sentences(answer) for answer in (case.answer, *case.right_answers)]
+    question, evidence = case.rewritten or case.question, evidence_in(sections)
+    right = [sentences_in(answer) for answer in (case.answer, *case.right_answers)]
     for sentences in right:
-        for claim in _claims(sentences, question, evidence):
+        for claim in claims_in(sentences, question, evidence):
             yield Example([claim], True)
             yield from _altered(claim, random) if altered else ()
     known = {sentence for sentences in right for sentence in sentences}
     for answer in case.wrong_answers:
-        claims = _claims(_sentences(answer), question, evidence)
+        claims = claims_in(sentences_in(answer), question, evidence)
         if unknown := [claim for claim in claims if claim.text not in known]:
             yield Example(unknown, False)
     if altered and case.distractors and random.random() < _SOURCE_REMOVED:
-        yield Example(_claims(right[0], question, _evidence(case.distractors[-1:])), False)
+        yield Example(claims_in(right[0], question, evidence_in(case.distractors[-1:])), False)
     at = random.randrange(len(evidence))
     if altered and random.random() < _COPIED and not evidence[at].startswith(HEADING):
         yield Example([Claim(text=evidence[at], context=question, evidence=evidence)], True, (at,))
 
 
-def _claims(sentences: list[str], question: str, evidence: list[str]) -> list[Claim]:
+def claims_in(sentences: list[str], question: str, evidence: list[str]) -> list[Claim]:
     contexts = [question, *(f"{question} {before}" for before in sentences)]
     return [
         Claim(text=text, context=context, evidence=evidence)
@@ -83,7 +83,7 @@ def _without_support(claim: Claim, label: LabelledClaim) -> Claim:
     return claim.model_copy(update={"evidence": rest})
 
 
-def _sentences(answer: str) -> list[str]:
+def sentences_in(answer: str) -> list[str]:
     """A bare Yes or No is checked with the sentence that explains it."""
     first, *rest = [sentence.strip() for sentence in split_sentences(answer, "en")]
     if rest and len(first.split()) <= _BARE_WORDS:
@@ -91,7 +91,7 @@ def _sentences(answer: str) -> list[str]:
     return [first, *rest]
 
 
-def _evidence(sections: Sequence[Section]) -> list[str]:
+def evidence_in(sections: Sequence[Section]) -> list[str]:
     parts = []
     for section in sections:
         lines = (s for line in section.text.splitlines() for s in split_sentences(line, "en"))

@@ -2,6 +2,8 @@
 
 A reply starts with the numbers of the sections that it uses, as in `2 3: The answer.`, or is only
 `0` to decline. One token therefore tells which section the model picks, and how sure it is.
+
+Mirrored in web/src/answers/taught/prompts.ts.
 """
 
 from collections.abc import Iterator, Sequence

@@ -3,6 +3,7 @@
 import { AppAssistant } from "../../actions/assistant";
 import { asModel } from "../../actions/engine-model";
 import type { Vocabulary } from "../../actions/types";
+import { answerPrompt } from "../../answers/taught/prompts";
 import type { ChatMessage, Engine, Prompt } from "../../models/engines/engine";
 import { EngineError } from "../../models/errors";
 import { errorMessage } from "../../shared/errors";
@@ -111,15 +112,37 @@ const CHECKS: Record<string, (engine: Engine) => Promise<void>> = {
     await greets(engine);
   },
 
-  async "Rejects once it is closed"(engine) {
-    await engine.close();
-    must((await failure(greets(engine))) instanceof EngineError, "It gave no EngineError.");
+  "Rejects once it is closed": rejectsOnceClosed,
+};
+
+async function rejectsOnceClosed(engine: Engine): Promise<void> {
+  await engine.close();
+  must((await failure(greets(engine))) instanceof EngineError, "It gave no EngineError.");
+}
+
+const FARE = "A child pays $4 on the ferry.";
+
+/** The taught writer cannot chat or follow a schema, so it is given its own job. */
+const TAUGHT_CHECKS: typeof CHECKS = {
+  async "Answers from a section"(engine) {
+    const messages = answerPrompt([{ heading: "Fares", text: FARE }], "How much does a child pay?");
+    const { text } = await engine.generate({ messages, maxTokens: 24 }, NEVER);
+    must(text.includes("$4"), `It wrote “${text}”.`);
   },
+
+  async "Tells a true sentence from a false one"(engine) {
+    const score = async (text: string) =>
+      (await engine.verify?.({ text, context: "", evidence: [FARE] }, NEVER))?.score ?? 0;
+    must((await score(FARE)) > 0, "It rejected the true one.");
+    must((await score("A child pays $9.")) < 0, "It passed the false one.");
+  },
+
+  "Rejects once it is closed": rejectsOnceClosed,
 };
 
 /** The engine is closed afterwards. */
 export async function* conformance(engine: Engine): AsyncGenerator<ConformanceResult> {
-  for (const [name, check] of Object.entries(CHECKS)) {
+  for (const [name, check] of Object.entries(engine.verify ? TAUGHT_CHECKS : CHECKS)) {
     const error = await failure(check(engine));
     yield error === undefined ? { name } : { name, problem: errorMessage(error) };
   }

@@ -19,11 +19,12 @@ import { measureSpeed, type Speed } from "./speed";
 const DEVICE_NAMES = { gpu: "on the GPU", cpu: "on the CPU" };
 const api = new Api(new URLSearchParams(location.search).get("site") ?? "default");
 
-/** Every model that runs on a device. A GPU model that serves phones too is listed once. */
-function deviceOffers(config: SiteConfig): Promise<ModelOffer[]> {
-  const repeated = config.writer?.name === config.mobile_writer?.name;
-  const roles = ROLES.filter((role) => role !== "cloud" && !(repeated && role === "mobile_writer"));
-  return findOffers({ api }, config, roles);
+/** Every model that runs on a device. A GPU model that has several roles is listed once. */
+async function deviceOffers(config: SiteConfig): Promise<ModelOffer[]> {
+  const roles = ROLES.filter((role) => role !== "cloud");
+  const offers = await findOffers({ api }, config, roles);
+  offers.push(...(await findOffers({ api }, { writer: config.actions_writer }, ["writer"])));
+  return [...new Map(offers.map((each) => [each.writer.name + each.place, each])).values()];
 }
 
 function Doctor() {
@@ -80,8 +81,9 @@ function ModelChecks({ offer }: { offer: ModelOffer }) {
     setError("");
     setRunning(true);
     const engine = await session.start(offer);
-    // A failure here shows again in the checks, which also close the engine.
-    setSpeed(await measureSpeed(engine, device === "cpu" ? 6 : 48).catch(() => undefined));
+    const tokens = device === "cpu" ? 6 : 48;
+    // The taught writer would decline these prompts. A failure here shows again in the checks.
+    if (!engine.verify) setSpeed(await measureSpeed(engine, tokens).catch(() => undefined));
     for await (const check of conformance(engine)) setChecks((done) => [...done, check]);
   }
 

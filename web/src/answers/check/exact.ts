@@ -1,37 +1,24 @@
-/** Checks that a draft copies its code, links, figures and names from what the model read. */
+/** Checks that a draft copies its code, links and figures exactly, with their case and marks. */
 
 import { bare, splitCode } from "../../shared/text/code";
 import { LINK } from "./links";
 import { type Rejection, reject } from "./result";
 
-const FIGURE = /\d+(?:[.,:]\d+)*/g;
-/** A word with a capital, unless it opens a sentence. */
-const NAME = /(?<=[\p{L}\d,;] )\p{Lu}[\p{L}\d]+/gu;
+const FIGURE = /[$€£]?\d+(?:[.,:]\d+)*%?/g;
 
 const squeezed = (text: string) => text.replace(/\s+/g, "").replace(/[‘’“”"]/g, "'");
-const figuresIn = (text: string): string[] =>
-  text.replace(/(?<=\d),(?=\d{3}\b)/g, "").match(FIGURE) ?? [];
 
-/** Code and names may come from the question. A figure or a link may not: it might be a guess. */
-export function checkExact(
-  draft: string,
-  question: string,
-  evidence: string,
-): Rejection | undefined {
+export function checkExact(draft: string, evidence: string): Rejection | undefined {
   const pieces = splitCode(draft);
-  const prose = pieces.filter((_, at) => at % 2 === 0).join("`");
-  const read = `${evidence}\n${question}`;
-  const figures = figuresIn(evidence);
   const code = pieces.find(
-    (piece, at) => at % 2 && !squeezed(read).includes(squeezed(bare(piece))),
+    (piece, at) => at % 2 && !squeezed(evidence).includes(squeezed(bare(piece))),
   );
-  const link = prose.match(new RegExp(LINK, "gu"))?.find((each) => !evidence.includes(each));
-  const figure = figuresIn(prose).find((each) => !figures.includes(each));
-  const name = prose
-    .match(NAME)
-    ?.find((each) => !read.toLowerCase().includes(each.toLowerCase().replace(/s$/, "")));
   if (code) return reject("code", code);
+
+  const prose = pieces.filter((_, at) => at % 2 === 0).join("`");
+  const link = prose.match(new RegExp(LINK, "gu"))?.find((each) => !evidence.includes(each));
   if (link) return reject("link", link);
-  if (figure) return reject("number", figure);
-  return name ? reject("name", name) : undefined;
+  const figures = new Set(evidence.match(FIGURE));
+  const figure = prose.match(FIGURE)?.find((each) => !figures.has(each));
+  return figure ? reject("number", figure) : undefined;
 }

@@ -8,7 +8,6 @@ export type DraftFault =
   | "incomplete"
   | "code"
   | "number"
-  | "ranking"
   | "name"
   | "link"
   | "negation"

@@ -7,13 +7,15 @@ import type { Section } from "../taught/prompts";
 import type { TracedEngine } from "../traced-engine";
 import { checkExact } from "./exact";
 import { lexicon } from "./lexicon";
-import { checkRanking } from "./ranking";
 import { type Rejection, reject } from "./result";
+import { checkRuns } from "./runs";
 import { checkShape } from "./shape";
 import { splitDraft } from "./split";
 
 /** In logits. */
-const LEAST_SCORE = 0;
+const LEAST_SCORE = 1;
+/** The writer's Yes or No is too often wrong to show, and the verifier cannot tell when. */
+const YES_OR_NO = /^(?:Yes|No)[.,:;!]\s*(\p{Ll}(?=\p{Ll}*\s))?/u;
 const BARE_WORDS = 2;
 const MOST_SUPPORT = 3;
 
@@ -29,24 +31,29 @@ export async function checkVerified(
   sections: Section[],
 ): Promise<VerifiedResult> {
   const seen = sections.map(({ heading, text }) => `${heading}\n${text}`).join("\n");
+  const shown = withoutYesOrNo(draft);
   const rejection =
-    checkShape(draft, question, seen, lexicon("en")) ??
-    checkExact(draft, question, seen) ??
-    checkRanking(draft, seen);
+    checkShape(shown, question, seen, lexicon("en")) ??
+    checkExact(shown, seen) ??
+    checkRuns(shown, seen);
   if (rejection) return rejection;
 
   const evidence = sections.flatMap(({ heading, text }) => [HEADING + heading, ...sentences(text)]);
   const passed: WrittenSentence[] = [];
   const scores: number[] = [];
-  for (const text of claimsIn(draft)) {
-    const context = `${question} ${passed.at(-1)?.text ?? ""}`.trim();
+  const claims = claimsIn(draft);
+  for (const [at, text] of claims.entries()) {
+    const context = `${question} ${claims[at - 1] ?? ""}`.trim();
     const { score, marks } = await model.verify({ text: text.trim(), context, evidence });
     scores.push(score);
     if (!(score >= LEAST_SCORE)) return { ...reject("unsupported", text.trim()), scores };
-    passed.push({ text, support: supportIn(evidence, marks) });
+    passed.push({ text: at ? text : withoutYesOrNo(text), support: supportIn(evidence, marks) });
   }
   return { ok: true, sentences: passed, scores };
 }
+
+const withoutYesOrNo = (text: string) =>
+  text.replace(YES_OR_NO, (_, next = "") => next.toUpperCase());
 
 /** A bare Yes or No is checked with the sentence that explains it. */
 function claimsIn(draft: string): string[] {

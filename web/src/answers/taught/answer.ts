@@ -12,7 +12,7 @@ const NEAREST = 2;
 export const LEAST_CONFIDENCE = 0.1;
 const SURE_CONFIDENCE = 0.9;
 /** How sure the writer must be to answer where the judge did not, to pick another, or to decline. */
-const [TO_ANSWER, TO_PICK, TO_DECLINE] = [0.8, 0.5, 0.9];
+const [TO_ANSWER, TO_PICK, TO_DECLINE] = [0.6, 0.6, 0.9];
 
 export async function answer(model: TracedEngine, job: ResolvedJob): Promise<Reply> {
   const { question, quote, parts, earlier } = job;
@@ -38,7 +38,8 @@ export async function answer(model: TracedEngine, job: ResolvedJob): Promise<Rep
   if (!written.sentences || !written.cited.some((each) => isShown(each, shown))) return shown;
 
   const more = written.cited.filter((each) => !isShown(each, shown)).map(sourceOf);
-  const { text, sentences } = written;
+  const { sentences } = written;
+  const text = sentences.map((sentence) => sentence.text).join("");
   const sources = [...shown.sources, ...more];
   return { ...shown, tier: "device", text, sentences, quote: shown.text, sources };
 }
