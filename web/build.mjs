@@ -156,7 +156,7 @@ for (const build of ["", "compat_asyncify_"]) {
   }
 }
 const written = {
-  "panel.html": await page("src/widget/panel.html", panel, "/static"),
+  "panel.html": await page("src/widget/panel.html", panel, "static"),
   "studio.html": await page("src/studio/studio.html", studio, "static"),
   "studio-files.json": JSON.stringify(filesOf(studio, webgpu)),
   "actions-files.json": JSON.stringify(filesOf(actions, encoders)),

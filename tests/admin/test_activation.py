@@ -46,11 +46,11 @@ def test_only_the_owners_preview_needs_no_activation(owner):
 
 def test_a_general_writer_can_be_switched_to_the_taught_one(owner):
     activate(owner)
-    assert "Switch to Answers 360M" in owner.get("/live").text
+    assert "Switch to Answers 360M" in owner.read("/live")
     assert "no model that it would replace" in said(owner.post("/live/cpu_writer/upgrade"))
     assert "quotes until you activate" in said(owner.post("/live/writer/upgrade"))
     assert (owner.site.settings.writer, live(owner)) == ("answers-360m", [])
-    assert "Switch to" not in owner.get("/live").text
+    assert "Switch to" not in owner.read("/live")
 
 
 def test_a_test_counts_only_for_what_it_ran_on(owner):

@@ -104,8 +104,8 @@ def test_an_upload_is_answered_from_and_shown_without_its_scripts(empty):
     assert "We deliver on Sundays." in shown
     assert "steal" not in shown
 
-    files = [("files", ("a.md", b"# Fine\n\nText.")), ("files", ("b.docx", b"PK"))]
-    assert "Cannot read b.docx" in said(empty.post("/uploads", files=files))
+    files = [("files", ("a.md", b"# Fine\n\nText.")), ("files", ("b.odt", b"PK"))]
+    assert "Cannot read b.odt" in said(empty.post("/uploads", files=files))
     assert len(empty.store.pages.find(empty.site)) == 1
 
 

@@ -3,6 +3,7 @@
 import json
 import runpy
 import subprocess
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ from tabside.models import catalogue
 from tabside.tuning.actions.phrasings import read_phrasings
 from tabside.tuning.actions.recipe import Recipe
 from tabside.tuning.judge.rows import read_sites
+from tabside.tuning.verifier.rows import read_topics
 
 TODO = ROOT / "examples/todo"
 READERS = {}
@@ -74,6 +76,24 @@ def judge_rows(file):
     assert follow_up.parent == answered
     assert all(row.phrase and row.phrase in site.pages[row.page] for row in (answered, follow_up))
     assert (uncovered.lang, uncovered.phrase) == ("de", "")
+
+
+@reads("ask.py", "main.py")
+def python_api(file):
+    write_pages(file.parent, {"docs/a.md": "# Hours\n\nWe are open from 9 to 5."})
+    with chdir(file.parent):
+        names = runpy.run_path(str(file))
+    assert (
+        "9 to 5" in names["reply"].text
+        if "reply" in names
+        else names["app"].routes[-1].path == "/ask"
+    )
+
+
+@reads("en-ferry.txt")
+def verifier_rows(file):
+    [topic] = read_topics(file.parent)
+    assert [claim.support for claim in topic.items[0].answers[0]] == [(1,), None]
 
 
 @reads("config_sentence_transformers.json")

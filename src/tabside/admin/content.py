@@ -30,7 +30,7 @@ def upload_files(context: SiteContext, files: Sequence[tuple[str, bytes]]) -> li
 def _read_upload(name: str, content: bytes) -> Document:
     name = tidy(PurePosixPath(name.replace("\\", "/")).name)
     if not (kind := formats.SUFFIXES.get(PurePosixPath(name).suffix.lower())):
-        raise TabsideError(f"Cannot read {name}: upload HTML, Markdown, text or PDF")
+        raise TabsideError(f"Cannot read {name}: upload HTML, Markdown, text, PDF or Word (.docx)")
     if len(content) > formats.MAX_BYTES:
         raise TabsideError(f"Cannot read {name}: it is over {formats.MAX_BYTES // 10**6} MB")
     try:

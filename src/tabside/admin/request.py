@@ -44,6 +44,7 @@ class AdminRequest:
 
     @property
     def server(self) -> str:
+        """Its origin."""
         return str(self.http.base_url).rstrip("/")
 
     def text(self, name: str) -> str:
@@ -91,7 +92,11 @@ class SiteAdminRequest(AdminRequest):
     def page(self, template: str, error: object = None, **values: Any) -> Response:
         statuses = activation_statuses(self.context)
         withdrawn = [s for s in statuses if s.model and s.activation and s.activation.withdrawn]
-        shared = {"site": self.context.site, "home": self.home, "statuses": statuses}
+        shared = {
+            "site": self.context.site,
+            "home": self.state.root + self.home,
+            "statuses": statuses,
+        }
         return super().page(template, error, withdrawn=withdrawn, **shared, **values)
 
     def redirect(self, url: str, message: str = "", warnings: Sequence[str] = ()) -> Response:

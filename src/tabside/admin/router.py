@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from tabside.admin.templating import templates
 from tabside.errors import TabsideError
 from tabside.routing.headers import ISOLATED
+from tabside.routing.state import ROOT_KEY
 
 _HEADERS = ISOLATED | {"Cache-Control": "no-store", "Referrer-Policy": "same-origin"}
 
@@ -48,12 +49,11 @@ def _redirect_back(request: Request, error: str) -> Response:
         getattr(request.state, "admin", None),
         urlsplit(request.headers.get("referer", "")),
     )
-    if not (
-        admin and admin.account and request.method == "POST" and back.path.startswith("/admin")
-    ):
+    path = back.path.removeprefix(request.scope.get(ROOT_KEY, ""))
+    if not (admin and admin.account and request.method == "POST" and path.startswith("/admin")):
         return _error_page(request, 422, error)
     admin.state.store.sessions.set_notice(admin.token, {"error": error})
-    return RedirectResponse(back._replace(scheme="", netloc="").geturl(), 303)
+    return RedirectResponse(back._replace(scheme="", netloc="", path=path).geturl(), 303)
 
 
 def admin_router(prefix: str = "") -> APIRouter:

@@ -32,6 +32,8 @@ def plan_source(
     source = find_source(store, site, location) or ContentSource(location)
     if changes.get("wordpress") and not source.is_crawl:
         raise TabsideError("A WordPress site is read from its address, not from a folder")
+    if changes.get("render") and changes.get("wordpress", source.options.wordpress):
+        raise TabsideError("A WordPress site is read through its API, which needs no rendering")
     if changes.get("selector"):
         check_selector(changes["selector"])
         # A source that was stored with both must still sync, so only a new selector is refused.

@@ -3,9 +3,8 @@
 import time
 from pathlib import Path
 
-from fastapi.templating import Jinja2Templates
-
 from tabside.answers.activation import AUDIENCES
+from tabside.routing.templates import templates_in
 
 
 def _ago(moment: float) -> str:
@@ -20,7 +19,7 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-templates = Jinja2Templates(Path(__file__).parent / "templates")
+templates = templates_in(Path(__file__).parent / "templates")
 templates.env.filters |= {
     "ago": _ago,
     "counted": _counted,

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from tabside.answers.context import SiteContext
 from tabside.content.extract.charset import decode
 from tabside.content.extract.dom import attribute
+from tabside.content.extract.formats import BINARY
 from tabside.content.sources import urls
 from tabside.content.sources.fetch import FetchedPage, Fetcher, FetchError
 from tabside.network import is_loopback_origin
@@ -37,7 +38,7 @@ def check_pages(
     homes = [source.address for source in store.sites.sources(site) if source.address]
     homes += [f"{origin}/" for origin in site.settings.origins]
     pages = [p.url for p in store.pages.find(site, limit=50) if p.published and p.source.address]
-    pages = [url for url in pages if urls.suffix(url) not in (".pdf", ".txt", ".md")]
+    pages = [url for url in pages if urls.suffix(url) not in (*BINARY, ".txt", ".md")]
     chosen = list({urls.identity(url): url for url in [*homes, *pages]}.values())[:_MAX_PAGES]
     public_only = public_only or any(each.options.public_only for each in store.sites.sources(site))
     with closing(Fetcher(0, public_only, _TIMEOUT_SECONDS, retries=False)) as fetcher:

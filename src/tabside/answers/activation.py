@@ -20,7 +20,7 @@ from tabside.answers.messages import AskRequest, QuestionText, SearchRequest
 from tabside.errors import TabsideError
 from tabside.models import catalogue
 from tabside.models.library import recipe_key
-from tabside.settings import ANSWER_ROLES, BROWSER_WRITER, NO_WRITER, AnswerRole
+from tabside.settings import ANSWER_ROLES, ANSWER_WRITER, BROWSER_WRITER, NO_WRITER, AnswerRole
 from tabside.store.activations import Activation, Fingerprint, TestedQuestion
 from tabside.store.history import HistoryEntry
 
@@ -156,11 +156,11 @@ def _fingerprint(context: SiteContext, role: AnswerRole) -> Fingerprint:
     index, model = context.store.indexes.live(context.site.id), _model_identity(context, role)
     # A command may run without the server's environment, and so not know the cloud model.
     unknown = role == "cloud" and not model
+    settings = context.site.settings
+    unread = {"role", "instructions"} if getattr(settings, role, "") == ANSWER_WRITER else set()
     return Fingerprint(
         model="" if unknown else _digest(model[1] if model else NO_WRITER),
-        settings=_digest(
-            context.site.settings.model_dump_json(include=_SETTINGS_AFFECTING_ANSWERS)
-        ),
+        settings=_digest(settings.model_dump_json(include=_SETTINGS_AFFECTING_ANSWERS - unread)),
         index=f"{index.id} {index.weights}" if index else "",
         content=index.text_revision if index else 0,
     )

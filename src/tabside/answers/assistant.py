@@ -81,7 +81,9 @@ class Assistant:
         query = understand(request, model, [*corpus.keywords])
         vectors = embed_questions(query.wordings, embedder)
         count, per_page = request.limit or settings.passages, request.per_page or settings.per_page
-        hits = retrieve(self._store, corpus, query, vectors, max(count, POOL_SIZE), per_page)
+        hits = retrieve(
+            self._store, corpus, query, vectors, request, max(count, POOL_SIZE), per_page
+        )
 
         scores = {hit.passage.id: hit.fused for hit in hits}
         if request.rerank:
@@ -103,7 +105,7 @@ class Assistant:
         query = understand(request, model, [*corpus.keywords])
         vectors = embed_questions(query.wordings, embedder)
         try:
-            ranking = judge(query, retrieve(self._store, corpus, query, vectors), model)
+            ranking = judge(query, retrieve(self._store, corpus, query, vectors, request), model)
         except StoreError:
             self._failed_sites.add(site.id)
             raise

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from tabside.answers.links import section_link, text_directive
 from tabside.content.chunk import whole_section
+from tabside.content.extract.formats import BINARY
 from tabside.store.passages import PassageOnPage
 from tabside.text.document import Layout
 from tabside.text.passage import SentenceKind
@@ -51,8 +52,8 @@ def candidate(stored: PassageOnPage) -> Candidate:
         spans = whole_section(card, stored.lang).spans()
     else:
         spans = passage.spans()
-    # A card's words are not on the page that it links to, and a PDF viewer finds no text.
-    linked = not stored.card and not stored.page_url.lower().endswith(".pdf")
+    # A card's words are not on the page that it links to, and a file viewer finds no text.
+    linked = not stored.card and not stored.page_url.lower().endswith(BINARY)
     lines, before = [], ""
     for text, sentence in spans:
         directive = text_directive(text, sentence, before, bool(passage.anchor)) if linked else ""

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from tabside.answers.candidates import Candidate, candidate
-from tabside.answers.messages import Language
+from tabside.answers.messages import Language, Place
 from tabside.answers.retrieve import NEAREST_COUNT
 from tabside.index.corpus import Corpus
 from tabside.store.store import Store
@@ -17,7 +17,7 @@ from tabside.text.terms import identifiers, terms, words
 _NEXT_PASSAGE_FOR_TOP = 8
 
 
-class CandidatesRequest(BaseModel):
+class CandidatesRequest(Place):
     # Reject unknown fields, so that a client that sends question text by mistake gets an error.
     model_config = ConfigDict(extra="forbid")
 
@@ -49,7 +49,7 @@ class CandidatesReply(BaseModel):
 
 def find_candidates(store: Store, corpus: Corpus, request: CandidatesRequest) -> CandidatesReply:
     vectors = [validate_vector(values, request.profile, corpus.index) for values in request.vectors]
-    scope = corpus.scope(request.lang or "")
+    scope = corpus.scope(request.lang or "", page=request.page, prefix=request.prefix)
     if not scope.languages:
         return CandidatesReply(candidates=[], languages={})
     nearest = [corpus.by_vector(vector, scope, NEAREST_COUNT) for vector in vectors]

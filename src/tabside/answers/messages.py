@@ -28,7 +28,23 @@ class Turn(BaseModel):
     answer: str = Field(default="", max_length=10_000)
 
 
-class Question(BaseModel):
+class Place(BaseModel):
+    """Where on the site to look."""
+
+    prefix: str = Field(
+        default="",
+        max_length=2000,
+        pattern="^(/|$)",
+        description="Only pages under this path may answer, such as /docs/",
+    )
+    page: str = Field(
+        default="",
+        max_length=2000,
+        description="The path that the visitor is reading, which picks the version of the docs",
+    )
+
+
+class Question(Place):
     question: QuestionText
     history: list[Turn] = Field(
         default=[], max_length=100, description="Earlier exchanges, oldest first"

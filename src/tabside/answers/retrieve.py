@@ -11,6 +11,7 @@ from itertools import compress
 import numpy as np
 
 from tabside.answers.candidates import Candidate, candidate
+from tabside.answers.messages import Place
 from tabside.answers.understand import Query
 from tabside.index.corpus import Corpus
 from tabside.index.vectors import top_rows
@@ -64,11 +65,12 @@ def retrieve(
     corpus: Corpus,
     query: Query,
     vectors: Sequence[Vector],
+    place: Place,
     count: int = POOL_SIZE,
     per_page: int = POOL_SIZE,
 ) -> list[Hit]:
     """The best passages first. `vectors` has one for each of the query's wordings."""
-    scope = corpus.scope(query.lang, query.message)
+    scope = corpus.scope(query.lang, query.message, place.page, place.prefix)
     if not scope.languages:
         return []
     # With few passages allowed from a page, it takes a deeper search to fill the count.

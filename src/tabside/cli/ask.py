@@ -1,24 +1,23 @@
 """`tabside search` and `tabside ask`."""
 
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated
 from urllib.parse import unquote
 
 import typer
-from pydantic import ValidationError
 
-from tabside.answers.assistant import Assistant
-from tabside.answers.messages import AskRequest, Question, SearchRequest, Source, describe_problem
+from tabside.answers.messages import SearchReply, Source
 from tabside.cli import options
 from tabside.cli.console import out, printable
 from tabside.errors import TabsideError
 from tabside.models import catalogue
-from tabside.store.sites import Site
+from tabside.site import Site
+from tabside.store.sites import Site as StoredSite
 from tabside.store.store import Store
 
-RequestT = TypeVar("RequestT", bound=Question)
 Text = Annotated[str, typer.Argument(help="The question, in quotes.")]
 Lang = Annotated[str | None, typer.Option(metavar="TAG", help="The language to search.")]
+Prefix = Annotated[str, typer.Option(metavar="PATH", help="Use only the pages under this path.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the HTTP API's reply.")]
 
 
@@ -29,13 +28,14 @@ def search(
     embedding: options.Embedding = None,
     database: options.DatabaseUrl = None,
     lang: Lang = None,
+    prefix: Prefix = "",
     limit: Annotated[int | None, typer.Option(metavar="N", help="How many passages.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show the passages that best match a question."""
-    request = _request(SearchRequest, question=question, lang=lang, limit=limit)
     store, stored_site = open_indexed_site(data, database, site, embedding)
-    reply = Assistant(store).search(stored_site, request)
+    opened = Site(data, site, database=database)
+    reply = SearchReply(passages=opened.search(question, lang=lang, limit=limit, prefix=prefix))
     if as_json:
         typer.echo(reply.model_dump_json(indent=2))
         return
@@ -53,12 +53,12 @@ def ask(
     embedding: options.Embedding = None,
     database: options.DatabaseUrl = None,
     lang: Lang = None,
+    prefix: Prefix = "",
     as_json: AsJson = False,
 ) -> None:
     """Answer a question in the site's own words."""
-    request = _request(AskRequest, question=question, lang=lang)
     store, stored_site = open_indexed_site(data, database, site, embedding)
-    reply = Assistant(store).ask(stored_site, request)
+    reply = Site(data, site, database=database).ask(question, lang=lang, prefix=prefix)
     if as_json:
         typer.echo(reply.model_dump_json(indent=2))
         return
@@ -71,16 +71,9 @@ def ask(
         _print_source(source, store, stored_site)
 
 
-def _request(kind: type[RequestT], **fields: Any) -> RequestT:
-    try:
-        return kind(**fields)
-    except ValidationError as error:
-        raise TabsideError(describe_problem(error.errors()[0])) from None
-
-
 def open_indexed_site(
     data: Path, database: str | None, name: str, embedding: str | None
-) -> tuple[Store, Site]:
+) -> tuple[Store, StoredSite]:
     """Opens the site, and fails if `embedding` is not the model that it is indexed with."""
     store, site = options.open_site(data, database, name)
     index = store.indexes.live(site.id)
@@ -92,7 +85,7 @@ def open_indexed_site(
     return store, site
 
 
-def _print_source(source: Source, store: Store, site: Site) -> None:
+def _print_source(source: Source, store: Store, site: StoredSite) -> None:
     """Prints the title, and a URL or file path that opens with no server running."""
     location = source.url.partition(":~:")[0].rstrip("#")
     for folder in store.sites.sources(site):

@@ -22,7 +22,7 @@ from tabside.models.library import cache_folder, prepared
 from tabside.routing.state import AppState
 from tabside.server.background import BackgroundTasks
 from tabside.server.running import in_background
-from tabside.settings import MODEL_ROLES, NO_WRITER, ModelRole
+from tabside.settings import MODEL_ROLES, NO_WRITER, OfferedRole, for_actions
 from tabside.store.sites import Site
 from tabside.store.store import DATABASE_FILE, Store
 
@@ -82,7 +82,9 @@ def _site_checks(store: Store, site: Site) -> Iterator[Check]:
         return f"{store.passages.count(live):,} passages by {live.profile}, {pending:,} pending"
 
     def writers() -> str:
-        names = dict.fromkeys(site.settings.model_for(role) for role in MODEL_ROLES)
+        names = dict.fromkeys(
+            [*map(site.settings.model_for, MODEL_ROLES), for_actions(site.settings.writer)]
+        )
         profiles = [
             each
             for name in names
@@ -100,11 +102,16 @@ def _site_checks(store: Store, site: Site) -> Iterator[Check]:
 
 def _open_page(writer: str | None) -> None:
     require_bundle()
-    overrides: dict[ModelRole, str] = {"tuned": NO_WRITER}
+    overrides: dict[OfferedRole, str] = {"tuned": NO_WRITER}
     if profile := catalogue.writer(writer) if writer else None:
         name = profile.name if profile.files else NO_WRITER
-        on_cpu = name if profile.engine == "gguf" else NO_WRITER
-        overrides |= {"writer": name, "mobile_writer": name, "cpu_writer": on_cpu}
+        on_cpu = name if profile.engine == "gguf" and not profile.answers_only else NO_WRITER
+        overrides |= {
+            "writer": name,
+            "mobile_writer": name,
+            "cpu_writer": on_cpu,
+            "actions_writer": NO_WRITER,
+        }
     with TemporaryDirectory() as scratch:
         store = Store(Path(scratch))
         store.sites.ensure("default")

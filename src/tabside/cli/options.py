@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from tabside.errors import TabsideError
 from tabside.settings import NO_WRITER, WRITER_ROLES
 from tabside.store.sites import Site
-from tabside.store.store import DATABASE_FILE, Store
+from tabside.store.store import Store
 
 DEFAULT_DATA = Path(".tabside")
 
@@ -42,10 +41,7 @@ WriterName = Annotated[
 
 
 def open_site(data: Path, database: str | None, name: str) -> tuple[Store, Site]:
-    """Opens an existing site. A mistyped data folder is an error, and is not created."""
-    if database is None and not (data / DATABASE_FILE).is_file():
-        raise TabsideError(f"There is no index in {data}. Run: tabside index SOURCE")
-    store = Store(data, database)
+    store = Store.existing(data, database)
     return store, store.sites.get(name)
 
 

@@ -40,6 +40,7 @@ def run_server(
     page: str = "",
     roots: Sequence[Path] = (),
     cdn: str = "",
+    root: str = "",
 ) -> None:
     require_bundle()
     location = locate(source) if source is not None else None
@@ -60,23 +61,25 @@ def run_server(
             cloud=cloud,
             roots=(*roots,),
             cdn=cdn,
+            root=root,
         )
         server = web_server(state)
 
         def stop_server() -> None:
             server.should_exit = True
 
+        url = address(listener) + root
         startup = Startup(state, stored_site, sources, embedding, stop_server)
-        out.print(f"Tabside is at {address(listener)}/{page}", style="bold")
-        link = f"{address(listener)}/try/{preview.token(store)}" + (page and f"?page={page}")
+        out.print(f"Tabside is at {url}/{page}", style="bold")
+        link = f"{url}/try/{preview.token(store)}" + (page and f"?page={page}")
         out.print(f"To try it with the models that are not activated yet, open {link}")
         if not page:
-            out.print(f"Studio is at {address(listener)}/studio")
+            out.print(f"Studio is at {url}/studio")
             setup = (
                 "" if store.accounts.all() else f"/setup?token={store.secrets.issue(SETUP_SECRET)}"
             )
             verb = "Set up the admin" if setup else "The admin is"
-            out.print(f"{verb} at {address(listener)}/admin{setup}")
+            out.print(f"{verb} at {url}/admin{setup}")
         if cloud:
             out.print(f"The cloud model is {cloud.model}, for {cloud.daily_tokens:,} tokens a day.")
         with startup.shown():

@@ -11,6 +11,7 @@ from tabside.cli.options import Port, WriterName, model_settings
 from tabside.cli.run_server import run_server
 from tabside.errors import TabsideError
 from tabside.server.monitoring import log_as_json
+from tabside.server.root_path import check_root_path
 from tabside.store.store import Store
 
 EXAMPLE = Path(__file__).parents[1] / "example"
@@ -42,6 +43,12 @@ def serve(
     cdn: Annotated[
         str, typer.Option(metavar="URL", envvar="TABSIDE_CDN", help="A cache in front of /models.")
     ] = "",
+    root_path: Annotated[
+        str,
+        typer.Option(
+            metavar="PATH", envvar="TABSIDE_ROOT_PATH", help="Serve under this path, such as /ask."
+        ),
+    ] = "",
     json_logs: Annotated[
         bool, typer.Option("--json-logs", envvar="TABSIDE_JSON_LOGS", help="Log each request.")
     ] = False,
@@ -56,7 +63,17 @@ def serve(
         log_as_json()
     changes, cdn = model_settings(writer, tuned=tuned), cdn.rstrip("/")
     run_server(
-        data, database, site, host, port, changes, source, embedding, roots=root or (), cdn=cdn
+        data,
+        database,
+        site,
+        host,
+        port,
+        changes,
+        source,
+        embedding,
+        roots=root or (),
+        cdn=cdn,
+        root=check_root_path(root_path),
     )
 
 

@@ -66,19 +66,16 @@ def tune(
 ) -> None:
     """Teach a small model an app's tools, or teach a model of Answers."""
     _require(*(() if check else ("torch", "peft")))
-    if source in (*_JUDGES, _VERIFIER):
+    recipes = dict.fromkeys(_JUDGES, _tune_judge) | {
+        "writer": _tune_writer,
+        _VERIFIER: _tune_verifier,
+    }
+    if source in recipes:
         if phrasings or app or states or reports or cases or base or chromium:
             raise TabsideError(
                 f"{source} learns from its own rows, and takes only --seed and --check"
             )
-        (_tune_judge if source in _JUDGES else _tune_verifier)(source, folder, seed, check)
-        return
-    if source == "writer":
-        if phrasings or app or states or reports or cases or chromium:
-            raise TabsideError(
-                "The writer learns from its own rows, and takes only --base, --seed and --check"
-            )
-        _tune_writer(base or catalogue.ANSWER_WRITER_BASE, folder, seed, check)
+        recipes[source](source, folder, seed, check)
         return
     _require("lark", "playwright")
     from tabside.tuning.actions.cases import TrainingCases
@@ -129,10 +126,10 @@ def _tune_judge(name: str, folder: Path, seed: int, check: bool) -> None:
             _say_where(folder, profile.adapter)
 
 
-def _tune_writer(base: str, folder: Path, seed: int, check: bool) -> None:
+def _tune_writer(name: str, folder: Path, seed: int, check: bool) -> None:
     from tabside.tuning.writer.run import train
 
-    profile = require_trainable(catalogue.find(base))
+    profile = catalogue.writer(catalogue.ANSWER_WRITER_BASE)
     with _writer_cases(folder) as (sites, status):
         if not check:
             out.print(train(profile, sites, folder, seed, status))

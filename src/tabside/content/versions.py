@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 _NUMBER = r"(?:v|version-)?((?:\d{1,3}|\d{4}(?=\.))(?:\.(?:\d+|x))*(?:-(?:alpha|beta|rc)[\d.]*)?)"
 _RELEASED, _OTHER = ("latest", "current", "stable"), ("next", "dev", "main", "master", "nightly")
@@ -62,19 +63,25 @@ class Versions:
                     other != version and _is_same_page(version, page, its) for other, its in copies
                 ):
                     versions[site].add(version)
-        self._sites: list[tuple[str, dict[str, set[str]]]] = []
+        self._sites: list[tuple[str, str, dict[str, set[str]]]] = []
         for site, names in versions.items():
             paths = {name: folders[site][name] for name in names}
             if "" in names:
                 repeated = {site + rest for start, rest in by_page if start == site}
                 paths[""] = unversioned & repeated
-            self._sites.append((max(names, key=_rank), paths))
+            self._sites.append((urlsplit(site).path, max(names, key=_rank), paths))
 
-    def choose(self, question: str) -> tuple[set[str], dict[str, str]]:
-        """The paths to exclude, and the version of each path whose version the question names."""
+    def choose(self, question: str, page: str = "") -> tuple[set[str], dict[str, str]]:
+        """The paths to exclude, and the version of each path whose version the question names.
+
+        Unless the question names one, the version is that of `page`, which the visitor is reading.
+        """
+        reading = parse(f"{page}/")
         named = [(first or second) + rest for first, second, rest in _MENTION.findall(question)]
         excluded, asked = set[str](), dict[str, str]()
-        for current, paths in self._sites:
+        for folder, current, paths in self._sites:
+            if reading.version and reading.version in paths and reading.site.endswith(folder):
+                current = reading.version
             matching = [
                 name for name in paths if any(_matches_mention(name, each) for each in named)
             ]

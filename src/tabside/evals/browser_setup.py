@@ -17,7 +17,7 @@ from tabside.models import catalogue
 from tabside.models.library import prepare
 from tabside.routing.state import AppState
 from tabside.server.running import in_background
-from tabside.settings import MODEL_ROLES, NO_WRITER
+from tabside.settings import MODEL_ROLES, NO_WRITER, OfferedRole
 from tabside.store.sites import Site
 from tabside.store.store import Store
 
@@ -29,7 +29,7 @@ def open_widget(
     """Yields a driver with the panel open, and the consents that `setup` needs already given."""
     require_bundle()
     # Offer no other model, since one cached in a reused browser profile would start by itself.
-    writers = dict.fromkeys(MODEL_ROLES, NO_WRITER)
+    writers: dict[OfferedRole, str] = dict.fromkeys(MODEL_ROLES, NO_WRITER)
     languages = [lang for lang, _ in store.pages.languages(site).most_common()]
     cloud = find_endpoint(store) if setup.tier == "cloud" else None
     on_device = setup.tier == "device"

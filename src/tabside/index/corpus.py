@@ -3,16 +3,19 @@
 import threading
 import time
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tabside.content.versions import PageSummary, Versions
+from tabside.content.versions import PageSummary, Versions, parse
 from tabside.index.keywords import KeywordIndex
 from tabside.index.vectors import DatabaseVectors, InMemoryVectors, RowIndices
 from tabside.store.database import retried
 from tabside.store.indexes import Index
+from tabside.store.sources import published_path
 from tabside.store.store import Store
 from tabside.store.vectors import Vector
 from tabside.text.terms import search_terms
@@ -40,12 +43,14 @@ class Corpus:
         self.hashes: list[str] = []
         by_language, self._rows_of = defaultdict(list), defaultdict[str, list[int]](list)
         pages: dict[str, PageSummary] = {}
+        self._rows_at = defaultdict[str, list[int]](list)
         for row, entry in enumerate(store.passages.entries(index)):
             self.ids.append(entry.id)
             self.page_ids.append(entry.page_id)
             self.hashes.append(entry.hash)
             by_language[entry.lang].append((row, entry.terms))
             self._rows_of[entry.path].append(row)
+            self._rows_at[entry.url].append(row)
             pages.setdefault(entry.path, PageSummary(entry.title, set())).passages.add(entry.hash)
         self._versions = Versions(pages)
         largest_first = sorted(by_language.items(), key=lambda item: -len(item[1]))
@@ -53,13 +58,29 @@ class Corpus:
         kind = DatabaseVectors if store.database.searches_vectors else InMemoryVectors
         self.vectors = kind(store, index, self.hashes)
 
-    def scope(self, lang: str, question: str = "") -> SearchScope:
+    def scope(self, lang: str, question: str = "", page: str = "", prefix: str = "") -> SearchScope:
         """What may answer: the visitor's language if the site has it, and one of its versions."""
-        excluded, asked = self._versions.choose(question)
-        allowed = np.ones(len(self.ids), bool)
-        allowed[[row for path in excluded for row in self._rows_of[path]]] = False
+        excluded, asked = self._versions.choose(question, page)
+        allowed = self._under(prefix)
+        # A prefix that names a version leaves no other to choose.
+        if not parse(f"{prefix}/").version:
+            allowed[[row for path in excluded for row in self._rows_of[path]]] = False
         named = {self.ids[row]: name for path, name in asked.items() for row in self._rows_of[path]}
-        return SearchScope([lang] if lang in self.keywords else list(self.keywords), allowed, named)
+        present = [each for each, index in self.keywords.items() if allowed[index.rows].any()]
+        return SearchScope([lang] if lang in present else present, allowed, named)
+
+    def _under(self, prefix: str) -> NDArray[np.bool_]:
+        if not (folder := prefix.strip("/")):
+            return np.ones(len(self.ids), bool)
+        allowed, start = np.zeros(len(self.ids), bool), f"/{unquote(folder)}/"
+        allowed[
+            [row for path, rows in self._rows_by_path if path.startswith(start) for row in rows]
+        ] = True
+        return allowed
+
+    @cached_property
+    def _rows_by_path(self) -> list[tuple[str, list[int]]]:
+        return [(f"{published_path(url)}/", rows) for url, rows in self._rows_at.items()]
 
     def keyword_scores(self, text: str, scope: SearchScope) -> NDArray[np.float32]:
         """The BM25 score of every row."""

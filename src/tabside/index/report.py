@@ -13,6 +13,8 @@ class IndexReport:
     removed: int = 0
     embedded: int = 0
     profile: str = ""
+    sources: list[str] = field(default_factory=list)
+    """The folders and URLs that were read."""
     skipped: list[Skipped] = field(default_factory=list)
     failed: list[Failed] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)

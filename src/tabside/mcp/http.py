@@ -17,7 +17,7 @@ from tabside.mcp.site import call_site
 from tabside.routing.access import check_access
 from tabside.routing.hosts import check_host
 from tabside.routing.search_limiter import SearchLimiter
-from tabside.routing.state import AppState
+from tabside.routing.state import ROOT_KEY, AppState
 from tabside.store.sites import Site
 from tabside.studio.pairing import call_tab, normalise_code
 
@@ -28,12 +28,7 @@ _MIN_SECRET_LENGTH = 16
 class McpEndpoint:
     def __init__(self, state: AppState) -> None:
         self._state = state
-        self.sessions = StreamableHTTPSessionManager(
-            create_server(self._client),
-            json_response=True,
-            stateless=True,
-            json_cancel_on_disconnect=True,
-        )
+        self._server = create_server(self._client)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await run_in_threadpool(self._admit, request := Request(scope))
@@ -50,7 +45,12 @@ class McpEndpoint:
                     headers.append("Set-Cookie", cookie)
             await send(message)
 
-        await self.sessions.asgi_app(scope, receive, send_with_session)
+        # A manager for each request needs no lifespan events, which a mounted app does not get.
+        sessions = StreamableHTTPSessionManager(
+            self._server, json_response=True, stateless=True, json_cancel_on_disconnect=True
+        )
+        async with sessions.run():
+            await sessions.asgi_app(scope, receive, send_with_session)
 
     def _admit(self, request: Request) -> None:
         check_host(request, self._state)
@@ -65,7 +65,8 @@ class McpEndpoint:
         key = _pairing_key(request)
 
         def on_site(name: str, arguments: Json) -> Json:
-            return call_site(state.store, state.assistant, self._site(request), name, arguments)
+            site, root = self._site(request), request.scope.get(ROOT_KEY, "")
+            return call_site(state.store, state.assistant, site, name, arguments, root)
 
         async def on_tab(code: str, call: Json) -> Json:
             return await call_tab(state.store.tabs, code, call)

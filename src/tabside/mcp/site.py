@@ -9,6 +9,7 @@ from tabside.actions.declare import tool
 from tabside.actions.vocabulary import Vocabulary
 from tabside.answers.assistant import Assistant
 from tabside.answers.messages import AskRequest, SearchRequest
+from tabside.answers.rooted import with_root
 from tabside.errors import TabsideError
 from tabside.settings import MAX_QUESTION_LENGTH
 from tabside.store.sites import Site
@@ -46,12 +47,17 @@ SITE_VOCABULARY = Vocabulary([search_site, ask_site, read_page])
 
 
 def call_site(
-    store: Store, assistant: Assistant, site: Site, name: str, arguments: dict[str, Any]
+    store: Store,
+    assistant: Assistant,
+    site: Site,
+    name: str,
+    arguments: dict[str, Any],
+    root: str = "",
 ) -> dict[str, Any]:
     if name == "search_site":
-        return assistant.search(site, SearchRequest(**arguments)).model_dump()
+        return with_root(assistant.search(site, SearchRequest(**arguments)), root).model_dump()
     if name == "ask_site":
-        reply = assistant.ask(site, AskRequest(**arguments))
+        reply = with_root(assistant.ask(site, AskRequest(**arguments)), root)
         return reply.model_dump(exclude=_ONLY_FOR_PANELS)
     return _read_page(store, site, arguments["url"], int(arguments.get("start", 0)))
 

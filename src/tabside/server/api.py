@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from tabside.answers.activation import live_roles
 from tabside.answers.messages import AskRequest, Reply, SearchReply, SearchRequest
+from tabside.answers.rooted import with_root
 from tabside.models.offers import Writer
 from tabside.network import is_loopback_origin
 from tabside.routing import preview
@@ -51,7 +52,7 @@ class SiteConfig(BaseModel):
 @router.post("/search", dependencies=[LIMIT_SEARCHES])
 def search(request: SearchRequest, site: AllowedSite, state: StateDep) -> SearchReply:
     """The passages that best match a question."""
-    return state.assistant.search(site, request)
+    return with_root(state.assistant.search(site, request), state.root)
 
 
 @router.post("/ask", dependencies=[LIMIT_SEARCHES])
@@ -65,7 +66,7 @@ def ask(body: AskRequest, site: AllowedSite, request: Request, state: StateDep) 
             record_event(
                 request, state, site, VisitorEvent(event="quote") if reply.sources else missed
             )
-    return reply
+    return with_root(reply, state.root)
 
 
 @router.post("/sync", status_code=202)

@@ -27,6 +27,7 @@ from tabside.server import (
 )
 from tabside.server.cors import SiteCorsMiddleware
 from tabside.server.middleware import ApiGzipMiddleware, SecurityMiddleware
+from tabside.server.root_path import RootPathMiddleware
 from tabside.store.sites import UnknownSiteError
 from tabside.studio import routes as studio
 
@@ -39,7 +40,6 @@ _OTHER_ROUTERS = [
 def create_app(state: AppState) -> FastAPI:
     from tabside.mcp.http import McpEndpoint  # slow to import, and only a server needs it
 
-    mcp = McpEndpoint(state)
     # FastAPI's documentation pages load scripts from a CDN, so only the schema is served.
     app = FastAPI(
         title="Tabside",
@@ -47,15 +47,15 @@ def create_app(state: AppState) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         dependencies=[Depends(check_host)],
-        lifespan=lambda _app: mcp.sessions.run(),
     )
-    app.router.routes.append(Route("/mcp", mcp))
+    app.router.routes.append(Route("/mcp", McpEndpoint(state)))
     app.state.tabside = state
     app.state.search_limiter = SearchLimiter()
     app.add_middleware(ApiGzipMiddleware)
     app.add_middleware(SiteCorsMiddleware, state)
     app.add_middleware(SecurityMiddleware, state.cdn)
     app.add_middleware(monitoring.MonitoringMiddleware)
+    app.add_middleware(RootPathMiddleware, state.root)
     for router in (*API_ROUTERS, *_OTHER_ROUTERS, *ADMIN_ROUTERS):
         app.include_router(router)
     app.exception_handler(RequestValidationError)(_bad_request)

@@ -6,6 +6,7 @@ from fastapi import APIRouter, HTTPException
 
 from tabside.answers.context import today
 from tabside.answers.device import CandidatesReply, CandidatesRequest, find_candidates
+from tabside.answers.rooted import with_root
 from tabside.routing.access import AllowedSite
 from tabside.routing.search_limiter import LIMIT_SEARCHES
 from tabside.routing.state import StateDep
@@ -27,4 +28,4 @@ def candidates(request: CandidatesRequest, site: AllowedSite, state: StateDep) -
     if request.counted and state.for_visitors:
         with suppress(StoreError):
             state.store.counters.add(site, today(), "private")
-    return reply
+    return with_root(reply, state.root)

@@ -28,10 +28,10 @@ def is_asset(source: ContentSource, path: str) -> bool:
     return name.suffix.lower() in _STYLES or included(source.options, path, *as_pages)
 
 
-def csp_headers(request: Request) -> dict[str, str]:
+def csp_headers(request: Request, root: str) -> dict[str, str]:
     """The pages share the admin's origin, so no script runs in them but the widget's."""
     port = request.url.port or 80
     hosts = dict.fromkeys((request.url.netloc, f"127.0.0.1:{port}", f"localhost:{port}"))
-    own = " ".join(f"{host}{path}" for host in hosts for path in ("/tabside.js", "/static/"))
+    own = " ".join(f"{host}{root}{path}" for host in hosts for path in ("/tabside.js", "/static/"))
     rules = f"script-src {own}; object-src 'none'; base-uri 'none'; worker-src 'none'"
     return {"Content-Security-Policy": rules}

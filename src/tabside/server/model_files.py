@@ -26,7 +26,7 @@ FileRole = Literal[OfferedRole, "embedder", "judge", "tool_embedder"]
 
 
 def model_url(state: AppState, site: Site, role: FileRole, artifact: Artifact) -> str:
-    return f"{state.cdn}/models/{site.name}/{role}/{artifact.id}"
+    return f"{state.cdn}{state.root}/models/{site.name}/{role}/{artifact.id}"
 
 
 def offered_writer(state: AppState, site: Site, role: OfferedRole) -> Writer | None:

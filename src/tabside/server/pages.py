@@ -6,7 +6,6 @@ from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
-from fastapi.templating import Jinja2Templates
 
 from tabside.content.extract import formats, markdown
 from tabside.content.extract.charset import decode
@@ -15,13 +14,14 @@ from tabside.content.sources.project import MARKDOWN, Project
 from tabside.routing import preview
 from tabside.routing.access import check_origin
 from tabside.routing.state import StateDep
+from tabside.routing.templates import templates_in
 from tabside.server import folder_files
 from tabside.store.sites import Site
 from tabside.store.sources import ContentSource
 from tabside.store.store import Store
 
 router = APIRouter(include_in_schema=False)
-templates = Jinja2Templates(Path(__file__).parent / "templates")
+templates = templates_in(Path(__file__).parent / "templates")
 
 
 @router.get("/")
@@ -34,7 +34,7 @@ def front_page(request: Request, state: StateDep, site: str | None = None) -> Re
         "site": stored_site,
         "pages": languages.total(),
         "languages": [lang for lang, _ in languages.most_common()],
-        "home": next(iter(homes), None),
+        "home": next(map(state.public, homes), None),
         "others": [other.name for other in store.sites.all() if other != stored_site],
     }
     return templates.TemplateResponse(request, "front.html", context)
@@ -71,7 +71,10 @@ def folder_page(source_id: int, path: str, request: Request, state: StateDep) ->
         raise HTTPException(404, "Not Found")
     if not file.is_file() or not file.resolve().is_relative_to(source.location):
         raise HTTPException(404, "Not Found")
-    headers = folder_files.csp_headers(request)
+    headers = folder_files.csp_headers(request, state.root)
+    if file.suffix.lower() == ".docx":
+        # The file itself may hold comments, tracked changes and hidden text.
+        return _stored_page(request, store, site, source, path)
     if file.suffix.lower() in MARKDOWN:
         try:
             file_context = Project.around(Path(source.location)).file_context(file)

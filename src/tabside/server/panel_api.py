@@ -9,6 +9,7 @@ from tabside.answers.forms import FormOffer, describe_form
 from tabside.answers.gaps import record_gap
 from tabside.answers.messages import Language, QuestionText
 from tabside.answers.reference import excerpt
+from tabside.answers.rooted import with_root
 from tabside.content.sources.reference import LinkRefusedError
 from tabside.routing.access import HOUR, MINUTE, AllowedSite, count_hit, limit_rate
 from tabside.routing.state import AppState, StateDep
@@ -48,7 +49,7 @@ def events(event: VisitorEvent, site: AllowedSite, request: Request, state: Stat
 
 @router.get("/forms")
 def forms(site: AllowedSite, state: StateDep) -> list[FormOffer]:
-    return [describe_form(each) for each in state.store.forms.authorised(site)]
+    return with_root([*map(describe_form, state.store.forms.authorised(site))], state.root)
 
 
 class ReferenceRequest(BaseModel):

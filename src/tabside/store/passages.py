@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -46,6 +47,7 @@ class KeywordEntry(NamedTuple):
     path: str
     """Where the page is published, within its source."""
     title: str
+    url: str
 
 
 class Passages(Repository):
@@ -128,15 +130,22 @@ class Passages(Repository):
 
     def entries(self, index: Index) -> Iterator[KeywordEntry]:
         """Every published passage, in the order of the pages' paths."""
-        page = _page.lang, _passage.terms, func.coalesce(_page.link, _page.path), _page.title
+        page = _page.lang, _page.path, _page.link, _page.title, _page.source_id
         query = (
-            select(_passage.id, _passage.page_id, _passage.hash, *page)
-            .join(schema.pages)
+            select(_passage.id, _passage.page_id, _passage.hash, _passage.terms, *page)
+            .add_columns(_source.location, _source.base_url)
+            .select_from(schema.passages.join(schema.pages).join(schema.sources))
             .where(_passage.index_id == index.id, _page.published)
             .order_by(_page.path, _passage.id)
         )
         with self._database.reading() as db:
-            yield from map(KeywordEntry._make, db.execute(query))
+            for _, group in groupby(db.execute(query), lambda row: row.page_id):
+                first, *_ = rows = [*group]
+                path = first.path if first.link is None else first.link
+                place = path, first.title, page_url(first)
+                yield from (
+                    KeywordEntry(r.id, r.page_id, r.hash, r.lang, r.terms, *place) for r in rows
+                )
 
     @retried
     def fetch(self, ids: Sequence[int]) -> list[PassageOnPage]:

@@ -1,8 +1,9 @@
 """Describes a source of content, and the URLs of its pages."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
-from urllib.parse import quote
+from urllib.parse import quote, unquote, urlsplit
 
 from sqlalchemy import Row
 
@@ -20,6 +21,8 @@ class SourceOptions:
     max_pages: int = 10_000
     delay: float | None = None
     wordpress: bool = False
+    render: bool = False
+    """Whether HTML pages are read after their scripts have run in Chromium."""
     public_only: bool = False
     """Whether only public addresses may be fetched, because no owner chose this one."""
 
@@ -71,6 +74,11 @@ def page_url(row: Row[*tuple[Any, ...]]) -> str:
         path = _relative_route(base, row.link)
     # Letters of any alphabet stay readable.
     return base + "".join(c if c.isalnum() else quote(c, safe="/()',+@&=!") for c in path)
+
+
+def published_path(url: str) -> str:
+    """The path of a `page_url`. For a page that Tabside serves, it is the path in its folder."""
+    return unquote(urlsplit(re.sub(r"^/pages/\d+", "", url)).path)
 
 
 def _relative_route(base: str, route: str) -> str:

@@ -66,6 +66,13 @@ class Store:
         self.sessions = Sessions(self.database)
         self.uploads = Uploads(self.database)
 
+    @classmethod
+    def existing(cls, data: Path, url: str | None = None) -> "Store":
+        """A mistyped data folder is an error, and is not created."""
+        if url is None and not (data / DATABASE_FILE).is_file():
+            raise TabsideError(f"There is no index in {data}. Run: tabside index SOURCE")
+        return cls(data, url)
+
     def sole_indexer(self, site: Site) -> AbstractContextManager[None]:
         return self.database.sole_indexer(site.id, site.name)
 

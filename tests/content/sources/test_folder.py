@@ -34,7 +34,7 @@ def test_says_what_became_of_each_document(tmp_path):
             '<meta http-equiv="refresh" content="0; url=b">Moved',
             "redirects elsewhere",
         ),
-        "letter.docx": ("", "unsupported file type"),
+        "letter.odt": ("", "unsupported file type"),
     }
     unreported = ["logo.png", ".git/a.md", "node_modules/a.md", "_sources/a.txt", "robots.txt"]
     write(tmp_path, {name: text for name, (text, _) in pages.items()})

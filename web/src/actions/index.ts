@@ -9,6 +9,6 @@ export const createAssistant: CreateAssistant = (app) => new AppAssistant(app);
 
 export const offerModels: OfferModels = async (server, site = "default", vocabulary = {}) => {
   const api = new Api(site, server.replace(/\/$/, ""));
-  const base = new URL(server, location.href).href;
+  const base = new URL(`${api.server}/`, location.href).href;
   return offersIn(await api.config(), { api, base }, vocabulary.hash);
 };

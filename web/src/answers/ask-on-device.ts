@@ -1,4 +1,4 @@
-/** Builds the reply of `/ask` in the browser. Only vectors and a language tag are sent. */
+/** Builds the reply of `/ask` in the browser. The visitor's words are never sent. */
 
 import type { Encoders } from "../models/encoders/encoders";
 import type { Api, AskRequest, Reply, SiteConfig } from "../shared/api";
@@ -23,9 +23,10 @@ export async function askOnDevice(
   const vectors: number[][] = [];
   for (const text of query.wordings)
     vectors.push([...(await encoders.embed(text, "query", signal))]);
+  const { counted, page, prefix } = request;
   const found = await api.post(
     "candidates",
-    { profile, vectors, lang: query.lang, counted: request.counted },
+    { profile, vectors, lang: query.lang, counted, page, prefix },
     signal,
   );
   const made = reply(query, await judge(query, retrieve(query, found), model), threshold, contact);

@@ -35,13 +35,18 @@ export function chooseEvidence(replies: Reply[], mostUnquoted: number): Evidence
   return [...passages.values()].map(withinBudget);
 }
 
-/** The passage without any sentence that addresses the model. */
+/** The passage without any sentence or heading that addresses the model. */
 export function withoutInstructions(passage: Evidence): Evidence {
-  const planted = passage.sentences.filter(({ text }) => ADDRESSES_THE_MODEL.test(text));
-  return {
-    ...passage,
-    text: planted.reduce((rest, { text }) => rest.replace(text, ""), passage.text),
-  };
+  const without = (text: string, pieces: RegExp) =>
+    text
+      .split(pieces)
+      .filter((piece) => !ADDRESSES_THE_MODEL.test(piece))
+      .join("");
+  const [heading, text] = [
+    without(passage.heading, /(?= › )/),
+    without(passage.text, /(?<=[.!?] |\n)/),
+  ];
+  return { ...passage, heading, text };
 }
 
 function bestSentences(evidence: Evidence[], mostUnquoted: number): Set<ScoredSentence> {

@@ -23,6 +23,8 @@ export class SiteSearch extends Observable {
 
   fallback?: FallbackReason;
   onGpuLost = () => {};
+  /** Where on the site every question looks. */
+  place: Pick<AskRequest, "page" | "prefix"> = {};
   #config?: SiteConfig;
   #offering?: Promise<void>;
   readonly session = new ModelSession<Encoders>(console.error);
@@ -43,7 +45,8 @@ export class SiteSearch extends Observable {
   }
 
   /** Nothing is sent until the site's privacy setting is known. */
-  async ask(request: AskRequest, signal: AbortSignal): Promise<Reply> {
+  async ask(question: AskRequest, signal: AbortSignal): Promise<Reply> {
+    const request = { ...this.place, ...question };
     this.#config ??= await this.api.config(signal);
     // The panel reports how the question ended, which the server cannot know yet.
     const uncounted = { ...request, counted: false };

@@ -24,7 +24,7 @@ export interface ModelOffer extends Loadable<Engine> {
 
 export interface ModelServer {
   api: Api;
-  /** The address that model files and `static/` are under, if it is not this origin's root. */
+  /** The address that model files and `static/` are under, if they are not beside the API. */
   base?: string;
 }
 
@@ -52,7 +52,8 @@ export async function makeOffer(
     if (place === "cloud") return cloudEngine(api, writer);
     const located = base ? withAbsoluteFiles(writer, base) : writer;
     const { loadEngine } = await importOrFail(import("./engines/load"));
-    return loadEngine(located, { ...options, device: deviceOf(place), server: base });
+    const server = base ?? `${location.origin}${api.server}/`;
+    return loadEngine(located, { ...options, device: deviceOf(place), server });
   };
   return { place, writer, adapter, obstacle, load };
 }

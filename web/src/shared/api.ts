@@ -65,13 +65,16 @@ export async function request<T>(url: string, init: RequestInit): Promise<T> {
   throw new ApiError(response.status, problem.detail);
 }
 
+/** The path that the server is under, for a page that it serves directly beneath it. */
+export const ownServer = (): string => location.pathname.replace(/\/[^/]*$/, "");
+
 export class Api {
   readonly #base: string;
 
-  /** `page` is the origin that shows the panel. */
+  /** `server` has no last slash, and may be a path. `page` is the origin that shows the panel. */
   constructor(
     site: string,
-    server = "",
+    readonly server: string,
     private readonly page = "",
   ) {
     this.#base = `${server}/api/v1/sites/${encodeURIComponent(site)}`;

@@ -2,7 +2,7 @@
 
 import "./styles/studio.css";
 import { render } from "preact";
-import { Api, request, type SiteConfig } from "../shared/api";
+import { Api, ownServer, request, type SiteConfig } from "../shared/api";
 import { autosave, restore } from "./autosave";
 import { Chat } from "./chat";
 import { StudioModels } from "./models";
@@ -14,7 +14,7 @@ import { studioAssistant } from "./tools/assistant";
 import { App } from "./views/app";
 
 const { served, vocabulary } = JSON.parse(document.getElementById("start")?.textContent ?? "");
-const api = new Api(new URLSearchParams(location.search).get("site") ?? "default");
+const api = new Api(new URLSearchParams(location.search).get("site") ?? "default", ownServer());
 const notices = new Notices();
 const store = new SceneStore(restore(notices));
 const assistant = studioAssistant(store, vocabulary);

@@ -30,7 +30,7 @@ export class PanelFrame {
         );
       };
       const onHello = ({ source, origin, data, ports: [port] }: MessageEvent) => {
-        if (source !== this.element.contentWindow || origin !== server) return;
+        if (source !== this.element.contentWindow || origin !== new URL(server).origin) return;
         if (data !== HELLO || !port) return;
         listening.abort();
         port.onmessage = ({ data }: MessageEvent<ToHost>) =>

@@ -14,6 +14,7 @@ import {
 
 export interface PanelHandlers {
   look(look: Appearance, width: PanelWidth): void;
+  place(path: string, prefix?: string): void;
   focus(): void;
   filled(result: FillResult): void;
   ask(question: string, options: AskOptions): Promise<Reply>;
@@ -43,6 +44,7 @@ export function connectToHost(
 
   port.onmessage = ({ data }: MessageEvent<ToPanel>) => {
     if (data.type === "look") handlers.look(data.look, data.width);
+    else if (data.type === "place") handlers.place(data.path, data.prefix);
     else if (data.type === "focus") handlers.focus();
     else if (data.type === "filled") handlers.filled(data.result);
     else answer(data);

@@ -59,7 +59,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
   const root = create("div", "root", launcher, dialog);
   const host = document.createElement("tabside-widget");
   const site = () => dataset.site || "default";
-  const server = new URL(src).origin;
+  const server = new URL(".", src).href.slice(0, -1);
   const wasOpen = readSetting("sessionStorage", site(), "open");
   let wide = Boolean(readSetting("localStorage", site(), "wide"));
   let frame: PanelFrame | undefined;
@@ -81,6 +81,7 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     message.textContent = dialog.className === "failed" ? text.failed : "";
     if (frame) frame.element.title = text.ask;
     frame?.send({ type: "look", look, width });
+    frame?.send({ type: "place", path: location.pathname, prefix: chosen.prefix });
   }
 
   // A phone's keyboard shrinks only the visual viewport, which the iframe cannot see.
@@ -165,6 +166,8 @@ function mount({ src, dataset }: HTMLScriptElement): Widget {
     if (key === "Escape") close();
   };
   dialog.onclose = refresh;
+  // A router may have changed the path by the time that the focus moves into the panel.
+  addEventListener("blur", refresh);
   prefersDark.addEventListener("change", refresh);
   visualViewport?.addEventListener("resize", followViewport);
   visualViewport?.addEventListener("scroll", followViewport);

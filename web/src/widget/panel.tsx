@@ -2,7 +2,7 @@
 
 import { render } from "preact";
 import { SiteSearch } from "../answers/search";
-import { Api } from "../shared/api";
+import { Api, ownServer } from "../shared/api";
 import { AnswerModel } from "./answer-model";
 import { type Appearance, readAppearance } from "./appearance";
 import { Conversation } from "./conversation";
@@ -12,12 +12,13 @@ import { MemorySettings } from "./memory-settings";
 import type { HostRequest } from "./protocol";
 import { EventReporter } from "./reporting";
 import { stringsFor, Text } from "./strings";
+import { upToVersion } from "./version";
 import { App, focusQuestion, type HostControls, type View } from "./views/app";
 import "./styles/panel.css";
 
 const site = new URLSearchParams(location.search).get("site") || "default";
 const host = location.hash.slice(1);
-const api = new Api(site, "", host);
+const api = new Api(site, ownServer(), host);
 const search = new SiteSearch(api);
 const memory = new MemorySettings(site);
 const model = new AnswerModel(api, site, (config) => {
@@ -85,6 +86,9 @@ if (parent === window) {
         resize: () => askHost({ type: "resize" }),
       };
       applyAppearance(look);
+    },
+    place(path, prefix) {
+      search.place = { page: upToVersion(path), prefix };
     },
     focus() {
       show("chat");

@@ -23,6 +23,7 @@ export type PanelWidth = "narrow" | "wide" | "full";
 
 export type ToPanel =
   | { type: "look"; look: Appearance; width: PanelWidth }
+  | { type: "place"; path: string; prefix?: string }
   | { type: "focus" }
   | { type: "filled"; result: FillResult }
   | { type: "ask"; id: number; question: string; options: AskOptions };

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tabside.content.extract import html, markdown, pdf, plain
+from tabside.content.extract import html, markdown, pdf, plain, word
 from tabside.content.extract.charset import decode, decode_text
 from tabside.content.extract.generators.expand import expand
 from tabside.content.extract.generators.source_file import FileContext
@@ -16,9 +16,12 @@ SUFFIXES = {
     ".xhtml": "application/xhtml+xml",
     ".txt": "text/plain",
     ".pdf": "application/pdf",
+    ".docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
 }
+# Files that a browser downloads or shows in a viewer, where no script runs and no text is found.
+BINARY = (".pdf", ".docx")
 # Document types that cannot be read. They are reported as skipped, not silently ignored.
-UNSUPPORTED = {".doc", ".docx", ".odt", ".rtf", ".xls", ".xlsx", ".ppt", ".pptx", ".epub", ".rst"}
+UNSUPPORTED = {".doc", ".odt", ".rtf", ".xls", ".xlsx", ".ppt", ".pptx", ".epub", ".rst"}
 
 
 def media_type(content_type: str) -> str:
@@ -37,6 +40,8 @@ def extract(
         match media_type(content_type):
             case "application/pdf":
                 return pdf.extract(data)
+            case kind if kind == SUFFIXES[".docx"]:
+                return word.extract(data)
             case "text/markdown" | "text/mdx":
                 return markdown.extract(data, file_context)
             case "text/plain":

@@ -13,6 +13,7 @@ from tabside.content.sources.fetch import USER_AGENT, FetchedPage, Fetcher, Fetc
 from tabside.content.sources.frontier import Frontier
 from tabside.content.sources.outage import raise_if_site_down
 from tabside.content.sources.patterns import excluded, included
+from tabside.content.sources.scripts import Prepare, preparing
 from tabside.content.sources.sitemaps import listed_pages
 from tabside.content.sources.source import Failed, ReadResult, Skipped
 from tabside.errors import TabsideError
@@ -24,11 +25,14 @@ _MAX_CONSECUTIVE_FAILURES = 20
 
 
 def crawl(start: str, options: SourceOptions, known: Collection[str]) -> Iterator[ReadResult]:
-    with closing(Fetcher(options.delay, options.public_only)) as fetcher:
+    with (
+        closing(Fetcher(options.delay, options.public_only)) as fetcher,
+        preparing(options) as prepare,
+    ):
         first = _open(fetcher, start)
         raise_if_site_down(fetcher, start, first, sorted(known))
         scope, missing = urls.CrawlScope.around(start, first.url), set(known)
-        for outcome in _Crawl(fetcher, scope, options).run(first, known):
+        for outcome in _Crawl(fetcher, scope, options, prepare).run(first, known):
             if not isinstance(outcome, Skipped):
                 missing.discard(outcome.url)
             yield outcome
@@ -53,8 +57,11 @@ def _open(fetcher: Fetcher, start: str) -> FetchedPage:
 
 
 class _Crawl:
-    def __init__(self, fetcher: Fetcher, scope: urls.CrawlScope, options: SourceOptions) -> None:
+    def __init__(
+        self, fetcher: Fetcher, scope: urls.CrawlScope, options: SourceOptions, prepare: Prepare
+    ) -> None:
         self._fetcher = fetcher
+        self._prepare = prepare
         self._scope = scope
         self._options = options
         self._frontier = Frontier()
@@ -165,7 +172,9 @@ class _Crawl:
         if formats.media_type(content_type) not in formats.SUFFIXES.values():
             return
         try:
-            page = formats.extract(reply.body, content_type, self._options.selector)
+            page = formats.extract(
+                *self._prepare(url, reply.body, content_type), self._options.selector
+            )
         except UnreadableError as error:
             yield Failed(url, str(error))
             return

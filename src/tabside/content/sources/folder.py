@@ -11,6 +11,7 @@ from tabside.content.sources.documents import OVER_LIMIT, DocumentBuilder
 from tabside.content.sources.patterns import excluded, included
 from tabside.content.sources.project import MARKDOWN, Project
 from tabside.content.sources.routes import route
+from tabside.content.sources.scripts import Prepare, preparing
 from tabside.content.sources.source import Failed, ReadResult, Skipped
 from tabside.errors import TabsideError
 from tabside.store.sources import SourceOptions
@@ -22,6 +23,13 @@ _IGNORED_FILES = {"robots.txt", "ads.txt", "llms.txt", "llms-full.txt", "404.htm
 
 
 def read_folder(root: Path, options: SourceOptions, known: Collection[str]) -> Iterator[ReadResult]:
+    with preparing(options, root) as prepare:
+        yield from _read_files(root, options, known, prepare)
+
+
+def _read_files(
+    root: Path, options: SourceOptions, known: Collection[str], prepare: Prepare
+) -> Iterator[ReadResult]:
     files, unreadable = _walk(root)
     for folder in unreadable:
         if folder == root:
@@ -48,19 +56,22 @@ def read_folder(root: Path, options: SourceOptions, known: Collection[str]) -> I
             yield Failed(url, OVER_LIMIT) if url in known else Skipped(url, OVER_LIMIT)
         else:
             opened.add(path.resolve())
-            yield _read_file(path, url, options, documents, project)
+            yield _read_file(path, url, options, documents, project, prepare)
 
 
 def _read_file(
-    path: Path, url: str, options: SourceOptions, documents: DocumentBuilder, project: Project
+    path: Path,
+    url: str,
+    options: SourceOptions,
+    documents: DocumentBuilder,
+    project: Project,
+    prepare: Prepare,
 ) -> ReadResult:
     try:
         if path.stat().st_size > formats.MAX_BYTES:
             return Failed(url, "too large")
-        kind = formats.SUFFIXES[path.suffix.lower()]
-        page = formats.extract(
-            path.read_bytes(), kind, options.selector, project.file_context(path)
-        )
+        content, kind = prepare(url, path.read_bytes(), formats.SUFFIXES[path.suffix.lower()])
+        page = formats.extract(content, kind, options.selector, project.file_context(path))
     except OSError:
         return Failed(url, "file cannot be read")
     except UnreadableError as error:
@@ -93,7 +104,8 @@ def _walk(root: Path) -> tuple[list[Path], list[Path]]:
         visited.add(folder.resolve())
         try:
             for path in sorted(folder.iterdir()):
-                if path.name.startswith(".") or path.name in _IGNORED_FOLDERS:
+                # Word keeps a file that starts with ~$ beside one that is open.
+                if path.name.startswith((".", "~$")) or path.name in _IGNORED_FOLDERS:
                     continue
                 if path.is_dir() and not path.resolve().is_relative_to(root):
                     files.append(path)

@@ -20,7 +20,7 @@ from tabside.models import catalogue
 from tabside.models.library import prepare
 from tabside.routing.state import AppState
 from tabside.server.running import in_background
-from tabside.settings import MODEL_ROLES, NO_WRITER
+from tabside.settings import MODEL_ROLES, NO_WRITER, OfferedRole
 from tabside.store.store import Store
 from tabside.studio.tools import STUDIO
 
@@ -80,7 +80,7 @@ def open_command_driver(
     """Only the model of `setup` is on offer."""
     require_bundle()
     place = "cloud" if setup.tier == "cloud" else "cpu" if setup.cpu else "gpu"
-    writers = dict.fromkeys(MODEL_ROLES, NO_WRITER)
+    writers: dict[OfferedRole, str] = dict.fromkeys(MODEL_ROLES, NO_WRITER)
     if place != "cloud" and setup.writer:
         prepare(profile := catalogue.find(setup.writer), status)
         tuned = isinstance(profile, catalogue.TunedProfile)

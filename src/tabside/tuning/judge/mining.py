@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from tabside.answers.blocks import plain_text
 from tabside.answers.candidates import Candidate, candidate, judged_parts
 from tabside.answers.judge import shortlist
-from tabside.answers.messages import Turn
+from tabside.answers.messages import Place, Turn
 from tabside.answers.retrieve import embed_questions, retrieve
 from tabside.answers.understand import Query, conversation, follow_up_query
 from tabside.index import encoders
@@ -91,7 +91,7 @@ class Miner:
             return None
         # The same words on another page may or may not answer.
         unsure = {each.passage for each in locations} - {each.passage for each in answers}
-        hits = retrieve(self._store, self._corpus, query, vectors)
+        hits = retrieve(self._store, self._corpus, query, vectors, Place())
         hits = [hit for hit in hits if self._index_by_id[hit.passage.id] not in unsure]
         found = [
             RetrievedPassage(

@@ -8,7 +8,7 @@ import { deviceOf, ROLES } from "../../models/roles";
 import { ModelSession } from "../../models/session";
 import { sizeOf } from "../../models/size";
 import { watchConfig } from "../../models/watch-config";
-import { Api, type SiteConfig } from "../../shared/api";
+import { Api, ownServer, type SiteConfig } from "../../shared/api";
 import { errorMessage } from "../../shared/errors";
 import { useChanges } from "../../shared/use-changes";
 import { megabytes } from "../format";
@@ -17,7 +17,7 @@ import { type DeviceFact, deviceFacts, OBSTACLES } from "./facts";
 import { measureSpeed, type Speed } from "./speed";
 
 const DEVICE_NAMES = { gpu: "on the GPU", cpu: "on the CPU" };
-const api = new Api(new URLSearchParams(location.search).get("site") ?? "default");
+const api = new Api(new URLSearchParams(location.search).get("site") ?? "default", ownServer());
 
 /** Every model that runs on a device. A GPU model that has several roles is listed once. */
 async function deviceOffers(config: SiteConfig): Promise<ModelOffer[]> {

@@ -21,8 +21,11 @@ const PLACE_NAMES = {
 const seconds = (ms = 0) => `${(ms / 1000).toFixed(2)} s`;
 
 export function mount(root: HTMLElement): void {
-  const { site = "", role, saved = "" } = root.dataset;
-  render(<ModelTestView api={new Api(site)} wanted={role as AnswerRole} saved={saved} />, root);
+  const { root: server = "", site = "", role, saved = "" } = root.dataset;
+  render(
+    <ModelTestView api={new Api(site, server)} wanted={role as AnswerRole} saved={saved} />,
+    root,
+  );
 }
 
 function ModelTestView({ api, wanted, saved }: { api: Api; wanted: AnswerRole; saved: string }) {

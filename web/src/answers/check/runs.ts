@@ -12,16 +12,18 @@ const SHORTEST_RUN = 3;
  */
 export function checkRuns(draft: string, evidence: string): Rejection | undefined {
   const [said, source] = [words(draft), ` ${words(evidence).join(" ")} `];
+  let copied = false;
   for (let at = 0; at < said.length; ) {
     let end = at;
     while (end < said.length && source.includes(` ${said.slice(at, end + 1).join(" ")} `)) end++;
     if (end - at >= SHORTEST_RUN) {
-      at = end;
+      [at, copied] = [end, true];
       continue;
     }
     const word = said[at++] as string;
-    if (!isFunctionWord(word, "en") || lexicon("en").negators.has(word))
-      return reject("stray", word);
+    // The "t" is that of "can't".
+    const negates = word === "t" || lexicon("en").negators.has(word);
+    if (negates || !isFunctionWord(word, "en")) return reject("stray", word);
   }
-  return undefined;
+  return copied ? undefined : reject("stray", draft);
 }

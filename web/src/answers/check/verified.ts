@@ -3,6 +3,7 @@
 import { HEADING } from "../../models/encoders/claims";
 import type { WrittenSentence } from "../../shared/api";
 import { sentences } from "../../shared/text/sentences";
+import { words } from "../../shared/text/terms";
 import type { Section } from "../taught/prompts";
 import type { TracedEngine } from "../traced-engine";
 import { checkExact } from "./exact";
@@ -32,6 +33,12 @@ export async function checkVerified(
 ): Promise<VerifiedResult> {
   const seen = sections.map(({ heading, text }) => `${heading}\n${text}`).join("\n");
   const shown = withoutYesOrNo(draft);
+  const { but, conditions } = lexicon("en");
+  const [opener = ""] = words(shown);
+  // "No, unless you are a resident." means nothing without its No.
+  const leansOnIt =
+    /^\w+,/.test(draft) && (but.has(opener) || conditions.has(opener) || opener === "as");
+  if (shown !== draft && leansOnIt) return reject("incomplete", shown);
   const rejection =
     checkShape(shown, question, seen, lexicon("en")) ??
     checkExact(shown, seen) ??

@@ -15,21 +15,21 @@ const SURE_CONFIDENCE = 0.9;
 const [TO_ANSWER, TO_PICK, TO_DECLINE] = [0.6, 0.6, 0.9];
 
 export async function answer(model: TracedEngine, job: ResolvedJob): Promise<Reply> {
-  const { question, quote, parts, earlier } = job;
-  const evidence = distinct([
-    ...(parts ?? []).flatMap((each) => each.evidence[0] ?? []),
-    ...quote.evidence,
-  ]);
+  const { question, quote, earlier } = job;
   const answered = quote.status === "answered";
+  // A card wins over any page, so it has no rivals.
+  const card = answered && quote.evidence[0]?.card;
+  const parts = card ? undefined : job.parts;
+  const found = [...(parts ?? []).flatMap((each) => each.evidence[0] ?? []), ...quote.evidence];
+  if (found[0]?.lang !== quote.lang) return quote;
+  const evidence = distinct(card ? found.slice(0, 1) : found, quote.lang);
   if (!answered && !parts && quote.confidence < LEAST_CONFIDENCE) return quote;
 
   const first = await draft(model, evidence, question, earlier.at(-1));
   const [picked] = first.cited;
   if (!picked) {
     const overruled = first.sureness >= TO_DECLINE && quote.confidence < SURE_CONFIDENCE;
-    return answered && overruled && !parts && !evidence[0]?.card
-      ? notSure(quote, job.owner.contact)
-      : quote;
+    return answered && overruled && !parts && !card ? notSure(quote, job.owner.contact) : quote;
   }
   if (first.sureness < (answered || parts ? 0 : TO_ANSWER)) return quote;
   if (!isShown(picked, quote) && answered && first.sureness < TO_PICK) return quote;
@@ -50,7 +50,7 @@ async function draftAgain(model: TracedEngine, job: ResolvedJob, rejected: Taugh
   const rewritten = `${question} ${rejected.text}`.slice(0, MAX_QUESTION_LENGTH);
   const found = await job.ask({ question, history: [], rewritten }, model.signal);
   // The cited sections now come first and have fewer rivals, so the draft is likely to differ.
-  const evidence = distinct([...rejected.cited, ...found.evidence]);
+  const evidence = distinct([...rejected.cited, ...found.evidence], job.quote.lang);
   return draft(
     model,
     evidence.slice(0, Math.max(2, rejected.cited.length)),
@@ -59,9 +59,13 @@ async function draftAgain(model: TracedEngine, job: ResolvedJob, rejected: Taugh
   );
 }
 
-function distinct(evidence: Evidence[]): Evidence[] {
-  const texts = evidence.map(({ quote }) => quote.text);
-  return evidence.filter(({ quote }, at) => texts.indexOf(quote.text) === at).slice(0, SECTIONS);
+/** The first different sections that are in the visitor's language, which the model reads. */
+function distinct(evidence: Evidence[], lang: string): Evidence[] {
+  const byText = new Map<string, Evidence>();
+  for (const each of evidence) {
+    if (each.lang === lang && !byText.has(each.quote.text)) byText.set(each.quote.text, each);
+  }
+  return [...byText.values()].slice(0, SECTIONS);
 }
 
 const sourceOf = ({ url, title, section, text }: Evidence) => ({ url, title, section, text });
@@ -76,8 +80,8 @@ function isShown(evidence: Evidence, reply: Reply): boolean {
 function showing(picked: Evidence, reply: Reply): Reply {
   if (isShown(picked, reply)) return reply;
   const { text, blocks } = picked.quote;
-  const others = closest(reply).filter(({ url }) => url !== picked.url);
-  const nearest = others.slice(0, NEAREST);
+  const others = reply.evidence.filter(({ quote }) => quote.text !== text);
+  const nearest = others.slice(0, NEAREST).map(({ quote }) => quote);
   return {
     ...reply,
     status: "answered",
@@ -90,7 +94,7 @@ function showing(picked: Evidence, reply: Reply): Reply {
 }
 
 function notSure(reply: Reply, contact: string): Reply {
-  const nearest = closest(reply).slice(0, SECTIONS);
+  const nearest = reply.evidence.map(({ quote }) => quote);
   return {
     ...reply,
     status: "not_found",
@@ -100,13 +104,4 @@ function notSure(reply: Reply, contact: string): Reply {
     nearest,
     contact,
   };
-}
-
-/** The sections that a reply quotes or offers, best first. */
-function closest({ evidence, nearest }: Reply) {
-  const offered = nearest.map(({ url }) => url);
-  return [
-    ...evidence.filter(({ url }) => !offered.includes(url)).map(({ quote }) => quote),
-    ...nearest,
-  ];
 }

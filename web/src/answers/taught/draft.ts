@@ -4,7 +4,7 @@ import type { Evidence, Turn, WrittenSentence } from "../../shared/api";
 import { checkVerified } from "../check/verified";
 import { withoutInstructions } from "../evidence";
 import type { TracedEngine } from "../traced-engine";
-import { answerPrompt, readReply } from "./prompts";
+import { answerPrompt, DECLINE, readReply } from "./prompts";
 
 const MAX_TOKENS = 96;
 /** The geometric mean of the probabilities of an answer's tokens. Below it, most are false. */
@@ -36,11 +36,15 @@ export async function draft(
     maxTokens: MAX_TOKENS,
     scored: true,
   });
-  const { confidence = 0, firstConfidence: sureness = 0, outputTokens = 1 } = step;
+  const { confidence = 0, firstConfidence = 0, outputTokens = 1 } = step;
   const { cited, text } = readReply(step.text, sections);
+  // A refusal says nothing of a first section that the model was not shown whole.
+  const declined = step.text === DECLINE && sections[0]?.text === evidence[0]?.text;
+  const sureness = cited.length || declined ? firstConfidence : 0;
   step.evidence = (cited.length ? cited : sections).map((each) => `${each.heading}\n${each.text}`);
   if (cited.length === 0) step.fault ??= "declined";
-  if ((confidence / sureness) ** (1 / (outputTokens - 1)) < LEAST_FLUENCY) step.fault ??= "unsure";
+  if ((confidence / firstConfidence) ** (1 / (outputTokens - 1)) < LEAST_FLUENCY)
+    step.fault ??= "unsure";
   if (step.fault) return { cited, sureness, text };
 
   const result = await checkVerified(model, text, question, cited);

@@ -5,6 +5,8 @@ import type { Evidence, Turn } from "../../shared/api";
 
 export type Section = Pick<Evidence, "heading" | "text">;
 
+export const DECLINE = "0";
+
 const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();
 const exchange = (earlier?: Turn) =>
   earlier ? `Earlier: ${oneLine(earlier.question)}\nAnswered: ${oneLine(earlier.answer)}\n` : "";
@@ -19,7 +21,7 @@ export function rewritePrompt(question: string, turns: Turn[]): ChatMessage[] {
   return [{ role: "user", content: `${exchange(turns.at(-1))}Rewrite: ${oneLine(question)}` }];
 }
 
-/** Reads `2 3: The answer.` A reply that declines, which is `0`, has no sections. */
+/** Reads `2 3: The answer.` A reply that declines has no sections. */
 export function readReply<T>(reply: string, sections: T[]): { cited: T[]; text: string } {
   const [, numbers = "", text = ""] = reply.match(/^([\d ]+):(.*)/s) ?? [];
   const cited = numbers.split(" ").flatMap((number) => sections[Number(number) - 1] ?? []);

@@ -261,6 +261,14 @@ export interface FormField {
   holds: "name" | "email" | "tel" | "";
 }
 export interface SearchRequest {
+  /**
+   * Only pages under this path may answer, such as /docs/
+   */
+  prefix?: string;
+  /**
+   * The path that the visitor is reading, which picks the version of the docs
+   */
+  page?: string;
   question: string;
   /**
    * Earlier exchanges, oldest first
@@ -304,6 +312,14 @@ export interface FoundPassage {
   lang: string;
 }
 export interface AskRequest {
+  /**
+   * Only pages under this path may answer, such as /docs/
+   */
+  prefix?: string;
+  /**
+   * The path that the visitor is reading, which picks the version of the docs
+   */
+  page?: string;
   question: string;
   /**
    * Earlier exchanges, oldest first
@@ -486,6 +502,14 @@ export interface QuestionVector {
   recall_above: number;
 }
 export interface CandidatesRequest {
+  /**
+   * Only pages under this path may answer, such as /docs/
+   */
+  prefix?: string;
+  /**
+   * The path that the visitor is reading, which picks the version of the docs
+   */
+  page?: string;
   /**
    * The `profile` that /search-models gives
    */

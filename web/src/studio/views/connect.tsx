@@ -1,6 +1,7 @@
 /** The dialog that shows the code for pairing an MCP client. */
 
 import { useEffect, useState } from "preact/hooks";
+import { ownServer } from "../../shared/api";
 import { errorMessage } from "../../shared/errors";
 import type { Pairing } from "../pairing";
 import { Button, Dialog } from "./controls";
@@ -15,8 +16,8 @@ export function Connect({ pairing, onClose }: { pairing: Pairing; onClose(): voi
   return (
     <Dialog title="Connect your own assistant" onClose={onClose}>
       <p>
-        Add <code>{`${location.origin}/mcp${location.search}`}</code> to an MCP client, and ask it
-        to pair with Studio by this code.
+        Add <code>{`${location.origin}${ownServer()}/mcp${location.search}`}</code> to an MCP
+        client, and ask it to pair with Studio by this code.
       </p>
       {problem ? (
         <p role="alert">{problem}</p>

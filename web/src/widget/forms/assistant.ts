@@ -49,8 +49,9 @@ export class FormAssistant extends Observable {
     const wanted = hasDetails(form, question) || reply.status === "not_found";
     const byModel =
       wanted && this.model.enabled
-        ? await this.model.run(signal, async ({ engine }, signal) =>
-            propose(form, said, asModel(await engine), signal),
+        ? await this.model.run(signal, async ({ engine, writer }, signal) =>
+            // The taught writer can only answer from sections.
+            writer.verifier ? undefined : propose(form, said, asModel(await engine), signal),
           )
         : undefined;
     const values = byModel ?? (await propose(form, said, undefined, signal));

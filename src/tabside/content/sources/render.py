@@ -1,0 +1,77 @@
+"""Runs a page's scripts in Chromium, and returns the HTML that they leave.
+
+The browser has no network of its own. Each request goes through the crawler's client, and so
+follows its rules on addresses and sizes.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
+
+import httpx
+from playwright.sync_api import BrowserContext, Error, Route
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
+
+from tabside.chromium import launch
+from tabside.content.extract.page import UnreadableError
+from tabside.content.sources.fetch import FetchedPage, Fetcher, FetchError
+
+Render = Callable[[FetchedPage], bytes]
+"""Takes a page as it was fetched, and returns its HTML in UTF-8."""
+
+_LOAD_MS, _SETTLE_MS, _CACHED_FILES = 20_000, 5000, 200
+_NEEDED = ("script", "stylesheet", "xhr", "fetch")
+# A dead proxy stops whatever the routes below do not see, such as a WebSocket.
+_FLAGS = ("--proxy-server=127.0.0.1:0", "--proxy-bypass-list=<-loopback>")
+_PASSED_HEADERS = ("content-type", "access-control-allow-origin")
+_NO_CONTENT = FetchedPage("", 204, httpx.Headers(), b"")
+# The extractor sees no style sheets, so what they hide is marked.
+_SNAPSHOT = """() => {
+  const hidden = [...document.body.querySelectorAll("*")].filter(
+    (each) => getComputedStyle(each).display === "none");
+  for (const each of hidden) each.hidden = true;
+  return document.documentElement.outerHTML;
+}"""
+
+
+@contextmanager
+def renderer(public_only: bool, local: Callable[[str], FetchedPage | None]) -> Iterator[Render]:
+    """`local` answers for the addresses that are not on the network."""
+    with (
+        closing(Fetcher(0, public_only, retries=False)) as fetcher,
+        launch(flags=_FLAGS, service_workers="block") as browser,
+    ):
+        fetch = lru_cache(_CACHED_FILES)(lambda url: local(url) or fetcher.follow(url))
+        yield lambda page: _render(browser, page, fetch)
+
+
+def _render(
+    browser: BrowserContext, page: FetchedPage, fetch: Callable[[str], FetchedPage]
+) -> bytes:
+    def answer(route: Route) -> None:
+        request = route.request
+        if request.is_navigation_request():
+            # Only the page itself opens. Status 204 keeps a script from leaving it.
+            return _fulfil(route, opening.pop() if opening else _NO_CONTENT)
+        if request.method == "GET" and request.resource_type in _NEEDED:
+            with suppress(FetchError):
+                return _fulfil(route, fetch(request.url))
+        return route.abort()
+
+    opening = [page]
+    with closing(browser.new_page()) as tab:
+        try:
+            tab.route("**/*", answer)
+            tab.goto(page.url, timeout=_LOAD_MS)
+            # A page that keeps polling is never idle, and is read as it stands.
+            with suppress(PlaywrightTimeoutError):
+                tab.wait_for_load_state("networkidle", timeout=_SETTLE_MS)
+            snapshot = tab.wait_for_function(_SNAPSHOT, timeout=_SETTLE_MS)
+            return str(snapshot.json_value()).encode(errors="replace")
+        except Error:
+            raise UnreadableError("its scripts did not finish") from None
+
+
+def _fulfil(route: Route, reply: FetchedPage) -> None:
+    headers = {name: reply.headers[name] for name in _PASSED_HEADERS if name in reply.headers}
+    route.fulfill(status=reply.status, headers=headers, body=reply.body)
