@@ -69,6 +69,7 @@ def test_the_admin_studio_and_front_page_keep_the_path(page, origin, site):
     page.fill("#name", "ana")
     page.fill("#password", PASSWORD)
     page.get_by_role("button", name="Create the account").click()
+    page.get_by_role("link", name="default").click()
     expect(page.locator("main")).to_contain_text(f'src="{origin}/ask/tabside.js')
 
     waiting, seen = ["/ask/", "/ask/admin", "/ask/studio", "/ask/doctor"], set()

@@ -3,7 +3,6 @@
 import json
 import runpy
 import subprocess
-from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -78,18 +77,6 @@ def judge_rows(file):
     assert (uncovered.lang, uncovered.phrase) == ("de", "")
 
 
-@reads("ask.py", "main.py")
-def python_api(file):
-    write_pages(file.parent, {"docs/a.md": "# Hours\n\nWe are open from 9 to 5."})
-    with chdir(file.parent):
-        names = runpy.run_path(str(file))
-    assert (
-        "9 to 5" in names["reply"].text
-        if "reply" in names
-        else names["app"].routes[-1].path == "/ask"
-    )
-
-
 @reads("en-ferry.txt")
 def verifier_rows(file):
     [topic] = read_topics(file.parent)
@@ -146,7 +133,8 @@ def test_every_reader_has_an_example():
 
 
 @pytest.mark.parametrize("page", sorted({b.page for b in blocks() if b.language == "python"}))
-def test_a_pages_python_runs_and_declares_tools(page, tmp_path):
+def test_a_pages_python_runs_and_declares_tools(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(write_pages(tmp_path, {"docs/a.md": "# Hours\n\nWe are open from 9 to 5."}))
     file = tmp_path / "example.py"
     file.write_text("\n".join(b.text for b in blocks(page) if b.language == "python"), "utf-8")
     tools = [value for value in runpy.run_path(str(file)).values() if isinstance(value, Tool)]

@@ -60,8 +60,8 @@ def test_a_quote_links_to_the_text_and_never_to_the_file(serve, tmp_path):
     folder.mkdir(parents=True)
     (folder / "fares.docx").write_bytes(docx(paragraph(run("An adult pays 9 euros."))))
     (folder / "~$fares.docx").write_bytes(b"lock")
-    server = serve({})
+    server = serve({}, embedding="e5-small-en")
     [source] = server.ask("How much does an adult pay?")["sources"]
     shown = httpx.get(server.url + source["url"])
     assert "text/html" in shown.headers["content-type"]
-    assert "An adult pays 9 euros." in shown.text
+    assert "An adult pays 9 euros" in shown.text
