@@ -5,14 +5,14 @@ WEB_SOURCES := $(shell find web/src -type f) web/build.mjs
 # Modules are compiled when they are first imported, which spares pip most of PyTorch.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick lint generate bundle browser firefox llama llama-server mariadb wordpress
+.PHONY: demo test quick lint generate models bundle browser firefox llama llama-server mariadb wordpress
 
 demo: .venv/.product bundle
 	$(BIN)/tabside demo $(if $(PORT),--port $(PORT))
 
 # Node's packages come first, or pip's build of the bundle would have them installed twice.
 test: web/node_modules/.installed .venv/.reference bundle
-	$(MAKE) -j4 lint firefox llama-server .venv/mariadb/bin/nginx
+	$(MAKE) -j5 lint models firefox llama-server .venv/mariadb/bin/nginx
 	npm --prefix web test
 	$(PYTEST)
 	$(MAKE) mariadb
@@ -53,6 +53,11 @@ bundle: src/tabside/static/tabside.js
 
 src/tabside/static/tabside.js: web/node_modules/.installed $(WEB_SOURCES)
 	npm --prefix web run build
+
+# Fetched beside the other installs, so that no test waits for a download.
+models: .venv/.dev
+	$(BIN)/tabside models e5-small-en judge-en minilm-multi judge-multi smollm2-135m smollm2-360m \
+		answers-360m >/dev/null
 
 # Chromium from the system's packages where this user may install them, else Playwright's build.
 browser: .venv/.dev

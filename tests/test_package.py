@@ -47,7 +47,7 @@ def built(project, target, **options):
 
 def assert_holds_bundle(wheel):
     static = zipfile.Path(wheel, "tabside/static/")
-    assets = re.findall(r'"/static/([^"]+)"', (static / "panel.html").read_text())
+    assets = re.findall(r'"static/([^"]+)"', (static / "panel.html").read_text())
     assert len(assets) == 2
     assert all((static / name).exists() for name in ["tabside.js", *assets])
     assert any(file.name.endswith(".wasm") for file in (static / "assets").iterdir())

@@ -14,6 +14,7 @@ SHELL = """<html lang="en"><style>.off{display:none}</style><div id="app"></div>
 APP = """
 const fares = await (await fetch("/fares.json")).json();
 fetch("/order", { method: "POST" }).catch(() => {});
+await fetch(`http://localhost:${location.port || 1}/private`).catch(() => {});
 new WebSocket(`ws://${location.host}/socket`);
 app.innerHTML = `<h1>Page ${location.pathname}</h1>
   <p>A ticket to Åland costs ${fares.adult} euros.</p>
@@ -35,7 +36,7 @@ def test_a_crawl_reads_the_drawn_text_links_and_forms(site):  # noqa: F811
     assert [lines(pages[path]) for path in ("/", "/more")] == [[TICKET], [TICKET]]
     assert len(pages["/"].forms) == 1
     assert site.requests.count("/app.js") == 1
-    assert "/socket" not in site.requests
+    assert not {"/socket", "/private"} & {*site.requests}
 
 
 def test_a_folder_is_drawn_from_its_own_files_and_a_stuck_page_fails_alone(write, monkeypatch):

@@ -6,7 +6,7 @@ follows its rules on addresses and sizes.
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import httpx
 from playwright.sync_api import BrowserContext, Error, Route
@@ -14,6 +14,7 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from tabside.chromium import launch
 from tabside.content.extract.page import UnreadableError
+from tabside.content.sources import urls
 from tabside.content.sources.fetch import FetchedPage, Fetcher, FetchError
 
 Render = Callable[[FetchedPage], bytes]
@@ -38,11 +39,20 @@ _SNAPSHOT = """() => {
 def renderer(public_only: bool, local: Callable[[str], FetchedPage | None]) -> Iterator[Render]:
     """`local` answers for the addresses that are not on the network."""
     with (
-        closing(Fetcher(0, public_only, retries=False)) as fetcher,
+        closing(Fetcher(0, public_only, retries=False)) as own,
+        closing(Fetcher(0, public_only=True, retries=False)) as public,
         launch(flags=_FLAGS, service_workers="block") as browser,
     ):
-        fetch = lru_cache(_CACHED_FILES)(lambda url: local(url) or fetcher.follow(url))
-        yield lambda page: _render(browser, page, fetch)
+
+        @lru_cache(_CACHED_FILES)
+        def fetch(origin: str, url: str) -> FetchedPage:
+            """Off its own origin a script gets only public addresses, so it leaks no others."""
+            if urls.origin(url) != origin:
+                return public.follow(url)
+            reply = local(url) or own.follow(url, lambda target: urls.origin(target) == origin)
+            return public.follow(reply.redirect) if reply.redirect else reply
+
+        yield lambda page: _render(browser, page, partial(fetch, urls.origin(page.url)))
 
 
 def _render(
