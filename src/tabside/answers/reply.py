@@ -21,7 +21,7 @@ MAX_LENGTH = 1200
 # The room for a card, which is shown whole however long it is.
 _NO_LIMIT = sys.maxsize
 # A second section is shown if its odds are within this of the first's, in logits.
-_SECOND_QUOTE_MARGIN = 3.0
+_SECOND_QUOTE_MARGIN = 2.0
 _MIN_SECOND_QUOTE_LENGTH = 150
 _NEAREST_IF_NOT_FOUND, _NEAREST_IF_ANSWERED = 3, 2
 _EVIDENCE_PASSAGES, _FORM_SEARCH_DEPTH = 3, 4

@@ -11,7 +11,7 @@ import type { Query } from "./understand";
 
 const MAX_LENGTH = 1200;
 // A second section is shown if its odds are within this of the first's, in logits.
-const SECOND_QUOTE_MARGIN = 3;
+const SECOND_QUOTE_MARGIN = 2;
 const MIN_SECOND_QUOTE_LENGTH = 150;
 const [NEAREST_IF_NOT_FOUND, NEAREST_IF_ANSWERED] = [3, 2];
 const [EVIDENCE_PASSAGES, FORM_SEARCH_DEPTH] = [3, 4];
