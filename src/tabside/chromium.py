@@ -36,7 +36,12 @@ def launch(
         folder = profile or stack.enter_context(
             TemporaryDirectory(prefix="tabside-", ignore_cleanup_errors=True)
         )
-        chromium = stack.enter_context(sync_playwright()).chromium
+        try:
+            chromium = stack.enter_context(sync_playwright()).chromium
+        except Error:
+            raise TabsideError(
+                "Chromium cannot be driven from a thread that runs an asyncio loop"
+            ) from None
         program = _find(executable, chromium.executable_path)
         try:
             context = chromium.launch_persistent_context(
@@ -57,9 +62,7 @@ def _find(wanted: Path | None, playwright_path: str) -> str:
         return program
     if wanted:
         raise TabsideError(f"--chromium {wanted} is not a program that can be run")
-    raise TabsideError(
-        "Chromium is not on PATH. Name it with --chromium PATH, or run: playwright install chromium"
-    )
+    raise TabsideError("Chromium is not on PATH. Install it, or run: playwright install chromium")
 
 
 def _launch_error(error: Error) -> str:

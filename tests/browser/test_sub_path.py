@@ -19,7 +19,7 @@ from tabside.store.store import Store
 
 pytestmark = pytest.mark.slow
 
-PAGES = {f"{n}.0/limits.md": f"# Limits\n\nA ferry carries up to {n}0 cars." for n in (1, 2)}
+PAGES = {f"docs/{n}.0/limits.md": f"# Limits\n\nA ferry carries up to {n}0 cars." for n in (1, 2)}
 CARS = "How many cars does a ferry carry?"
 
 
@@ -94,7 +94,7 @@ def test_mcp_works_without_start_up_events(origin):
     call = {"name": "search_site", "arguments": {"question": CARS}}
     body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
     reply = httpx.post(f"{origin}/ask/mcp", json=body, headers={"Accept": "application/json"})
-    assert "/ask/pages/1/2.0/limits.md" in reply.text
+    assert "/ask/pages/1/docs/2.0/limits.md" in reply.text
 
 
 @pytest.mark.parametrize("arrives_at", ["/ask", ""])

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 _NUMBER = r"(?:v|version-)?((?:\d{1,3}|\d{4}(?=\.))(?:\.(?:\d+|x))*(?:-(?:alpha|beta|rc)[\d.]*)?)"
 _RELEASED, _OTHER = ("latest", "current", "stable"), ("next", "dev", "main", "master", "nightly")
@@ -27,6 +26,8 @@ class VersionedAddress(NamedTuple):
 class PageSummary(NamedTuple):
     title: str
     passages: set[str]
+    published: str = ""
+    """The path at which visitors read it."""
 
 
 def parse(path: str) -> VersionedAddress:
@@ -63,29 +64,33 @@ class Versions:
                     other != version and _is_same_page(version, page, its) for other, its in copies
                 ):
                     versions[site].add(version)
-        self._sites: list[tuple[str, str, dict[str, set[str]]]] = []
+        self._sites: list[tuple[str, dict[str, set[str]]]] = []
+        self.folders: dict[str, tuple[int, str]] = {}
+        """Each version's published path, with the number of its site and its name."""
         for site, names in versions.items():
             paths = {name: folders[site][name] for name in names}
+            for name, own in paths.items():
+                for published in {pages[path].published for path in own}:
+                    if (parsed := parse(published)).version == name:
+                        self.folders[published.removesuffix(parsed.rest)] = len(self._sites), name
             if "" in names:
                 repeated = {site + rest for start, rest in by_page if start == site}
                 paths[""] = unversioned & repeated
-            self._sites.append((urlsplit(site).path, max(names, key=_rank), paths))
+            self._sites.append((max(names, key=_rank), paths))
 
     def choose(self, question: str, page: str = "") -> tuple[set[str], dict[str, str]]:
         """The paths to exclude, and the version of each path whose version the question names.
 
         Unless the question names one, the version is that of `page`, which the visitor is reading.
         """
-        reading = parse(f"{page}/")
+        reading = dict(each for path, each in self.folders.items() if f"{page}/".startswith(path))
         named = [(first or second) + rest for first, second, rest in _MENTION.findall(question)]
         excluded, asked = set[str](), dict[str, str]()
-        for folder, current, paths in self._sites:
-            if reading.version and reading.version in paths and reading.site.endswith(folder):
-                current = reading.version
+        for number, (current, paths) in enumerate(self._sites):
             matching = [
                 name for name in paths if any(_matches_mention(name, each) for each in named)
             ]
-            chosen = max(matching, key=_rank, default=current)
+            chosen = max(matching, key=_rank, default=reading.get(number, current))
             excluded.update(*(paths[name] for name in paths if name != chosen))
             if matching:
                 asked |= dict.fromkeys(paths[chosen], chosen)

@@ -136,7 +136,7 @@ class Indexer:
     def _outcomes(self, source: ContentSource) -> Iterator[ReadResult]:
         stamps = self._store.pages.stamps(self._site, source.location)
         try:
-            for outcome in read(source.location, source.options, stamps):
+            for outcome in read(source.location, source.options, stamps, source.base_url):
                 other = isinstance(outcome, Document) and not self._site.settings.covers(
                     outcome.lang
                 )

@@ -51,8 +51,10 @@ class Corpus:
             by_language[entry.lang].append((row, entry.terms))
             self._rows_of[entry.path].append(row)
             self._rows_at[entry.url].append(row)
-            pages.setdefault(entry.path, PageSummary(entry.title, set())).passages.add(entry.hash)
-        self._versions = Versions(pages)
+            if entry.path not in pages:
+                pages[entry.path] = PageSummary(entry.title, set(), published_path(entry.url))
+            pages[entry.path].passages.add(entry.hash)
+        self.versions = Versions(pages)
         largest_first = sorted(by_language.items(), key=lambda item: -len(item[1]))
         self.keywords = {lang: KeywordIndex(passages) for lang, passages in largest_first}
         kind = DatabaseVectors if store.database.searches_vectors else InMemoryVectors
@@ -60,7 +62,7 @@ class Corpus:
 
     def scope(self, lang: str, question: str = "", page: str = "", prefix: str = "") -> SearchScope:
         """What may answer: the visitor's language if the site has it, and one of its versions."""
-        excluded, asked = self._versions.choose(question, page)
+        excluded, asked = self.versions.choose(question, page)
         allowed = self._under(prefix)
         # A prefix that names a version leaves no other to choose.
         if not parse(f"{prefix}/").version:

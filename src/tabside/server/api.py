@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from tabside.answers.activation import live_roles
 from tabside.answers.messages import AskRequest, Reply, SearchReply, SearchRequest
 from tabside.answers.rooted import with_root
+from tabside.errors import TabsideError
 from tabside.models.offers import Writer
 from tabside.network import is_loopback_origin
 from tabside.routing import preview
@@ -28,6 +29,7 @@ router = APIRouter(prefix="/api/v1/sites/{site}")
 class SiteConfig(BaseModel):
     title: str
     languages: list[str]
+    versions: list[str] = Field(description="The paths of its documentation's versions")
     contact: str
     role: str
     instructions: str
@@ -95,6 +97,7 @@ def config(
     return SiteConfig(
         title=settings.title,
         languages=[lang for lang, _ in state.store.pages.languages(site).most_common()],
+        versions=_versions(state, site),
         contact=settings.contact,
         role=settings.role,
         instructions=settings.instructions,
@@ -115,6 +118,13 @@ def config(
         gaps=settings.gaps,
         references=settings.reads_references,
     )
+
+
+def _versions(state: AppState, site: Site) -> list[str]:
+    # A site that cannot answer must still open its panel, which then says so.
+    with suppress(TabsideError):
+        return sorted(state.assistant.corpus(site).versions.folders)
+    return []
 
 
 def _is_preview(request: Request, state: AppState, site: Site, page: str) -> bool:

@@ -9,6 +9,9 @@ from tabside.content.extract.formats import SUFFIXES, extract
 from tabside.content.extract.page import UnreadableError
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+STYLES = f"""<w:styles {W}>
+<w:style w:type="paragraph" w:styleId="Note"><w:basedOn w:val="Hidden"/></w:style>
+<w:style w:type="paragraph" w:styleId="Hidden"><w:rPr><w:vanish/></w:rPr></w:style></w:styles>"""
 
 
 def run(text, properties=""):
@@ -24,6 +27,7 @@ def docx(*blocks):
         archive.writestr(
             "word/document.xml", f"<w:document {W}><w:body>{''.join(blocks)}</w:body></w:document>"
         )
+        archive.writestr("word/styles.xml", STYLES)
     return file.getvalue()
 
 
@@ -36,6 +40,7 @@ def test_headings_are_kept_and_hidden_or_deleted_text_is_not():
         docx(
             paragraph(run("Ferry"), style="Heading1"),
             paragraph(run("Fares"), style="Heading2"),
+            paragraph(run("Raise this in May."), style="Note"),
             paragraph(
                 run("An adult pays "),
                 "<w:del><w:r><w:delText>€8</w:delText></w:r></w:del>",

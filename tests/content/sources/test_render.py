@@ -5,6 +5,7 @@ from conftest import lines
 from website import site  # noqa: F401
 
 from tabside.content.sources.read import read
+from tabside.content.sources.source import Skipped
 from tabside.store.sources import SourceOptions
 
 pytestmark = pytest.mark.slow
@@ -37,11 +38,23 @@ def test_a_crawl_reads_the_drawn_text_links_and_forms(site):  # noqa: F811
     assert len(pages["/"].forms) == 1
     assert site.requests.count("/app.js") == 1
     assert not {"/socket", "/private"} & {*site.requests}
+    assert site.crawl(render=True, known=["/", "/more"]) == {"/": "indexed", "/more": "indexed"}
+
+    site.routes["/fares.json"] = 503, {}, ""
+    failed = "Failed: a file that it needs failed: HTTP 503"
+    assert site.crawl(render=True, known=["/", "/more"]) == {"/": failed, "/more": failed}
 
 
 def test_a_folder_is_drawn_from_its_own_files_and_a_stuck_page_fails_alone(write, monkeypatch):
     monkeypatch.setattr("tabside.content.sources.render._LOAD_MS", 3000)
-    files = {"index.html": SHELL, "app.js": APP, "fares.json": '{"adult": 9}'}
-    folder = write(files | {"a.html": "<p>Stuck.</p><script>for (;;);</script>"})
-    stuck, drawn = read(str(folder), SourceOptions(render=True))
+    files = {
+        "a.html": "<p>Stuck.</p><script>for (;;);</script>",
+        "draft.html": "---\npublished: false\n---\n<p>Not yet.</p><script></script>",
+        "index.html": SHELL.replace("/app.js", "/docs/app.js"),
+        "app.js": APP.replace("/fares.json", "fares.json"),
+        "fares.json": '{"adult": 9}',
+    }
+    options = SourceOptions(render=True)
+    stuck, draft, drawn = read(str(write(files)), options, {}, "https://example.com/docs/")
     assert (stuck.reason, lines(drawn)) == ("its scripts did not finish", [TICKET])
+    assert isinstance(draft, Skipped)

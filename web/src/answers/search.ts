@@ -23,8 +23,8 @@ export class SiteSearch extends Observable {
 
   fallback?: FallbackReason;
   onGpuLost = () => {};
-  /** Where on the site every question looks. */
-  place: Pick<AskRequest, "page" | "prefix"> = {};
+  /** The path that the visitor is reading, and the one under which every question looks. */
+  place: { path: string; prefix?: string } = { path: "" };
   #config?: SiteConfig;
   #offering?: Promise<void>;
   readonly session = new ModelSession<Encoders>(console.error);
@@ -46,8 +46,10 @@ export class SiteSearch extends Observable {
 
   /** Nothing is sent until the site's privacy setting is known. */
   async ask(question: AskRequest, signal: AbortSignal): Promise<Reply> {
-    const request = { ...this.place, ...question };
     this.#config ??= await this.api.config(signal);
+    // A path may be private, so only the version that it is in is sent.
+    const page = this.#config.versions.find((each) => `${this.place.path}/`.startsWith(each));
+    const request = { page, prefix: this.place.prefix, ...question };
     // The panel reports how the question ended, which the server cannot know yet.
     const uncounted = { ...request, counted: false };
     if (this.#config.privacy !== "device") return this.api.post("ask", uncounted, signal);

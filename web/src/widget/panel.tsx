@@ -12,7 +12,6 @@ import { MemorySettings } from "./memory-settings";
 import type { HostRequest } from "./protocol";
 import { EventReporter } from "./reporting";
 import { stringsFor, Text } from "./strings";
-import { upToVersion } from "./version";
 import { App, focusQuestion, type HostControls, type View } from "./views/app";
 import "./styles/panel.css";
 
@@ -88,7 +87,7 @@ if (parent === window) {
       applyAppearance(look);
     },
     place(path, prefix) {
-      search.place = { page: upToVersion(path), prefix };
+      search.place = { path, prefix };
     },
     focus() {
       show("chat");

@@ -13,7 +13,7 @@ from tabside.content.sources.fetch import USER_AGENT, FetchedPage, Fetcher, Fetc
 from tabside.content.sources.frontier import Frontier
 from tabside.content.sources.outage import raise_if_site_down
 from tabside.content.sources.patterns import excluded, included
-from tabside.content.sources.scripts import Prepare, preparing
+from tabside.content.sources.scripts import Draw, drawing
 from tabside.content.sources.sitemaps import listed_pages
 from tabside.content.sources.source import Failed, ReadResult, Skipped
 from tabside.errors import TabsideError
@@ -27,19 +27,19 @@ _MAX_CONSECUTIVE_FAILURES = 20
 def crawl(start: str, options: SourceOptions, known: Collection[str]) -> Iterator[ReadResult]:
     with (
         closing(Fetcher(options.delay, options.public_only)) as fetcher,
-        preparing(options) as prepare,
+        drawing(options) as draw,
     ):
         first = _open(fetcher, start)
-        raise_if_site_down(fetcher, start, first, sorted(known))
+        raise_if_site_down(fetcher, start, first, sorted(known), draw)
         scope, missing = urls.CrawlScope.around(start, first.url), set(known)
-        for outcome in _Crawl(fetcher, scope, options, prepare).run(first, known):
+        for outcome in _Crawl(fetcher, scope, options, draw).run(first, known):
             if not isinstance(outcome, Skipped):
                 missing.discard(outcome.url)
             yield outcome
         if missing:
             # Pages are missing, so check that the site did not go down or block us during the
             # crawl.
-            raise_if_site_down(fetcher, start, _open(fetcher, start), sorted(known))
+            raise_if_site_down(fetcher, start, _open(fetcher, start), sorted(known), draw)
 
 
 def _open(fetcher: Fetcher, start: str) -> FetchedPage:
@@ -58,10 +58,10 @@ def _open(fetcher: Fetcher, start: str) -> FetchedPage:
 
 class _Crawl:
     def __init__(
-        self, fetcher: Fetcher, scope: urls.CrawlScope, options: SourceOptions, prepare: Prepare
+        self, fetcher: Fetcher, scope: urls.CrawlScope, options: SourceOptions, draw: Draw
     ) -> None:
         self._fetcher = fetcher
-        self._prepare = prepare
+        self._draw = draw
         self._scope = scope
         self._options = options
         self._frontier = Frontier()
@@ -168,13 +168,11 @@ class _Crawl:
 
     def _read(self, reply: FetchedPage) -> Iterator[ReadResult]:
         url = reply.url
-        content_type = _content_type(reply)
-        if formats.media_type(content_type) not in formats.SUFFIXES.values():
+        if formats.media_type(_content_type(reply)) not in formats.SUFFIXES.values():
             return
         try:
-            page = formats.extract(
-                *self._prepare(url, reply.body, content_type), self._options.selector
-            )
+            reply = self._draw(reply)
+            page = formats.extract(reply.body, _content_type(reply), self._options.selector)
         except UnreadableError as error:
             yield Failed(url, str(error))
             return

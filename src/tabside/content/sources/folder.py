@@ -1,17 +1,18 @@
 """Reads a folder of files."""
 
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from tabside.content.extract import formats
 from tabside.content.extract.page import UnreadableError
 from tabside.content.sources.documents import OVER_LIMIT, DocumentBuilder
+from tabside.content.sources.fetch import FetchedPage
 from tabside.content.sources.patterns import excluded, included
 from tabside.content.sources.project import MARKDOWN, Project
 from tabside.content.sources.routes import route
-from tabside.content.sources.scripts import Prepare, preparing
+from tabside.content.sources.scripts import ServedFolder, drawing
 from tabside.content.sources.source import Failed, ReadResult, Skipped
 from tabside.errors import TabsideError
 from tabside.store.sources import SourceOptions
@@ -22,13 +23,23 @@ _IGNORED_FOLDERS = {"node_modules", "__pycache__", "__MACOSX", "_sources", "_sta
 _IGNORED_FILES = {"robots.txt", "ads.txt", "llms.txt", "llms-full.txt", "404.html", "404.md"}
 
 
-def read_folder(root: Path, options: SourceOptions, known: Collection[str]) -> Iterator[ReadResult]:
-    with preparing(options, root) as prepare:
-        yield from _read_files(root, options, known, prepare)
+Load = Callable[[str, Path], FetchedPage]
+
+
+def read_folder(
+    root: Path, options: SourceOptions, known: Collection[str], base_url: str | None
+) -> Iterator[ReadResult]:
+    folder = ServedFolder(root, base_url)
+    with drawing(options, folder) as draw:
+
+        def load(url: str, path: Path) -> FetchedPage:
+            return draw(folder.page(url, path.read_bytes(), formats.SUFFIXES[path.suffix.lower()]))
+
+        yield from _read_files(root, options, known, load)
 
 
 def _read_files(
-    root: Path, options: SourceOptions, known: Collection[str], prepare: Prepare
+    root: Path, options: SourceOptions, known: Collection[str], load: Load
 ) -> Iterator[ReadResult]:
     files, unreadable = _walk(root)
     for folder in unreadable:
@@ -56,7 +67,7 @@ def _read_files(
             yield Failed(url, OVER_LIMIT) if url in known else Skipped(url, OVER_LIMIT)
         else:
             opened.add(path.resolve())
-            yield _read_file(path, url, options, documents, project, prepare)
+            yield _read_file(path, url, options, documents, project, load)
 
 
 def _read_file(
@@ -65,13 +76,15 @@ def _read_file(
     options: SourceOptions,
     documents: DocumentBuilder,
     project: Project,
-    prepare: Prepare,
+    load: Load,
 ) -> ReadResult:
     try:
         if path.stat().st_size > formats.MAX_BYTES:
             return Failed(url, "too large")
-        content, kind = prepare(url, path.read_bytes(), formats.SUFFIXES[path.suffix.lower()])
-        page = formats.extract(content, kind, options.selector, project.file_context(path))
+        file = load(url, path)
+        page = formats.extract(
+            file.body, file.headers["content-type"], options.selector, project.file_context(path)
+        )
     except OSError:
         return Failed(url, "file cannot be read")
     except UnreadableError as error:

@@ -7,8 +7,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tabside.content.extract.charset import decode
 from tabside.content.extract.dom import attribute
+from tabside.content.extract.page import UnreadableError
 from tabside.content.sources import urls
 from tabside.content.sources.fetch import FetchedPage, Fetcher, FetchError
+from tabside.content.sources.scripts import Draw
 from tabside.errors import TabsideError
 
 _SAMPLE_SIZE = 4
@@ -17,7 +19,7 @@ _MIN_NOTICE_LENGTH = 12
 
 
 def raise_if_site_down(
-    fetcher: Fetcher, start: str, first: FetchedPage, known: Sequence[str]
+    fetcher: Fetcher, start: str, first: FetchedPage, known: Sequence[str], draw: Draw
 ) -> None:
     """Raises if a sample of known pages all give the same reply. `first` is that for `start`."""
     moved = urls.identity(first.url) != urls.identity(start)
@@ -27,14 +29,14 @@ def raise_if_site_down(
     if not (others or (known and moved and asks_password)):
         return
     samples: list[_ParsedPage] = []
-    for url in others[:: len(others) // _SAMPLE_SIZE + 1]:
-        try:
-            samples.append(_ParsedPage(fetcher.follow(url, fetcher.allows)))
-        except FetchError:
+    try:
+        for url in others[:: len(others) // _SAMPLE_SIZE + 1]:
+            samples.append(_ParsedPage(draw(fetcher.follow(url, fetcher.allows))))
+            if samples[-1].fingerprint != samples[0].fingerprint:
+                return
+        if samples and not _are_one_notice(_ParsedPage(draw(first)), samples, others):
             return
-        if samples[-1].fingerprint != samples[0].fingerprint:
-            return
-    if samples and not _are_one_notice(_ParsedPage(first), samples, others):
+    except (FetchError, UnreadableError):
         return
     what = "gives the same page, such as a maintenance notice"
     if moved:

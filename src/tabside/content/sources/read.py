@@ -30,7 +30,10 @@ def locate(source: str) -> str:
 
 
 def read(
-    location: str, options: SourceOptions, known: Mapping[str, str] = {}
+    location: str,
+    options: SourceOptions,
+    known: Mapping[str, str] = {},
+    base_url: str | None = None,
 ) -> Iterator[ReadResult]:
     """What becomes of each page at a location that `locate` returned.
 
@@ -43,7 +46,7 @@ def read(
         return read_wordpress(location, options, known)
     if _URL.match(location):
         return crawl(location, options, known)
-    return read_folder(Path(_locate_folder(location)), options, known)
+    return read_folder(Path(_locate_folder(location)), options, known, base_url)
 
 
 def _locate_site(source: str) -> str:

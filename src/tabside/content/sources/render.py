@@ -36,10 +36,10 @@ _SNAPSHOT = """() => {
 
 
 @contextmanager
-def renderer(public_only: bool, local: Callable[[str], FetchedPage | None]) -> Iterator[Render]:
-    """`local` answers for the addresses that are not on the network."""
+def renderer(public_only: bool, local: Callable[[str], FetchedPage] | None) -> Iterator[Render]:
+    """`local` answers for the pages' own origin, if that is not on the network."""
     with (
-        closing(Fetcher(0, public_only, retries=False)) as own,
+        closing(Fetcher(0, public_only)) as own,
         closing(Fetcher(0, public_only=True, retries=False)) as public,
         launch(flags=_FLAGS, service_workers="block") as browser,
     ):
@@ -49,7 +49,9 @@ def renderer(public_only: bool, local: Callable[[str], FetchedPage | None]) -> I
             """Off its own origin a script gets only public addresses, so it leaks no others."""
             if urls.origin(url) != origin:
                 return public.follow(url)
-            reply = local(url) or own.follow(url, lambda target: urls.origin(target) == origin)
+            reply = local(url) if local else own.follow(url, lambda to: urls.origin(to) == origin)
+            if reply.status >= 500 or reply.status == 429:
+                raise FetchError(f"HTTP {reply.status}")
             return public.follow(reply.redirect) if reply.redirect else reply
 
         yield lambda page: _render(browser, page, partial(fetch, urls.origin(page.url)))
@@ -64,22 +66,28 @@ def _render(
             # Only the page itself opens. Status 204 keeps a script from leaving it.
             return _fulfil(route, opening.pop() if opening else _NO_CONTENT)
         if request.method == "GET" and request.resource_type in _NEEDED:
-            with suppress(FetchError):
+            try:
                 return _fulfil(route, fetch(request.url))
+            except FetchError as error:
+                if urls.origin(request.url) == urls.origin(page.url):
+                    failures.append(str(error))
         return route.abort()
 
-    opening = [page]
-    with closing(browser.new_page()) as tab:
-        try:
+    opening, failures = [page], list[str]()
+    try:
+        with closing(browser.new_page()) as tab:
             tab.route("**/*", answer)
             tab.goto(page.url, timeout=_LOAD_MS)
             # A page that keeps polling is never idle, and is read as it stands.
             with suppress(PlaywrightTimeoutError):
                 tab.wait_for_load_state("networkidle", timeout=_SETTLE_MS)
-            snapshot = tab.wait_for_function(_SNAPSHOT, timeout=_SETTLE_MS)
-            return str(snapshot.json_value()).encode(errors="replace")
-        except Error:
-            raise UnreadableError("its scripts did not finish") from None
+            html = str(tab.wait_for_function(_SNAPSHOT, timeout=_SETTLE_MS).json_value())
+    except Error:
+        raise UnreadableError("its scripts did not finish") from None
+    # What it drew may be an error message, which must not replace the page's earlier copy.
+    if failures:
+        raise UnreadableError(f"a file that it needs failed: {failures[0]}")
+    return html.encode(errors="replace")
 
 
 def _fulfil(route: Route, reply: FetchedPage) -> None:

@@ -108,9 +108,11 @@ test.each([
   expect(claims).toEqual([]);
 });
 
-test("a draft that the verifier doubts gets one more try", async () => {
-  const { answer, prompts } = await run(`1: ${DOGS}`, reply(0.8), { score: 0.5 });
+test("a draft that the verifier doubts gets one more try, if there are other sections", async () => {
+  const ask = async () => reply(0.8, [section("Cats", "Cats stay in a basket.")]);
+  const { answer, prompts } = await run(`1: ${DOGS}`, reply(0.8), { score: 0.5, ask } as object);
   expect([answer.tier, prompts.length]).toEqual(["quote", 2]);
+  expect((await run(`1: ${DOGS}`, reply(0.8), { score: 0.5 })).prompts).toHaveLength(1);
 });
 
 test.each([

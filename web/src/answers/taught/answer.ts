@@ -34,7 +34,7 @@ export async function answer(model: TracedEngine, job: ResolvedJob): Promise<Rep
   if (first.sureness < (answered || parts ? 0 : TO_ANSWER)) return quote;
   if (!isShown(picked, quote) && answered && first.sureness < TO_PICK) return quote;
   const shown = showing(picked, quote);
-  const written = first.sentences ? first : await draftAgain(model, job, first);
+  const written = first.sentences ? first : await draftAgain(model, job, first, evidence);
   if (!written.sentences || !written.cited.some((each) => isShown(each, shown))) return shown;
 
   const more = written.cited.filter((each) => !isShown(each, shown)).map(sourceOf);
@@ -45,18 +45,23 @@ export async function answer(model: TracedEngine, job: ResolvedJob): Promise<Rep
 }
 
 /** A rejected draft says what an answer might look like, which is worth one more search. */
-async function draftAgain(model: TracedEngine, job: ResolvedJob, rejected: TaughtDraft) {
+async function draftAgain(
+  model: TracedEngine,
+  job: ResolvedJob,
+  rejected: TaughtDraft,
+  read: Evidence[],
+) {
   const { question, earlier } = job;
   const rewritten = `${question} ${rejected.text}`.slice(0, MAX_QUESTION_LENGTH);
   const found = await job.ask({ question, history: [], rewritten }, model.signal);
-  // The cited sections now come first and have fewer rivals, so the draft is likely to differ.
-  const evidence = distinct([...rejected.cited, ...found.evidence], job.quote.lang);
-  return draft(
-    model,
-    evidence.slice(0, Math.max(2, rejected.cited.length)),
-    question,
-    earlier.at(-1),
+  const { cited } = rejected;
+  const evidence = distinct([...cited, ...found.evidence], job.quote.lang).slice(
+    0,
+    Math.max(2, cited.length),
   );
+  // Decoding is greedy, so the same sections in the same order would bring the same draft.
+  const same = evidence.map(({ url }) => url).join() === read.map(({ url }) => url).join();
+  return same ? rejected : draft(model, evidence, question, earlier.at(-1));
 }
 
 /** The first different sections that are in the visitor's language, which the model reads. */

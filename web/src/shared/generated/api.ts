@@ -53,6 +53,10 @@ export interface Routes {
 export interface SiteConfig {
   title: string;
   languages: string[];
+  /**
+   * The paths of its documentation's versions
+   */
+  versions: string[];
   contact: string;
   role: string;
   instructions: string;
