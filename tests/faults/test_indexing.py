@@ -4,6 +4,7 @@ import resource
 import signal
 
 import pytest
+from conftest import JUDGE_MISSES
 from databases import ON_MARIADB, database_url, mariadb, open_store
 from faults.processes import contents, library, start, until
 
@@ -48,10 +49,11 @@ class Library:
     def versions(self):
         return set(self.state()[0].items())
 
-    def answers(self):
-        question = SearchRequest(question="How many books does shelf 2 of room 17 hold?", limit=8)
-        found = Assistant(self.store).search(self.site, question).passages
-        return any("2 of room 17 holds" in each.text for each in found)
+    def answers(self, rerank=False):
+        question = "How many books does shelf 2 of room 17 hold?"
+        request = SearchRequest(question=question, limit=1, rerank=rerank)
+        (best,) = Assistant(self.store).search(self.site, request).passages
+        return "2 of room 17 holds" in best.text
 
     def ends_as_a_clean_run(self):
         self.index()
@@ -62,6 +64,13 @@ class Library:
 @pytest.fixture
 def shelves(tmp_path, write):
     return Library(tmp_path, write)
+
+
+@JUDGE_MISSES
+def test_the_judge_tells_the_rooms_apart(shelves):
+    """Until it does, the other tests ask the index without it."""
+    shelves.index()
+    assert shelves.answers(rerank=True)
 
 
 @pytest.mark.parametrize("pages_stored", [1] if ON_MARIADB else [1, PAGES - 1])
