@@ -72,6 +72,7 @@ def mine(site: TrainingSite, rows: Sequence[WriterRow], packages: Path) -> Write
                     earlier=(parent.message, answers[parent]) if parent else None,
                     rewritten=each.rewritten,
                     answer=each.answer,
+                    right_answers=each.right_answers,
                     wrong_answers=each.wrong_answers,
                     sources=[sections[at] for at in dict.fromkeys(needed)],
                     distractors=[sections[at] for at in found[:_DISTRACTORS]],

@@ -18,6 +18,7 @@ class WriterRow:
     """From the other sections that the answer needs."""
     rewritten: str = ""
     answer: str = ""
+    right_answers: list[str] = field(default_factory=list)
     wrong_answers: list[str] = field(default_factory=list)
 
 
@@ -41,6 +42,8 @@ def read_rows(path: Path) -> list[WriterRow]:
         elif sign == "=" and rows:
             # An answer is one line, so in it a backslash is only a backslash.
             rows[-1].answer = line[2:]
+        elif sign == "+" and rows:
+            rows[-1].right_answers.append(line[2:])
         elif sign == "!" and rows:
             rows[-1].wrong_answers.append(line[2:])
         elif line:

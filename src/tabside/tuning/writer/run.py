@@ -16,6 +16,7 @@ from tabside.tuning.judge.run import prepare_cases as prepare_judge_cases
 from tabside.tuning.writer.mining import WriterCase, WriterSite, from_judged, mine
 from tabside.tuning.writer.prompts import DECLINE, examples
 from tabside.tuning.writer.rows import ANSWERS, ROWS, read_answers, read_planted, read_rows
+from tabside.tuning.writer.two_parts import two_part_cases
 
 _RANK, _LEARNING_RATE = 16, 8e-4
 # The writer's own rows have the comparisons and follow-ups, so they are shown more often.
@@ -68,6 +69,8 @@ def train(
 
     def examples_of(some: Sequence[WriterSite], passes: int) -> list[PromptAndOutput]:
         cases = [(case, s.lang) for s in some for case in s.cases * passes + s.judged]
+        for site in (each for each in some if each.lang == "en"):
+            cases += [(case, "en") for case in two_part_cases(site.cases + site.judged, random)]
         return [e for case, lang in cases for e in examples(case, planted.get(lang, []), random)]
 
     taught, held_out = hold_out(sites)
