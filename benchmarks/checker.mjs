@@ -1,16 +1,18 @@
 /**
  * How many true drafts the checker accepts, and how many false ones.
  *
- *     node benchmarks/checker.mjs FILE [--half 1|2] [--errors]
+ *     node benchmarks/checker.mjs FILE [--verifier] [--half 1|2] [--errors]
  *
  * FILE is JSONL, perhaps gzipped; web/src/answers/check/labelled.ts describes its rows. --half keeps
  * every other question, so that rules can be chosen on one half and measured on the other. --errors
- * lists the misjudged drafts.
+ * lists the misjudged drafts. --verifier checks English drafts as those of a model that has one.
  */
 
+import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 import { gunzipSync } from "node:zlib";
 
@@ -23,6 +25,19 @@ async function loadChecker() {
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }
 
+function startVerifier() {
+  const script = resolve(import.meta.dirname, "verifier.py");
+  const { stdin, stdout } = spawn("python", [script], { stdio: ["pipe", "pipe", "inherit"] });
+  const verdicts = createInterface(stdout)[Symbol.asyncIterator]();
+  return {
+    async verify(claim) {
+      stdin.write(`${JSON.stringify(claim)}\n`);
+      return JSON.parse((await verdicts.next()).value);
+    },
+    close: () => stdin.end(),
+  };
+}
+
 function report(label, drafts) {
   const accepted = drafts.filter((draft) => draft.verdict.ok).length;
   const rate = accepted / drafts.length;
@@ -31,10 +46,11 @@ function report(label, drafts) {
   return rate;
 }
 
-const options = { errors: { type: "boolean" }, half: { type: "string" } };
+const flag = { type: "boolean" };
+const options = { errors: flag, verifier: flag, half: { type: "string" } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 if (positionals.length !== 1 || ![undefined, "1", "2"].includes(values.half)) {
-  console.error("Usage: node benchmarks/checker.mjs FILE [--half 1|2] [--errors]");
+  console.error("Usage: node benchmarks/checker.mjs FILE [--verifier] [--half 1|2] [--errors]");
   process.exit(2);
 }
 
@@ -44,7 +60,12 @@ const bytes = readFileSync(path);
 const rows = readRows(String(path.endsWith(".gz") ? gunzipSync(bytes) : bytes));
 const questions = [...new Set(rows.map((row) => row.question))];
 const half = (row) => String((questions.indexOf(row.question) % 2) + 1);
-const judged = rows.filter((row) => !values.half || half(row) === values.half).flatMap(checkRow);
+const verifier = values.verifier ? startVerifier() : undefined;
+const judged = [];
+for (const row of rows.filter((row) => !values.half || half(row) === values.half)) {
+  judged.push(...(await checkRow(row, verifier)));
+}
+verifier?.close();
 
 for (const { question, draft, supported, verdict } of values.errors ? judged : []) {
   if (verdict.ok === supported) continue;

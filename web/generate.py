@@ -20,6 +20,7 @@ BANNER = "/** The server's API. `make generate` writes this file from its OpenAP
 SHARED_FILES = ["answers/wordings.json", "content/extract/forms.json", "text/function_words.json"]
 # The browser code has one namespace, in which these names would be vague or are taken.
 RENAMED = {
+    "Claim": "VerifierClaim",
     "Code": "CodeBlock",
     "FormOffer": "Form",
     "Generation": "CloudReply",

@@ -88,7 +88,7 @@ def compare(frame, site, cpu, name, ours, inputs):
 def answers(file, store, site, writer, cpu, cases, options, plain_writers):
     setup = plan(store, site, search=False, tier="device", browser=True, writer=writer, cpu=cpu)
     search = plain_search(store, site)
-    first, *questions = sample([c for c in read_cases(file) if c.kind == "answerable"], 2 * cases)
+    first, *questions = sample([c for c in read_cases(file) if c.kind == "answerable"], 3 * cases)
     with open_widget(store, site, setup, options, lambda _: None) as visitor:
         visitor.ask(first)
         reached = []

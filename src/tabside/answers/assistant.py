@@ -11,7 +11,7 @@ from tabside.answers.messages import (
     SearchReply,
     SearchRequest,
 )
-from tabside.answers.reply import reply, source_of
+from tabside.answers.reply import evidence, reply, source_of
 from tabside.answers.retrieve import POOL_SIZE, embed_questions, retrieve
 from tabside.answers.understand import understand
 from tabside.errors import TabsideError
@@ -110,8 +110,8 @@ class Assistant:
             self._failed_sites.add(site.id)
             raise
         response = reply(query, ranking, settings.effective_threshold, settings.contact)
-        if not request.evidence:
-            response.evidence = []
+        if request.evidence and response.intent == "question":
+            response.evidence = evidence(ranking)
         if request.vector:
             response.vector = QuestionVector(
                 embedding=corpus.index.weights,

@@ -13,7 +13,9 @@ from tabside.models.judge import Judge, softmax
 from tabside.text.terms import words
 
 # The judge reads only as many passages as fit this length, to bound its running time.
-_SHORTLIST_CHARACTERS, _MIN_SHORTLIST, _MAX_SHORTLIST = 8000, 5, 16
+_SHORTLIST_CHARACTERS, _MIN_SHORTLIST = 8000, 5
+# The message is read again with each passage, but only about this much of it.
+_MESSAGE_CHARACTERS = 600
 _MAX_EXTRA_CARDS = 2
 # A line of at least this many words that the message contains was pasted by the visitor.
 _ECHO_WORDS = 4
@@ -45,9 +47,10 @@ def judge(query: Query, hits: list[Hit], model: Judge) -> Ranking:
     # The judge was not trained to score passages against these, so require an exact card match.
     if query.intent in _COURTESY_INTENTS:
         hits = [hit for hit in hits if _is_exact_card_match(hit.passage, asked)]
-    hits = shortlist([hit for hit in hits if any(_quotable(hit.passage, asked))])
-    results = model.read(query.message, query.earlier, [judged_parts(h.passage) for h in hits])
     calibration, ranked = model.calibration, []
+    hits = [hit for hit in hits if any(_quotable(hit.passage, asked))]
+    hits = shortlist(hits, query.message, calibration.shortlist)
+    results = model.read(query.message, query.earlier, [judged_parts(h.passage) for h in hits])
     for hit, result in zip(hits, results, strict=True):
         log_odds = (
             calibration.score * result.score
@@ -68,9 +71,10 @@ def judge(query: Query, hits: list[Hit], model: Judge) -> Ranking:
     return Ranking(ranked, softmax([ranked[0].log_odds, 0])[0] if ranked else 0)
 
 
-def shortlist(hits: list[Hit]) -> list[Hit]:
+def shortlist(hits: list[Hit], message: str, most: int) -> list[Hit]:
     count, size = 0, 0
-    for hit in hits[:_MAX_SHORTLIST]:
+    for hit in hits[:most]:
+        size += min(len(message), _MESSAGE_CHARACTERS)
         size += len(hit.passage.context) + len(hit.passage.text)
         count += count < _MIN_SHORTLIST or size <= _SHORTLIST_CHARACTERS
     return hits[:count] + [hit for hit in hits[count:] if hit.passage.card][:_MAX_EXTRA_CARDS]

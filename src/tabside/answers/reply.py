@@ -60,12 +60,16 @@ def reply(query: Query, ranking: Ranking, threshold: float, contact: str) -> Rep
             nearest=_nearest(ranked, _NEAREST_IF_NOT_FOUND),
             contact=contact,
         )
-    response.evidence = [_evidence(each, ranked[0]) for each in ranked[:_EVIDENCE_PASSAGES]]
     response.confidence, response.follow_up = round(ranking.confidence, 3), query.follow_up
     response.form = next(
         filter(None, (each.passage.form for each in ranked[:_FORM_SEARCH_DEPTH])), None
     )
     return response
+
+
+def evidence(ranking: Ranking) -> list[Evidence]:
+    """What a writer reads."""
+    return [_evidence(each, ranking.ranked[0]) for each in ranking.ranked[:_EVIDENCE_PASSAGES]]
 
 
 def source_of(passage: Candidate, link: str = "") -> Source:

@@ -52,6 +52,8 @@ def open_widget(
         if on_device:
             for each in catalogue.with_verifier(profile):
                 prepare(each, status)
+        if cloud:
+            prepare(catalogue.verifier(catalogue.VERIFIER), status)
         status("Opening the panel")
         browser.add_init_script(options.init_script or ";")
         driver = WidgetDriver(browser.pages[0], options)

@@ -10,11 +10,13 @@ from tabside.models.encoders import Embedder
 from tabside.models.judge import Judge
 from tabside.models.library import prepare
 from tabside.models.profiles import EmbedderProfile
+from tabside.models.verifier import Verifier
 from tabside.store.indexes import Index
 
 _loading = threading.Lock()
 _embedder = cache(lambda name: Embedder(catalogue.embedder(name)))
 _judge = cache(lambda name: Judge(catalogue.judge(name)))
+_verifier = cache(lambda: Verifier(catalogue.verifier(catalogue.VERIFIER)))
 
 
 def embedder(name: str, on_progress: Callable[[str], None] | None = None) -> Embedder:
@@ -40,3 +42,8 @@ def judge_for(profile: EmbedderProfile, on_progress: Callable[[str], None] | Non
         prepare(catalogue.judge(name), on_progress)
     with _loading:
         return _judge(name)
+
+
+def verifier() -> Verifier:
+    with _loading:
+        return _verifier()

@@ -43,7 +43,7 @@ P = TypeVar("P", bound=Profile)
 
 _STUDIO_LANGUAGES = ("en", "es", "fr", "de", "el")
 _STUDIO_ADAPTER = Path(__file__).parents[1] / "studio" / "adapter"
-ANSWER_WRITER_BASE = "smollm2-360m"
+ANSWER_WRITER_BASE, VERIFIER = "smollm2-360m", "verifier-en"
 _ANSWER_WRITER = {
     "name": ANSWER_WRITER,
     "family": ANSWER_WRITER,
@@ -52,7 +52,7 @@ _ANSWER_WRITER = {
     "quantisation": "mixed",
     "adapter": TAUGHT / ANSWER_WRITER / ADAPTER_WEIGHTS,
     "scale": LORA_SCALE,
-    "verifier": "verifier-en",
+    "verifier": VERIFIER,
 }
 
 
@@ -114,7 +114,9 @@ def with_verifier(profile: Profile) -> list[Profile]:
 
 
 def downloads(name: str) -> list[Profile]:
-    """All that must be prepared before a writer can be offered."""
+    """All that must be prepared before a writer, or a verifier alone, can be offered."""
+    if isinstance(profile := find(name), VerifierProfile):
+        return [profile]
     return [each for build in builds(name) for each in with_verifier(build)]
 
 

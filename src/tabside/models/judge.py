@@ -29,6 +29,8 @@ class Calibration(BaseModel, frozen=True):
     coverage: float
     length: float
     offset: float
+    shortlist: int
+    """The most passages that the judge reads for a question."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +76,7 @@ class Judge:
         encoded = [self.pairs.pair(question, self.pairs.tokens(parts)) for parts in passages]
         results = []
         for pair, logits in zip(encoded, self._network.logits(encoded), strict=True):
-            tokens = logits[pairs.MARKS :]
-            marks = [tokens[start:end].mean() if end > start else -1e4 for start, end in pair.spans]
+            marks = pairs.part_marks(logits[pairs.MARKS :], pair)
             results.append(PassageScores(float(logits[pairs.SCORE]), softmax(marks)))
         return results
 

@@ -52,8 +52,9 @@ class Writer(BaseModel):
         default=None, description="What its output can be held to, if that is known"
     )
     tuned_for: str | None = Field(default=None, description="The hash of the vocabulary it learnt")
+    answers_only: bool = Field(default=False, description="Whether it is the taught writer")
     verifier: VerifierOffer | None = Field(
-        default=None, description="Only the model that was taught to answer has one"
+        default=None, description="A cloud model's has no files, and runs on the server"
     )
     without_f16: "Writer | None" = Field(
         default=None, description="Its build for a GPU that lacks 16-bit floats"
@@ -94,6 +95,7 @@ def _describe_writer(
         gpu=_gpu_needs(profile, own),
         follows="grammar" if profile.engine in ("gguf", "webllm") else "schema",
         tuned_for=profile.vocabulary if isinstance(profile, TunedProfile) else None,
+        answers_only=profile.answers_only,
         verifier=verifier,
     )
 

@@ -73,6 +73,9 @@ class BackgroundTasks:
         state = self._state
         sites = state.store.sites.all()
         names = [state.model_for(site, role) for role in OFFERED_ROLES for site in sites]
+        # A cloud model and the browser's built-in one need it too.
+        if state.endpoint or any(site.settings.writer != NO_WRITER for site in sites):
+            names.append(catalogue.VERIFIER)
         try:
             for name in dict.fromkeys(names):
                 if name != NO_WRITER and name not in state.unprepared:

@@ -10,9 +10,15 @@ from tabside.answers.activation import live_roles
 from tabside.answers.cloud.completions import Generation, Prompt
 from tabside.answers.cloud.endpoint import Endpoint, EndpointError
 from tabside.answers.context import today
-from tabside.models.offers import GpuNeeds, Writer
+from tabside.index import encoders
+from tabside.models import catalogue
+from tabside.models.claims import Claim
+from tabside.models.library import prepared
+from tabside.models.offers import GpuNeeds, VerifierOffer, Writer
+from tabside.models.verifier import Verdict
 from tabside.routing import preview
 from tabside.routing.access import DAY, MINUTE, AllowedSite, limit_rate
+from tabside.routing.search_limiter import LIMIT_SEARCHES
 from tabside.routing.state import AppState, StateDep
 from tabside.store.limits import Rate
 from tabside.store.sites import Site
@@ -46,6 +52,7 @@ def offered_cloud(state: AppState) -> CloudWriter | None:
         files=[],
         gpu=GpuNeeds(features=[], buffer_size=0),
         follows="grammar" if endpoint.kind == "llama.cpp" else None,
+        verifier=VerifierOffer(urls=[], frame=[]) if _has_verifier() else None,
         host=endpoint.url.host or "",
     )
 
@@ -69,6 +76,21 @@ async def cloud(prompt: Prompt, site: AllowedSite, request: Request, state: Stat
         _log.warning("The cloud model spent %s tokens on thinking alone", generation.output_tokens)
         raise HTTPException(502, "The cloud model thought for too long, and gave no reply")
     return generation
+
+
+@router.post("/verify", dependencies=[LIMIT_SEARCHES])
+def verify(claim: Claim, site: AllowedSite, request: Request, state: StateDep) -> Verdict:
+    """Whether the evidence supports one sentence of the cloud model's draft."""
+    if not (state.endpoint and _has_verifier()):
+        raise HTTPException(404, "This server has no verifier for a cloud model")
+    _check_allowed(request, state, site)
+    if len(" ".join([claim.text, claim.context, *claim.evidence]).encode()) > MAX_TEXT_BYTES:
+        raise HTTPException(413, f"The claim and its evidence exceed {MAX_TEXT_BYTES:,} bytes")
+    return encoders.verifier().verify(claim)
+
+
+def _has_verifier() -> bool:
+    return prepared(catalogue.verifier(catalogue.VERIFIER)) is not None
 
 
 def _check_allowed(request: Request, state: AppState, site: Site) -> None:

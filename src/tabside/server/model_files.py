@@ -1,6 +1,7 @@
 """Describes and serves the models that a site's visitors may download."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request
@@ -22,7 +23,7 @@ router = APIRouter(include_in_schema=False)
 # A CDN keeps one reply for every origin.
 _FOR_ANYONE = {"Access-Control-Allow-Origin": "*"}
 TOOL_EMBEDDER = "e5-small-en"
-FileRole = Literal[OfferedRole, "embedder", "judge", "tool_embedder"]
+FileRole = Literal[OfferedRole, "browser_writer", "embedder", "judge", "tool_embedder"]
 
 
 def model_url(state: AppState, site: Site, role: FileRole, artifact: Artifact) -> str:
@@ -36,7 +37,7 @@ def offered_writer(state: AppState, site: Site, role: OfferedRole) -> Writer | N
     # The model's folder may have been deleted. That is logged elsewhere, and must not fail the
     # site.
     with suppress(TabsideError):
-        return describe_builds(name, lambda artifact: model_url(state, site, role, artifact))
+        return describe_builds(name, partial(model_url, state, site, role))
     return None
 
 
@@ -44,13 +45,15 @@ def browser_writer(state: AppState, site: Site) -> Writer | None:
     """The browser's built-in model, unless writers are off or this is an evaluation."""
     if site.settings.writer == NO_WRITER or not state.for_visitors:
         return None
-    return describe_builds(BROWSER_WRITER, lambda _: "")
+    return describe_builds(BROWSER_WRITER, partial(model_url, state, site, "browser_writer"))
 
 
 def _offered(state: AppState, site: Site, role: FileRole) -> list[Artifact | None]:
     if role in OFFERED_ROLES:
         name = state.model_for(site, role)
         return [] if name == NO_WRITER else [*map(prepared, catalogue.downloads(name))]
+    if role == "browser_writer":
+        return [*map(prepared, catalogue.downloads(BROWSER_WRITER))]
     if role == "tool_embedder":
         return [prepared(catalogue.embedder(TOOL_EMBEDDER))]
     index = state.store.indexes.live(site.id)

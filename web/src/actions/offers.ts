@@ -3,15 +3,10 @@
 import { isStored } from "../models/cache/store";
 import type { Encoders } from "../models/encoders/encoders";
 import type { Engine } from "../models/engines/engine";
-import {
-  findOffers,
-  type ModelOffer,
-  type ModelServer,
-  makeOffer,
-  withAbsoluteFiles,
-} from "../models/offers";
-import { ROLES } from "../models/roles";
+import { type ModelOffer, type ModelServer, makeOffer, withAbsoluteFiles } from "../models/offers";
+import { PLACE_OF_ROLE, ROLES } from "../models/roles";
 import { sizeOf } from "../models/size";
+import { withoutVerifier } from "../models/without-verifier";
 import type { SiteConfig, Writer } from "../shared/api";
 import { asModel } from "./engine-model";
 import type { Model, Offer } from "./types";
@@ -46,11 +41,10 @@ export async function offersIn(
   if (tuned && tuned.tuned_for === hash) {
     offers.push({ ...(await present(await tunedOffer(server, tuned))), tuned: true });
   }
-  for (const offer of await findOffers(
-    server,
-    { ...config, writer: config.actions_writer },
-    roles,
-  )) {
+  for (const role of roles) {
+    const writer = role === "writer" ? config.actions_writer : config[role];
+    if (!writer) continue;
+    const offer = await makeOffer(server, withoutVerifier(writer), PLACE_OF_ROLE[role]);
     if (!offer.obstacle) offers.push(await present(offer));
   }
   return offers;

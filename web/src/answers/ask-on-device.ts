@@ -4,7 +4,7 @@ import type { Encoders } from "../models/encoders/encoders";
 import type { Api, AskRequest, Reply, SiteConfig } from "../shared/api";
 
 import { judge } from "./judge";
-import { reply } from "./reply";
+import { evidence, reply } from "./reply";
 import { retrieve } from "./retrieve";
 import { understand } from "./understand";
 
@@ -29,11 +29,12 @@ export async function askOnDevice(
     { profile, vectors, lang: query.lang, counted, page, prefix },
     signal,
   );
-  const made = reply(query, await judge(query, retrieve(query, found), model), threshold, contact);
+  const ranking = await judge(query, retrieve(query, found), model);
+  const made = reply(query, ranking, threshold, contact);
   const vector = { embedding: profile, values: vectors[0] ?? [], recall_above: embedder.alike };
   return {
     ...made,
-    evidence: request.evidence ? made.evidence : [],
+    evidence: request.evidence && made.intent === "question" ? evidence(ranking) : [],
     vector: request.vector ? vector : null,
   };
 }

@@ -9,7 +9,9 @@ import type { Hit } from "./retrieve";
 import type { Query } from "./understand";
 
 // The judge reads only as many passages as fit this length, to bound its running time.
-const [SHORTLIST_CHARACTERS, MIN_SHORTLIST, MAX_SHORTLIST] = [8000, 5, 16];
+const [SHORTLIST_CHARACTERS, MIN_SHORTLIST] = [8000, 5];
+// The message is read again with each passage, but only about this much of it.
+const MESSAGE_CHARACTERS = 600;
 const MAX_EXTRA_CARDS = 2;
 // A line of at least this many words that the message contains was pasted by the visitor.
 const ECHO_WORDS = 4;
@@ -46,7 +48,7 @@ export async function judge(
     (!courtesy || isExactCardMatch(passage, asked)) &&
     quotable(passage, asked).includes(true);
   let ranked: JudgedPassage[] = [];
-  for (const hit of shortlist(hits.filter(usable))) {
+  for (const hit of shortlist(hits.filter(usable), message, calibration.shortlist)) {
     const { passage } = hit;
     const parts = [passage.context, ...passage.lines.flatMap(partsOf)];
     const { score, marks } = await model.read({ message, earlier, parts });
@@ -67,9 +69,10 @@ export async function judge(
   return { ranked, confidence: ranked[0] ? 1 / (1 + Math.exp(-ranked[0].logOdds)) : 0 };
 }
 
-function shortlist(hits: Hit[]): Hit[] {
+function shortlist(hits: Hit[], message: string, most: number): Hit[] {
   let [count, size] = [0, 0];
-  for (const { passage } of hits.slice(0, MAX_SHORTLIST)) {
+  for (const { passage } of hits.slice(0, most)) {
+    size += Math.min(length(message), MESSAGE_CHARACTERS);
     size += length(passage.context + textOf(passage.lines));
     if (count < MIN_SHORTLIST || size <= SHORTLIST_CHARACTERS) count++;
   }

@@ -62,7 +62,6 @@ export function reply(query: Query, ranking: Ranking, threshold: number, contact
   return {
     ...emptyReply(query.lang),
     ...content,
-    evidence: ranked.slice(0, EVIDENCE_PASSAGES).map((each) => evidence(each, each === first)),
     confidence: Number(confidence.toFixed(3)),
     follow_up: query.wordings.length > 1,
     form:
@@ -136,7 +135,11 @@ function nearest(ranked: JudgedPassage[], count: number): Excerpt[] {
   return ranked.slice(0, count).map((judged) => asExcerpt(quote(judged, MAX_LENGTH, true), false));
 }
 
-function evidence(judged: JudgedPassage, first: boolean): Evidence {
+/** What a writer reads. */
+export const evidence = ({ ranked }: Ranking) =>
+  ranked.slice(0, EVIDENCE_PASSAGES).map((each, at) => evidenceOf(each, at === 0));
+
+function evidenceOf(judged: JudgedPassage, first: boolean): Evidence {
   const { url, title, section, lang, lines, context, card } = judged.passage;
   const decisive = lines[decisiveAt(judged)] as Line;
   const sentences = lines.flatMap((line, at) => {

@@ -19,7 +19,7 @@ export async function rewrite(
   history: Turn[],
   recalled?: Turn,
 ): Promise<string | undefined> {
-  const rewritePrompt = model.engine.verify ? taughtPrompt : generalPrompt;
+  const rewritePrompt = model.engine.writer.answers_only ? taughtPrompt : generalPrompt;
   // The recalled exchange is the oldest, so it is dropped first when there is no room.
   const turns = [...(recalled ? [recalled] : []), ...history.slice(-RECENT_TURNS)];
   while (turns.length && !(await model.fits(rewritePrompt(question, turns), MAX_TOKENS))) {

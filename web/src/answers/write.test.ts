@@ -42,6 +42,7 @@ async function run(
   outputs: Output[],
   job: Partial<WritingJob> = {},
   profile: Partial<Writer> = {},
+  verify?: Engine["verify"],
 ) {
   const prompts: string[] = [];
   const searches: SearchWording[] = [];
@@ -54,6 +55,7 @@ async function run(
       return typeof output === "string" ? { text: output } : output;
     },
     countTokens: async (messages) => JSON.stringify(messages).split(" ").length,
+    verify,
     close: async () => {},
   };
   const whole: WritingJob = {
@@ -94,6 +96,43 @@ test.each<[string, Output]>([
   const { answer, prompts, searches } = await run([output, output, LOAF]);
   expect([answer.tier, prompts.length, searches.length]).toEqual(["quote", 2, 1]);
   expect((await run([output, LOAF])).answer.tier).toBe("device");
+});
+
+describe("a model with a verifier", () => {
+  const OWN_WORDS = "Expect to hand over €6 for our tangy sourdough. Ovens run daily.";
+  const scoring =
+    (score: number): Engine["verify"] =>
+    async ({ text, evidence }) => ({
+      score,
+      marks: evidence.map((part) => (part.includes("€6") === text.includes("€6") ? 5 : -5)),
+    });
+
+  test("may use its own words, and each sentence gets its support", async () => {
+    expect((await run([OWN_WORDS])).answer.tier).toBe("quote");
+    const { answer } = await run([OWN_WORDS], {}, {}, scoring(3));
+    expect(answer.text).toBe(OWN_WORDS);
+    expect(answer.sentences?.map(({ support }) => support)).toEqual([
+      [LOAF],
+      ["We bake every day."],
+    ]);
+  });
+
+  test.each([
+    [OWN_WORDS, -1, "quote"],
+    [LOAF, -1, "device"],
+    [LOAF, -9, "quote"],
+    [OWN_WORDS.replace("€6", "€7"), 9, "quote"],
+    [`${LOAF} Run \`bake --now\`.`, 9, "quote"],
+  ])("%s with a score of %d gives the %s tier", async (draft, score, tier) => {
+    expect((await run([draft], {}, {}, scoring(score))).answer.tier).toBe(tier);
+  });
+
+  test("keeps to the site's words in a language that the verifier does not read", async () => {
+    const quote = reply([LOAF], { lang: "es" });
+    const verify = () => Promise.reject(new Error("It was asked."));
+    const { answer } = await run([OWN_WORDS], { quote }, { languages: [], review: true }, verify);
+    expect(answer.tier).toBe("quote");
+  });
 });
 
 test("a written answer keeps the quote under it", async () => {

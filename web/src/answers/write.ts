@@ -12,14 +12,14 @@ import { TracedEngine } from "./traced-engine";
 export function hasWork(writer: Writer, { question, quote }: WritingJob): boolean {
   const speaks = writer.languages.length === 0 || writer.languages.includes(quote.lang);
   const mayFindMore = quote.follow_up || partsOf(question, quote.lang).length > 1;
-  const mayOverrule = Boolean(writer.verifier) && quote.confidence >= LEAST_CONFIDENCE;
+  const mayOverrule = writer.answers_only && quote.confidence >= LEAST_CONFIDENCE;
   const hopeful = quote.status === "answered" || mayFindMore || mayOverrule;
   return speaks && quote.intent === "question" && hopeful;
 }
 
 export async function write(engine: Engine, job: WritingJob, signal: AbortSignal): Promise<Reply> {
   const model = new TracedEngine(engine, signal);
-  const answer = engine.verify ? answerWithTaught : answerWithGeneral;
+  const answer = engine.writer.answers_only ? answerWithTaught : answerWithGeneral;
   return { ...(await answer(model, await resolve(model, job))), trace: model.trace };
 }
 
@@ -29,7 +29,14 @@ export async function warmUp(
   signal: AbortSignal,
 ): Promise<void> {
   // The taught writer has no instructions to read.
-  if (engine.verify) return;
-  const messages = draftPrompt(owner, { question: "", lang: "en", earlier: [], evidence: [] });
+  if (engine.writer.answers_only) return;
+  const paraphrase = Boolean(engine.verify);
+  const messages = draftPrompt(owner, {
+    question: "",
+    lang: "en",
+    earlier: [],
+    evidence: [],
+    paraphrase,
+  });
   await engine.generate({ messages, maxTokens: 2 }, signal);
 }

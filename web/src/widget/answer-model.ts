@@ -243,7 +243,7 @@ function warmUp(engine: Engine, config: SiteConfig, signal: AbortSignal): void {
     .catch(() => {});
 }
 
-/** The cloud's model and the built-in one have no files, and so count as stored. */
+/** The cloud's model has no files, and so counts as stored. */
 async function storedPlaces(offers: ModelOffer[]): Promise<Place[]> {
   const stored: Place[] = [];
   for (const { place, writer } of offers) if (await isStored(writer.files)) stored.push(place);

@@ -24,17 +24,17 @@ class Accuracy(NamedTuple):
 
 
 def calibrate(
-    cases: Sequence[CaseIndex], scores: Callable[[SiteCases, int], list[float]]
+    cases: Sequence[CaseIndex], scores: Callable[[SiteCases, int], list[float]], shortlist: int
 ) -> tuple[Calibration, Accuracy]:
     """Fits the calibration. The cases must come from sites that the judge was not trained on."""
     rows, labels = [], []
     for site, at in cases:
         case = site.cases[at]
-        shortlist = [*zip(scores(site, at), case.found, strict=False)]
+        scored = [*zip(scores(site, at), case.found, strict=False)]
         answering = {answer.passage for answer in case.answers}
         length = log_length(case.message)
-        rows.append(torch.tensor([[score, *found[1:], length, 1] for score, found in shortlist]))
-        labels.append(torch.tensor([found.passage in answering for _, found in shortlist]))
+        rows.append(torch.tensor([[score, *found[1:], length, 1] for score, found in scored]))
+        labels.append(torch.tensor([found.passage in answering for _, found in scored]))
     evidence, right = pad_sequence(rows, True), pad_sequence(labels, True)
     weights = _fit(evidence, right)
 
@@ -42,9 +42,9 @@ def calibrate(
     answerable = torch.tensor([bool(site.cases[at].answers) for site, at in cases])
     answered, hit = best > 0, right.gather(1, chosen[:, None])[:, 0]
     shares = (answered & hit)[answerable], (answered & ~hit)[answerable], ~answered[~answerable]
-    fitted = zip(Calibration.model_fields, weights.tolist(), strict=True)
+    fitted = zip(Calibration.model_fields, weights.tolist(), strict=False)
     return (
-        Calibration(**{name: round(weight, 3) for name, weight in fitted}),
+        Calibration(**{name: round(weight, 3) for name, weight in fitted}, shortlist=shortlist),
         Accuracy(*(share.float().mean().item() for share in shares)),
     )
 

@@ -35,7 +35,7 @@ class JudgeCase:
     """The conversation that a next message would follow."""
     found: list[RetrievedPassage]
     shortlisted: int
-    """How many of those found the judge would be given."""
+    """How many of those found are short enough for a judge to read."""
     answers: list[AnswerLocation]
 
 

@@ -99,7 +99,7 @@ class Miner:
             )
             for hit in hits
         ]
-        exchange, count = self._exchange(row), len(shortlist(hits))
+        exchange, count = self._exchange(row), len(shortlist(hits, row.message, len(hits)))
         return JudgeCase(row.message, row.lang, query.earlier, exchange, found, count, answers)
 
     def locate(self, phrase: str) -> list[AnswerLocation]:

@@ -54,7 +54,7 @@ def train(
     trainer.train(training_cases, status)
     trainer.network.save(folder / ADAPTER_WEIGHTS)
     status("Calibrating on the sites that are kept aside")
-    calibration, accuracy = calibrate(tests, trainer.scores)
+    calibration, accuracy = calibrate(tests, trainer.scores, settings.shortlist)
     (folder / ADAPTER_CARD).write_text(calibration.model_dump_json(indent=2) + "\n", "utf-8")
     line = accuracy_line(tests, *accuracy)
     card = model_card(profile, training_cases, len(talk), f"{settings}, seed {seed}", line)

@@ -28,6 +28,7 @@ class Hyperparameters:
     rank: int
     steps: int
     learning_rate: float
+    shortlist: int
 
     def __str__(self) -> str:
         return (
@@ -37,8 +38,9 @@ class Hyperparameters:
 
 
 HYPERPARAMETERS = {
-    "judge-en": Hyperparameters(64, 2800, 6e-4),
-    "judge-multi": Hyperparameters(32, 2000, 6e-4),
+    "judge-en": Hyperparameters(64, 2800, 6e-4, 16),
+    # It has twice as many layers, so it reads fewer passages in the same time.
+    "judge-multi": Hyperparameters(32, 2000, 6e-4, 6),
 }
 
 
@@ -57,7 +59,8 @@ class JudgeTrainer:
         self._sampler = Sampler(self._pairs, sites, talk, seed)
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         base = sources["config.json"].parent
-        self.network = CrossEncoder(base, settings.rank, pairs.CLASSES).to(self._device)
+        self.network = CrossEncoder(base, settings.rank, pairs.TYPES, pairs.CLASSES)
+        self.network.to(self._device)
 
     def train(self, cases: Sequence[CaseIndex], status: Callable[[str], None]) -> None:
         sampler, settings = self._sampler, self._settings
@@ -77,7 +80,7 @@ class JudgeTrainer:
         """For the passages that the judge would be given."""
         case = site.cases[at]
         question = self._pairs.question(case.message, case.earlier)
-        shortlist = case.found[: case.shortlisted]
+        shortlist = case.found[: min(case.shortlisted, self._settings.shortlist)]
         batch = [self._sampler.pair(question, site, found.passage) for found in shortlist]
         scores: list[float] = self.network(batch).logits[:, pairs.SCORE].tolist()
         return scores

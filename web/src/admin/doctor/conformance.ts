@@ -142,7 +142,7 @@ const TAUGHT_CHECKS: typeof CHECKS = {
 
 /** The engine is closed afterwards. */
 export async function* conformance(engine: Engine): AsyncGenerator<ConformanceResult> {
-  for (const [name, check] of Object.entries(engine.verify ? TAUGHT_CHECKS : CHECKS)) {
+  for (const [name, check] of Object.entries(engine.writer.answers_only ? TAUGHT_CHECKS : CHECKS)) {
     const error = await failure(check(engine));
     yield error === undefined ? { name } : { name, problem: errorMessage(error) };
   }

@@ -83,7 +83,8 @@ function ModelChecks({ offer }: { offer: ModelOffer }) {
     const engine = await session.start(offer);
     const tokens = device === "cpu" ? 6 : 48;
     // The taught writer would decline these prompts. A failure here shows again in the checks.
-    if (!engine.verify) setSpeed(await measureSpeed(engine, tokens).catch(() => undefined));
+    if (!engine.writer.answers_only)
+      setSpeed(await measureSpeed(engine, tokens).catch(() => undefined));
     for await (const check of conformance(engine)) setChecks((done) => [...done, check]);
   }
 

@@ -74,8 +74,8 @@ test("a translation still has its figures and names checked", () => {
   expect(spanish("La abrió Nora Vega en 2011.")).toBe("name");
 });
 
-test("of the example's drafts it passes 90% of the true and rejects 95% of the changed", () => {
-  const judged = readRows(drafts + varied).flatMap(checkRow);
+test("of the example's drafts it passes 90% of the true and rejects 95% of the changed", async () => {
+  const judged = (await Promise.all(readRows(drafts + varied).map((row) => checkRow(row)))).flat();
   const passed = (supported: boolean) => {
     const some = judged.filter((draft) => draft.supported === supported);
     return some.filter((draft) => draft.verdict.ok).length / some.length;

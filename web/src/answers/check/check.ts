@@ -11,7 +11,7 @@ import { type CheckResult, reject } from "./result";
 import { checkShape } from "./shape";
 import { readStatement } from "./statement";
 import { checkFigures, checkLinks } from "./values";
-import { checkWording } from "./wording";
+import { checkRanking, checkWording } from "./wording";
 
 export type { CheckedEvidence } from "./evidence";
 
@@ -23,6 +23,8 @@ export interface CheckInput {
   parts?: number;
   /** The sentences that the search chose as the answer, if the draft must keep to one. */
   anchors?: string[];
+  /** Whether its wording is left to the verifier. */
+  reworded?: boolean;
   /** The draft's language. */
   lang: string;
   evidence: CheckedEvidence[];
@@ -40,17 +42,20 @@ export function check(draft: string, input: CheckInput): CheckResult {
     parsed.question.terms.add(term);
   }
   if (parts > 1 && parsed.claims.length < parts) return reject("incomplete", draft);
-  const result = checkClaims(draft, parsed);
+  const result = checkClaims(draft, parsed, input.reworded);
   return (result.ok && !parsed.translated && checkCopiedWords(draft, anchors, parsed)) || result;
 }
 
-function checkClaims(draft: string, parsed: ParsedDraft): CheckResult {
+function checkClaims(draft: string, parsed: ParsedDraft, reworded = false): CheckResult {
   if (parsed.facts.length === 0) return reject("unsupported", draft);
   return (
     checkLinks(parsed) ??
     checkFigures(parsed) ??
     checkNames(parsed) ??
-    (parsed.translated ? undefined : (checkNegation(parsed) ?? checkWording(parsed))) ?? {
+    checkRanking(parsed) ??
+    (parsed.translated || reworded
+      ? undefined
+      : (checkNegation(parsed) ?? checkWording(parsed))) ?? {
       ok: true,
       cited: cite(parsed),
     }

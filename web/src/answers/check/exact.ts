@@ -8,14 +8,20 @@ const FIGURE = /[$€£]?\d+(?:[.,:]\d+)*%?/g;
 
 const squeezed = (text: string) => text.replace(/\s+/g, "").replace(/[‘’“”"]/g, "'");
 
-export function checkExact(draft: string, evidence: string): Rejection | undefined {
-  const pieces = splitCode(draft);
-  const code = pieces.find(
+export function checkCode(draft: string, evidence: string): Rejection | undefined {
+  const code = splitCode(draft).find(
     (piece, at) => at % 2 && !squeezed(evidence).includes(squeezed(bare(piece))),
   );
-  if (code) return reject("code", code);
+  return code ? reject("code", code) : undefined;
+}
 
-  const prose = pieces.filter((_, at) => at % 2 === 0).join("`");
+export function checkExact(draft: string, evidence: string): Rejection | undefined {
+  const code = checkCode(draft, evidence);
+  if (code) return code;
+
+  const prose = splitCode(draft)
+    .filter((_, at) => at % 2 === 0)
+    .join("`");
   const link = prose.match(new RegExp(LINK, "gu"))?.find((each) => !evidence.includes(each));
   if (link) return reject("link", link);
   const figures = new Set(evidence.match(FIGURE));

@@ -3,6 +3,8 @@
 import { sentences } from "../../shared/text/sentences";
 import { type CheckedEvidence, check } from "./check";
 import { clean } from "./clean";
+import { checkParaphrase } from "./paraphrase";
+import type { Verifier } from "./verify";
 
 export interface LabelledDraft {
   question: string;
@@ -21,21 +23,19 @@ export function readRows(jsonl: string): LabelledDraft[] {
   return jsonl.split("\n").flatMap((line) => (line.trim() ? JSON.parse(line) : []));
 }
 
-export function checkRow({
-  question,
-  lang = "en",
-  passages,
-  answer,
-  kind,
-  twin,
-  change,
-}: LabelledDraft) {
+export async function checkRow(row: LabelledDraft, verifier?: Verifier) {
+  const { question, lang = "en", passages, answer, kind, twin, change } = row;
   const evidence = passages.map((each) =>
     typeof each === "string" ? { title: "", section: "", lang, sentences: sentences(each) } : each,
   );
-  const judged = (draft: string, supported: boolean) => {
-    const verdict = check(clean(draft), { question, lang, evidence });
+  const input = { question, lang, evidence };
+  const judged = async (draft: string, supported: boolean) => {
+    const verdict =
+      verifier && lang === "en"
+        ? await checkParaphrase(verifier, clean(draft), input)
+        : check(clean(draft), input);
     return { question, draft, supported, change, verdict };
   };
-  return [judged(answer, kind !== "unsupported"), ...(twin ? [judged(twin, false)] : [])];
+  const own = await judged(answer, kind !== "unsupported");
+  return twin ? [own, await judged(twin, false)] : [own];
 }

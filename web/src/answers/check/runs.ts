@@ -5,25 +5,30 @@ import { lexicon } from "./lexicon";
 import { type Rejection, reject } from "./result";
 
 const SHORTEST_RUN = 3;
+/** What ends a table's cell, a column's name or a heading. */
+const BETWEEN_FIELDS = /\n|›|[;:] /;
 
 /**
  * The taught writer errs mostly where it rewords, and the verifier misses half of those errors. So
- * only words such as "the" and "is" may stand between the runs that it copies.
+ * only words such as "the" and "is" may stand between the runs and the cells that it copies.
  */
 export function checkRuns(draft: string, evidence: string): Rejection | undefined {
   const [said, source] = [words(draft), ` ${words(evidence).join(" ")} `];
-  let copied = false;
-  for (let at = 0; at < said.length; ) {
-    let end = at;
-    while (end < said.length && source.includes(` ${said.slice(at, end + 1).join(" ")} `)) end++;
-    if (end - at >= SHORTEST_RUN) {
-      [at, copied] = [end, true];
-      continue;
+  const fields = new Set(evidence.split(BETWEEN_FIELDS).map((field) => words(field).join(" ")));
+  const copied = said.map(() => false);
+  for (const at of said.keys()) {
+    for (let end = at + 1; end <= Math.min(at + SHORTEST_RUN, said.length); end++) {
+      const run = said.slice(at, end).join(" ");
+      const isRun = end - at === SHORTEST_RUN && source.includes(` ${run} `);
+      if (isRun || fields.has(run)) copied.fill(true, at, end);
     }
-    const word = said[at++] as string;
-    // The "t" is that of "can't".
-    const negates = word === "t" || lexicon("en").negators.has(word);
-    if (negates || !isFunctionWord(word, "en")) return reject("stray", word);
   }
-  return copied ? undefined : reject("stray", draft);
+  const stray = copied.includes(true)
+    ? said.find((word, at) => !copied[at] && !onlyLinks(word))
+    : draft;
+  return stray === undefined ? undefined : reject("stray", stray);
 }
+
+/** The "t" is that of "can't". */
+const onlyLinks = (word: string) =>
+  isFunctionWord(word, "en") && word !== "t" && !lexicon("en").negators.has(word);

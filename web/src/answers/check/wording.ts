@@ -29,8 +29,7 @@ export function checkWording(parsed: ParsedDraft): Rejection | undefined {
   return (
     firstRejection(
       parsed.claims,
-      (claim) =>
-        checkPromise(claim, parsed) ?? checkPremise(claim, parsed) ?? checkRanking(claim, parsed),
+      (claim) => checkPromise(claim, parsed) ?? checkPremise(claim, parsed),
     ) ?? (tooMuch ? reject("unsupported", [...added.keys()].join(" ")) : undefined)
   );
 }
@@ -70,12 +69,15 @@ function checkPremise(
 }
 
 /** A small model compares figures no better than by chance, so it may only state them. */
-function checkRanking({ sentence }: Claim, { facts, question, language }: ParsedDraft) {
+export function checkRanking({ claims, facts, question, language, translated }: ParsedDraft) {
+  if (translated) return undefined;
   if (!uses(question, language.or) || !uses(question, language.comparatives)) return undefined;
-  const ranking = sentence.words.find(
-    (word) =>
-      language.comparatives.has(word) && !facts.some((fact) => fact.source.words.includes(word)),
-  );
+  const ranking = claims
+    .flatMap(({ sentence }) => sentence.words)
+    .find(
+      (word) =>
+        language.comparatives.has(word) && !facts.some((fact) => fact.source.words.includes(word)),
+    );
   return ranking === undefined ? undefined : reject("unsupported", ranking);
 }
 

@@ -1,4 +1,4 @@
-/** Answers with a general chat model, which may only restate the sentences that search chose. */
+/** Answers with a general chat model, from the sentences that search chose. */
 
 import { type Evidence, MAX_QUESTION_LENGTH, type Reply, type Source } from "../../shared/api";
 import { chooseEvidence, narrowed } from "../evidence";
@@ -7,6 +7,8 @@ import type { TracedEngine } from "../traced-engine";
 import { draft } from "./draft";
 
 const SURE_CONFIDENCE = 0.75;
+/** How many sentences beyond the quoted ones a model that may paraphrase is given. */
+const MORE_TO_COMBINE = 8;
 
 export async function answer(model: TracedEngine, job: ResolvedJob): Promise<Reply> {
   const { question, quote, parts } = job;
@@ -16,12 +18,23 @@ export async function answer(model: TracedEngine, job: ResolvedJob): Promise<Rep
   if (!parts && quote.status !== "answered") return quote;
 
   const shown = quote.status === "answered" ? quote : (replies[0] ?? quote);
+  // The verifier reads only English.
+  const paraphrase =
+    Boolean(model.engine.verify) &&
+    [quote, ...replies.flatMap((reply) => reply.evidence)].every((each) => each.lang === "en");
   const attempt = (evidence: Evidence[]) => {
-    const request = { question, earlier, lang, evidence: usable(evidence, model, lang) };
-    const requirements = parts ? { parts: parts.length } : { anchors: anchorsIn(evidence) };
+    const request = {
+      question,
+      earlier,
+      lang,
+      paraphrase,
+      evidence: usable(evidence, model, lang),
+    };
+    const anchors = paraphrase ? [] : anchorsIn(evidence);
+    const requirements = parts ? { parts: parts.length } : { anchors };
     return draft(model, job.owner, request, { ...requirements, quote: shown.text });
   };
-  const evidence = chooseEvidence(replies, parts ? 1 : 0);
+  const evidence = chooseEvidence(replies, paraphrase ? MORE_TO_COMBINE : parts ? 1 : 0);
   let written = await attempt(evidence);
   if (!written.cited) {
     // A rejected draft says what an answer might look like, which is worth one more search.

@@ -44,7 +44,7 @@ async function run(text: string, quote: Reply, { sureness = 0.95, score = 3, ...
   const prompts: string[] = [];
   const claims: Claim[] = [];
   const engine: Engine = {
-    writer: { languages: ["en"], context: 2048, verifier: {} } as Writer,
+    writer: { languages: ["en"], context: 2048, answers_only: true } as Writer,
     async generate({ messages }) {
       prompts.push(messages[0]?.content ?? "");
       return { text, outputTokens: 9, confidence: sureness / 2, firstConfidence: sureness };
@@ -106,6 +106,13 @@ test.each([
   const { answer, claims } = await run(draft, reply(0.95));
   expect([answer.tier, answer.text, answer.trace?.[0]?.fault]).toEqual(["quote", DOGS, fault]);
   expect(claims).toEqual([]);
+});
+
+test("a table's cells and column names may be made into a sentence", async () => {
+  const table = reply(0.9, [section("Fares", "Ticket: Adult; Single: $9; Return: $16")]);
+  const tier = async (draft: string) => (await run(`1: ${draft}`, table)).answer.tier;
+  expect(await tier("An adult return is $16.")).toBe("device");
+  expect(await tier("An adult return is cheaper at $16.")).toBe("quote");
 });
 
 test("a draft that the verifier doubts gets one more try, if there are other sections", async () => {

@@ -1,9 +1,9 @@
 /** Has the taught writer pick its sections and write one draft, which is then checked. */
 
 import type { Evidence, Turn, WrittenSentence } from "../../shared/api";
-import { checkVerified } from "../check/verified";
 import { withoutInstructions } from "../evidence";
 import type { TracedEngine } from "../traced-engine";
+import { checkDraft } from "./check";
 import { answerPrompt, DECLINE, readReply } from "./prompts";
 
 const MAX_TOKENS = 96;
@@ -47,7 +47,7 @@ export async function draft(
     step.fault ??= "unsure";
   if (step.fault) return { cited, sureness, text };
 
-  const result = await checkVerified(model, text, question, cited);
+  const result = await checkDraft(model, text, question, cited);
   step.verified = result.scores;
   if (!result.ok) {
     step.fault = `${result.fault}: ${result.detail}`;

@@ -27,6 +27,9 @@ export function cloudEngine(api: Api, writer: Writer): Engine {
         outputTokens: reply.output_tokens ?? undefined,
       };
     },
+    verify: writer.verifier
+      ? (claim, stop) => api.post("verify", claim, anySignal(stop, closed.signal))
+      : undefined,
     countTokens: estimateTokens,
     close: async () => closed.abort(new EngineError("crashed", "The model was closed.")),
   };

@@ -6,6 +6,7 @@ import { encoderFiles } from "../encoders/protocol";
 import { EngineError, importOrFail, UnsupportedError } from "../errors";
 import type { LoadOptions } from "../session";
 import { sizeOf } from "../size";
+import { withoutVerifier } from "../without-verifier";
 import type { Device, Engine } from "./engine";
 import { OnDemandEngine } from "./on-demand";
 import { start as startBuiltIn } from "./prompt-api";
@@ -32,7 +33,6 @@ export async function loadEngine(writer: Writer, options: EngineOptions): Promis
   return new OnDemandEngine(await startEngine(signal), startEngine);
 }
 
-/** The verifier's files are the last of the writer's. */
 async function startWithVerifier(
   writer: Writer,
   blobs: Blob[],
@@ -40,7 +40,7 @@ async function startWithVerifier(
 ): Promise<Engine> {
   if (!writer.verifier) return start(writer, blobs, options);
   const { urls, frame } = writer.verifier;
-  const own = { ...writer, files: writer.files.slice(0, -urls.length) };
+  const own = withoutVerifier(writer);
   const files = encoderFiles(
     urls,
     new Map(urls.map((url, at) => [url, blobs.at(at - urls.length)])),

@@ -40,6 +40,10 @@ export interface Routes {
       request: CloudRequest;
       reply: CloudReply;
     };
+    verify: {
+      request: VerifierClaim;
+      reply: Verdict;
+    };
     events: {
       request: VisitorEvent;
       reply: null;
@@ -125,7 +129,11 @@ export interface Writer {
    */
   tuned_for: string | null;
   /**
-   * Only the model that was taught to answer has one
+   * Whether it is the taught writer
+   */
+  answers_only: boolean;
+  /**
+   * A cloud model's has no files, and runs on the server
    */
   verifier: VerifierOffer | null;
   /**
@@ -182,7 +190,11 @@ export interface CloudWriter {
    */
   tuned_for: string | null;
   /**
-   * Only the model that was taught to answer has one
+   * Whether it is the taught writer
+   */
+  answers_only: boolean;
+  /**
+   * A cloud model's has no files, and runs on the server
    */
   verifier: VerifierOffer | null;
   /**
@@ -236,6 +248,7 @@ export interface Calibration {
   coverage: number;
   length: number;
   offset: number;
+  shortlist: number;
 }
 export interface Form {
   id: number;
@@ -605,6 +618,24 @@ export interface CloudReply {
   finish?: ("stop" | "length") | null;
   prompt_tokens?: number | null;
   output_tokens?: number | null;
+}
+/**
+ * One sentence of an answer.
+ */
+export interface VerifierClaim {
+  text: string;
+  context: string;
+  evidence: string[];
+}
+export interface Verdict {
+  /**
+   * The logit that the claim is supported
+   */
+  score: number;
+  /**
+   * For each part of the evidence, the logit that it helps
+   */
+  marks: number[];
 }
 export interface VisitorEvent {
   event?: ("quote" | "device" | "cloud" | "not_found" | "private" | "up" | "down") | null;

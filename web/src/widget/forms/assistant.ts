@@ -50,8 +50,7 @@ export class FormAssistant extends Observable {
     const byModel =
       wanted && this.model.enabled
         ? await this.model.run(signal, async ({ engine, writer }, signal) =>
-            // The taught writer can only answer from sections.
-            writer.verifier ? undefined : propose(form, said, asModel(await engine), signal),
+            writer.answers_only ? undefined : propose(form, said, asModel(await engine), signal),
           )
         : undefined;
     const values = byModel ?? (await propose(form, said, undefined, signal));
