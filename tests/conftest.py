@@ -117,6 +117,8 @@ def served(folder, data, embedding=None, cloud=None, **settings):
     for name in {settings[role] for role in MODEL_ROLES} - {"none"}:
         for profile in catalogue.downloads(name):
             prepare(profile)
+    if cloud:
+        prepare(catalogue.verifier(catalogue.VERIFIER))
     store = open_store(data)
     store.secrets.put(preview.SECRET_NAME, PREVIEW_KEY)
     site = store.sites.configure(store.sites.ensure("default"), settings)

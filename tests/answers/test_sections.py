@@ -3,7 +3,7 @@
 from urllib.parse import unquote
 
 import pytest
-from conftest import JUDGE_MISSES, served, write_pages
+from conftest import served, write_pages
 
 from tabside.answers.reply import MAX_LENGTH
 
@@ -68,7 +68,6 @@ def test_a_long_table_shows_its_header_and_marks_the_row(site):
     assert row[0]["text"] == "Hazel"
 
 
-@JUDGE_MISSES
 def test_the_marked_cell_is_in_the_column_that_was_asked_for(site):
     [table] = site.ask("How much is a return ticket to Hazel?")["blocks"]
     assert [cell["text"] for row in table["rows"] for cell in row if cell["marked"]] == ["€17"]

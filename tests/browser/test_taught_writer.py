@@ -34,3 +34,10 @@ def test_actions_is_never_given_it(server):
     assert config["writer"]["name"] == "answers-360m"
     assert server.state.model_for(server.site, "actions_writer") == "smollm2-1.7b"
     assert config["actions_writer"] is None or config["actions_writer"]["name"] == "smollm2-1.7b"
+
+
+def test_the_browsers_own_model_is_offered_with_the_verifier(server):
+    writer = httpx.get(f"{server.url}/api/v1/sites/default/config").json()["browser_writer"]
+    assert not writer["answers_only"]
+    assert [file["url"] for file in writer["files"]] == writer["verifier"]["urls"] != []
+    assert httpx.head(server.url + writer["files"][0]["url"]).status_code == 200

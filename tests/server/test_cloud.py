@@ -35,6 +35,19 @@ def test_a_prompt_is_relayed_and_its_tokens_are_counted(serve, llama_server):
     assert "sesame" not in httpx.get(f"{server.url}/api/v1/sites/default/config").text
 
 
+def test_the_server_verifies_a_cloud_draft_and_nothing_else(serve, llama_server):
+    claim = {"context": "When?", "evidence": ["# Hours", "We shut at six.", "We open at nine."]}
+    server = serve(PAGES, cloud=llama_server)
+    true, false = (
+        server.post("verify", text=f"We open at {hour}.", **claim).json()
+        for hour in ("nine", "six")
+    )
+    assert true["score"] > 1 > false["score"]
+    assert max(true["marks"]) == true["marks"][2]
+    assert server.post("verify", text="a" * 30_000, **claim).status_code == 413
+    assert serve(PAGES).post("verify", text="We open.", **claim).status_code == 404
+
+
 def test_a_schema_or_a_grammar_is_followed(serve, llama_server):
     server = serve(PAGES, cloud=llama_server)
     assert server.post("cloud", **PROMPT, grammar='root ::= "Lyon"').json()["text"] == "Lyon"

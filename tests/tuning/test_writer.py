@@ -1,5 +1,6 @@
 """The writer's rows, and its recipe from end to end on a few of them."""
 
+import re
 from random import Random
 
 import pytest
@@ -12,9 +13,10 @@ from tabside.models.adapters import ADAPTER_WEIGHTS, UNFINISHED
 from tabside.tuning.judge import rows as judge_rows
 from tabside.tuning.judge.cases import AnswerLocation, JudgeCase, RetrievedPassage, SiteCases
 from tabside.tuning.writer import run
-from tabside.tuning.writer.mining import Section, from_judged
+from tabside.tuning.writer.mining import Section, WriterCase, from_judged
 from tabside.tuning.writer.prompts import answer_prompt, examples, rewrite_prompt
 from tabside.tuning.writer.rows import ANSWERS, ROWS, read_answers, read_planted, read_rows
+from tabside.tuning.writer.two_parts import two_part_cases
 
 WRITTEN = """=== fares
 ?+ me and my dog, how much || Adult | £9.40 && They travel free
@@ -71,7 +73,7 @@ def test_an_example_cites_its_sections_or_declines_without_them(sites):
 
 
 def test_a_judges_case_teaches_its_answer_or_else_only_the_section():
-    found = [RetrievedPassage(at, 0, 0, 0) for at in (0, 1)]
+    found = [RetrievedPassage(at, 0, 0) for at in (0, 1)]
     cases = [JudgeCase(q, "en", "", "", found, 2, [AnswerLocation(1, [1])]) for q in ("a\nb", "c")]
     passages = [["Pets", "Dogs go."], ["Fares", "Who: Child", "Fare: £4\n", "Pay here."]]
     answers = {"a b": {"=": ["It is £4."], "!": ["It is £9."]}}
@@ -99,6 +101,19 @@ def test_the_browser_builds_the_same_prompts(tmp_path):
         answer_prompt(sections, question, earlier),
         rewrite_prompt(question, earlier),
     ]
+
+
+def test_two_simple_cases_make_a_question_with_two_parts():
+    def case(number, answer):
+        source = Section(heading="Fares", text=answer)
+        return WriterCase(question=f"Q{number}?", answer=answer, sources=[source], distractors=[])
+
+    cases = [case(n, f"Bus {n} is $2.") for n in range(10)] + [case(10, "Yes. It is.")] * 30
+    joined = [*two_part_cases(cases, Random(0))]
+    assert len(joined) == 2
+    for each in joined:
+        assert each.answer == " ".join(source.text for source in each.sources)
+        assert re.findall(r"\d+", each.question) == re.findall(r"Bus (\d+)", each.answer)
 
 
 @pytest.mark.slow

@@ -17,7 +17,6 @@ class RetrievedPassage(NamedTuple):
     passage: int
     keywords: float
     meaning: float
-    coverage: float
 
 
 class AnswerLocation(NamedTuple):

@@ -94,9 +94,7 @@ class Miner:
         hits = retrieve(self._store, self._corpus, query, vectors, Place())
         hits = [hit for hit in hits if self._index_by_id[hit.passage.id] not in unsure]
         found = [
-            RetrievedPassage(
-                self._index_by_id[hit.passage.id], hit.keywords, hit.meaning, hit.coverage
-            )
+            RetrievedPassage(self._index_by_id[hit.passage.id], hit.keywords, hit.meaning)
             for hit in hits
         ]
         exchange, count = self._exchange(row), len(shortlist(hits, row.message, len(hits)))

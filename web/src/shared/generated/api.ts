@@ -245,7 +245,6 @@ export interface Calibration {
   score: number;
   keywords: number;
   meaning: number;
-  coverage: number;
   length: number;
   offset: number;
   shortlist: number;
