@@ -33,7 +33,8 @@ OTHERS = [
 def networks(monkeypatch):
     """Serves the real networks, which work out each pair once for both sides."""
     embedder, known, judge_pairs = encoders.embedder("e5-small-en"), {}, OnnxModel.logits
-    network = OnnxModel(encoders.judge_for(embedder.profile).artifact.folder, pairs=True)
+    folder = encoders.judge_for(embedder.profile).artifact.folder
+    network = OnnxModel(folder, pairs=True, integers=True)
 
     def remembering(network, pairs):
         new = [pair for pair in pairs if (*pair.ids, *pair.types) not in known]

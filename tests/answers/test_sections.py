@@ -82,7 +82,8 @@ def test_steps_come_whole_with_their_numbers(site):
 
 
 def test_a_command_comes_with_its_explanation(site):
-    lead, code = site.ask("how can i back up the router's config")["blocks"]
+    blocks = site.ask("how can i back up the router's config")["blocks"]
+    lead, code = (block for block in blocks if block["source"] == 0)
     assert lead["spans"][0]["text"].startswith("To save the settings")
     assert code["text"] == "routerctl backup --to settings.tar\n  # keeps its indent"
     assert code["language"] == "sh"

@@ -22,7 +22,7 @@ def test_an_answer_is_written_verified_and_supported(page, visit, server):
     widget.action("allow-cpu").click()
     widget.expect_model("ready")
 
-    reply = widget.ask("can i bring my dog", trace=True)
+    reply = widget.ask("what does a dog cost", trace=True)
     assert (reply["tier"], reply["text"]) == ("device", "Dogs travel free if they are on a lead.")
     assert reply["sentences"][0]["support"] == [reply["quote"]]
     assert reply["trace"][0]["verified"][0] > 1

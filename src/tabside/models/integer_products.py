@@ -1,7 +1,7 @@
 """Rewrites an exported encoder so that it multiplies by its INT8 weights without widening them.
 
-That is about twice as fast. It moves a judge's logits by hundredths, which is too much only for
-an embedder, whose vectors must match the browser's.
+That is about twice as fast. It moves a judge's logits by hundredths, but a verifier's by whole
+units, and an embedder's vectors must match the browser's. So only a judge is rewritten.
 """
 
 from pathlib import Path

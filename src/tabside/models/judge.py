@@ -54,7 +54,7 @@ class Judge:
         card = (profile.adapter / ADAPTER_CARD).read_bytes()
         self.calibration = Calibration.model_validate_json(card)
         self.pairs = PairEncoder(load_tokenizer(self.artifact.folder))
-        self._network = OnnxModel(self.artifact.folder, pairs=True)
+        self._network = OnnxModel(self.artifact.folder, pairs=True, integers=True)
 
     def classify(self, message: str, earlier: str = "") -> Classification:
         [logits] = self._network.logits([self.pairs.pair(self.pairs.question(message, earlier))])

@@ -29,7 +29,7 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 class OnnxModel:
     """One `model.onnx`. Any number of threads may run it at once."""
 
-    def __init__(self, folder: Path, *, pairs: bool = False) -> None:
+    def __init__(self, folder: Path, *, pairs: bool = False, integers: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         # Idle workers would otherwise spin, and take the cores from the crawler and the server.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -37,10 +37,11 @@ class OnnxModel:
         options.enable_mem_pattern = False
         model: Path | bytes = folder / "model.onnx"
         self._pool: ThreadPoolExecutor | None = None
-        if pairs:
+        if integers:
             model = with_integer_products(folder / "model.onnx")
             # Without this, integer products overflow on x86 processors that lack VNNI.
             options.add_session_config_entry("session.x64quantprecision", "1")
+        if pairs:
             # A cross-encoder's inputs are many and small, so one thread for each is fastest.
             options.intra_op_num_threads = 1
             self._pool = ThreadPoolExecutor(usable_cores())
