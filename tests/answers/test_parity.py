@@ -33,8 +33,10 @@ OTHERS = [
 def networks(monkeypatch):
     """Serves the real networks, which work out each pair once for both sides."""
     embedder, known, judge_pairs = encoders.embedder("e5-small-en"), {}, OnnxModel.logits
-    folder = encoders.judge_for(embedder.profile).artifact.folder
-    network = OnnxModel(folder, pairs=True, integers=True)
+    judge = encoders.judge_for(embedder.profile)
+    network = OnnxModel(judge.artifact.folder, pairs=True, integers=True)
+    # Both sides get this from the server, and reading passages is most of the test's time.
+    monkeypatch.setattr(judge, "calibration", judge.calibration.model_copy(update={"shortlist": 6}))
 
     def remembering(network, pairs):
         new = [pair for pair in pairs if (*pair.ids, *pair.types) not in known]
