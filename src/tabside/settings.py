@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from tabside.errors import TabsideError
 
 MAX_QUESTION_LENGTH = 2000
-DEFAULT_THRESHOLD = 0.5
+DEFAULT_THRESHOLD = 0.45
 NO_WRITER = "none"
 BROWSER_WRITER = "gemini-nano"
 ANSWER_WRITER = "answers-360m"

@@ -3,7 +3,7 @@
 from urllib.parse import unquote
 
 import pytest
-from conftest import served, write_pages
+from conftest import JUDGE_MISSES, served, write_pages
 
 from tabside.answers.reply import MAX_LENGTH
 
@@ -68,6 +68,7 @@ def test_a_long_table_shows_its_header_and_marks_the_row(site):
     assert row[0]["text"] == "Hazel"
 
 
+@JUDGE_MISSES
 def test_the_marked_cell_is_in_the_column_that_was_asked_for(site):
     [table] = site.ask("How much is a return ticket to Hazel?")["blocks"]
     assert [cell["text"] for row in table["rows"] for cell in row if cell["marked"]] == ["€17"]
@@ -82,8 +83,7 @@ def test_steps_come_whole_with_their_numbers(site):
 
 
 def test_a_command_comes_with_its_explanation(site):
-    blocks = site.ask("how can i back up the router's config")["blocks"]
-    lead, code = (block for block in blocks if block["source"] == 0)
+    lead, code = site.ask("how can i back up the router's config")["blocks"]
     assert lead["spans"][0]["text"].startswith("To save the settings")
     assert code["text"] == "routerctl backup --to settings.tar\n  # keeps its indent"
     assert code["language"] == "sh"

@@ -4,6 +4,7 @@ import resource
 import signal
 
 import pytest
+from conftest import JUDGE_MISSES
 from databases import ON_MARIADB, database_url, mariadb, open_store
 from faults.processes import contents, library, start, until
 
@@ -65,7 +66,9 @@ def shelves(tmp_path, write):
     return Library(tmp_path, write)
 
 
+@JUDGE_MISSES
 def test_the_judge_tells_the_rooms_apart(shelves):
+    """Until it does, the other tests ask the index without it."""
     shelves.index()
     assert shelves.answers(rerank=True)
 

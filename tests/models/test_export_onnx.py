@@ -140,7 +140,7 @@ def test_the_export_is_standard_onnx_with_int8_weights():
 
 
 def test_the_export_is_the_same_on_every_machine(empty_cache):
-    assert prepare(catalogue.judge("judge-en")).id == "ebc4956f2634d1fc"
+    assert prepare(catalogue.judge("judge-en")).id == "74e028478a9caba5"
 
 
 def test_the_runtime_widens_matrices_at_load_but_not_the_word_table(tiny_bert, empty_cache):

@@ -6,7 +6,7 @@ from safetensors.torch import load_file
 from tabside.models import catalogue, pairs
 from tabside.models.adapters import ADAPTER_WEIGHTS
 from tabside.models.judge import Judge
-from tabside.models.pairs import CLASSES, TYPES
+from tabside.models.pairs import CLASSES
 from tabside.tuning.cross_encoder import CrossEncoder
 
 QUESTION = "How much is a service?"
@@ -32,7 +32,7 @@ def test_it_prefers_the_answer_and_marks_its_sentence(judge):
 def test_the_export_matches_the_network_that_was_trained(judge, original):
     weights = load_file(judge.profile.adapter / ADAPTER_WEIGHTS)
     rank = next(len(weight) for name, weight in weights.items() if "lora_A" in name)
-    network = CrossEncoder(original(judge.profile.name), rank, TYPES, CLASSES)
+    network = CrossEncoder(original(judge.profile.name), rank, CLASSES)
     question = judge.pairs.question(QUESTION)
     with torch.no_grad():
         for name, weight in weights.items():

@@ -54,7 +54,7 @@ def test_it_passes_a_true_sentence_marks_its_support_and_rejects_false_ones(enco
 def test_the_export_matches_the_network_that_was_trained(encoder, network, original):
     weights = load_file(PROFILE.adapter / ADAPTER_WEIGHTS)
     rank = next(len(weight) for name, weight in weights.items() if "lora_A" in name)
-    trained = CrossEncoder(original(PROFILE.name), rank, TYPES)
+    trained = CrossEncoder(original(PROFILE.name), rank, types=TYPES)
     pair = claim_pair(encoder, claim("An adult pays $4."))
     with torch.no_grad():
         for name, weight in weights.items():

@@ -73,7 +73,7 @@ def test_an_example_cites_its_sections_or_declines_without_them(sites):
 
 
 def test_a_judges_case_teaches_its_answer_or_else_only_the_section():
-    found = [RetrievedPassage(at, 0, 0) for at in (0, 1)]
+    found = [RetrievedPassage(at, 0, 0, 0) for at in (0, 1)]
     cases = [JudgeCase(q, "en", "", "", found, 2, [AnswerLocation(1, [1])]) for q in ("a\nb", "c")]
     passages = [["Pets", "Dogs go."], ["Fares", "Who: Child", "Fare: £4\n", "Pay here."]]
     answers = {"a b": {"=": ["It is £4."], "!": ["It is £9."]}}

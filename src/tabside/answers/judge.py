@@ -56,6 +56,7 @@ def judge(query: Query, hits: list[Hit], model: Judge) -> Ranking:
             calibration.score * result.score
             + calibration.keywords * hit.keywords
             + calibration.meaning * hit.meaning
+            + calibration.coverage * hit.coverage
             + calibration.length * log_length(query.message)
             + calibration.offset
         )

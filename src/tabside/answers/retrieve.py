@@ -36,6 +36,8 @@ class Hit:
     """BM25, scaled so that the best passage has 1."""
     meaning: float
     """Cosine similarity, scaled so that the nearest has 1 and the last of `NEAREST_COUNT` has 0."""
+    coverage: float
+    """BM25, scaled so that a passage with each of the question's terms once has about 1."""
 
     @property
     def fused(self) -> float:
@@ -73,15 +75,15 @@ def retrieve(
         return []
     # With few passages allowed from a page, it takes a deeper search to fill the count.
     depth = max(NEAREST_COUNT, 4 * count) if per_page < count else NEAREST_COUNT
-    scores = np.array([corpus.keyword_scores(text, scope) for text in query.wordings])
+    coverage = np.array([corpus.keyword_scores(text, scope) for text in query.wordings])
     nearest = [corpus.by_vector(vector, scope, depth) for vector in vectors]
-    found = np.concatenate([*nearest, *(top_rows(np.flatnonzero(s), s, depth) for s in scores)])
+    found = np.concatenate([*nearest, *(top_rows(np.flatnonzero(s), s, depth) for s in coverage)])
     if not len(found):
         return []
     rows = np.unique(np.concatenate([found, corpus.next_rows(found)]))
 
-    scores = scores[:, rows]
-    keywords = scores / np.maximum(scores.max(axis=1, keepdims=True), 1e-9)
+    coverage = coverage[:, rows]
+    keywords = coverage / np.maximum(coverage.max(axis=1, keepdims=True), 1e-9)
     meaning, embedded = keywords.copy(), corpus.vectors.embedded[rows]
     # A passage with no vector yet uses its keyword score for both, so that it is not penalised.
     if embedded.any():
@@ -91,9 +93,9 @@ def retrieve(
         meaning[:, embedded] = np.clip(1 - (ranked[:, :1] - cosines) / spread, 0, 1)
     if query.lang not in scope.languages:
         keywords *= _CROSS_LANGUAGE_KEYWORD_WEIGHT
-    evidence = np.array([keywords, meaning]).mean(axis=1).T
+    evidence = np.array([keywords, meaning, coverage]).mean(axis=1).T
 
-    order = np.argsort(-evidence.sum(axis=1), kind="stable")
+    order = np.argsort(-evidence[:, :2].sum(axis=1), kind="stable")
     by_row = dict(zip(rows[order].tolist(), evidence[order].tolist(), strict=True))
     # Take extra, since duplicates such as a repeated footer are removed below.
     wanted = _limit_per_page([*by_row], corpus, per_page)[: 2 * count]

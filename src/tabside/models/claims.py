@@ -3,8 +3,8 @@
 The evidence comes first, then what was said before the claim, and then the claim. The output is the
 logit that the claim is supported, followed by a mark for each token.
 
-As for the judge, each token's type tells how it matches the other side: the evidence is compared
-with the claim, and the claim and its context with the evidence.
+A small model is slow to learn exact matching, so each token's type tells how it matches the other
+side: the evidence is compared with the claim, and the claim and its context with the evidence.
 
 Mirrored in web/src/models/encoders/claims.ts.
 """
@@ -15,7 +15,7 @@ from itertools import accumulate, pairwise
 
 from pydantic import BaseModel, Field
 
-from tabside.models.pairs import MAX_TOKENS, Pair, PairEncoder, matches
+from tabside.models.pairs import MAX_TOKENS, Pair, PairEncoder
 
 HEADING = "# "
 _CLAIM_TOKENS, _PART_TOKENS, _OPENING_TOKENS, _CLOSING_TOKENS = 128, 256, 32, 48
@@ -24,8 +24,7 @@ _NEIGHBOUR_WEIGHT = 0.3
 # Each is followed by two more types: for a token that matches, and for one in a matching pair.
 _EVIDENCE, _CONTEXT, _CLAIM = 0, 3, 6
 _ONLY_IN_CONTEXT = 9
-TYPES = (0,) * 10
-"""For each token type, the base model's type that it starts from in training."""
+TYPES = 10
 
 
 class Claim(BaseModel, frozen=True):
@@ -58,12 +57,22 @@ def claim_pair(encoder: PairEncoder, claim: Claim) -> Pair:
     evidence = [start, *(token for part in parts for token in part)]
     own = [
         _ONLY_IN_CONTEXT if not match and token in context else _CLAIM + match
-        for token, match in zip(said, matches(said, evidence), strict=True)
+        for token, match in zip(said, _matches(said, evidence), strict=True)
     ]
-    types = [_EVIDENCE + match for match in matches(evidence, said)]
-    types += [_CONTEXT + match for match in matches(context, evidence)]
+    types = [_EVIDENCE + match for match in _matches(evidence, said)]
+    types += [_CONTEXT + match for match in _matches(context, evidence)]
     spans = pairwise(accumulate(map(len, parts), initial=1))
     return Pair([*evidence, *context, *said], [*types, *own], [*spans])
+
+
+def _matches(tokens: list[int], others: list[int]) -> list[int]:
+    """For each token: 0 if `others` lacks it, 2 if it has the same neighbour there, or else 1."""
+    singles, doubles = {*others}, {*pairwise(others)}
+    joined = [False, *(two in doubles for two in pairwise(tokens)), False]
+    return [
+        2 if joined[at] or joined[at + 1] else int(token in singles)
+        for at, token in enumerate(tokens)
+    ]
 
 
 def _overlaps(parts: Sequence[list[int]], said: list[int]) -> list[float]:

@@ -24,7 +24,7 @@ Weights = Checkpoint | MergedCheckpoint | OnnxWeights
 def export_embedder(config: dict[str, Any], weights: Weights) -> ModelProto:
     model = _empty_model(config)
     encoder = _Encoder(model.graph, config, weights)
-    states = encoder.states(typed=False)[-1]
+    states = encoder.states(types=None)[-1]
     encoder.output("last_hidden_state", states, ["batch", "tokens", config["hidden_size"]])
     return model
 
@@ -33,7 +33,7 @@ def export_judge(config: dict[str, Any], weights: Weights) -> ModelProto:
     """The graph ends in the row of logits that `pairs.py` describes."""
     model = _empty_model(config)
     encoder = _Encoder(model.graph, config, weights)
-    states = encoder.states(typed=True)
+    states = encoder.states(types=_TYPES if config["type_vocab_size"] > 1 else None)
     encoder.output("logits", encoder.heads(*states, classes=True), ["batch", "logits"])
     return model
 
@@ -42,7 +42,7 @@ def export_verifier(config: dict[str, Any], weights: Weights) -> ModelProto:
     """The graph ends in the row of logits that `claims.py` describes."""
     model = _empty_model(config)
     encoder = _Encoder(model.graph, config, weights)
-    states = encoder.states(typed=True)
+    states = encoder.states(types="heads.types.weight")
     encoder.output("logits", encoder.heads(*states, classes=False), ["batch", "logits"])
     return model
 
@@ -64,15 +64,15 @@ class _Encoder:
         self.config = config
         self.weights = weights
 
-    def states(self, *, typed: bool) -> list[str]:
-        """The embeddings, and then the states after each layer. `typed` adds token types."""
-        states = [self.embeddings(typed=typed)]
+    def states(self, *, types: str | None) -> list[str]:
+        """The embeddings, and then the states after each layer. `types` names the token types."""
+        states = [self.embeddings(types=types)]
         mask = self.padding_mask()
         for layer in range(self.config["num_hidden_layers"]):
             states.append(self.layer(f"encoder.layer.{layer}", states[-1], mask))
         return states
 
-    def embeddings(self, *, typed: bool) -> str:
+    def embeddings(self, *, types: str | None) -> str:
         ids = self.input("input_ids")
         # Rows are picked before they are widened, so the large table stays INT8 in memory.
         table = self.weights.int8("embeddings.word_embeddings.weight")
@@ -83,9 +83,9 @@ class _Encoder:
 
         positions = self.weights.floats("embeddings.position_embeddings.weight")
         positions = positions[first_position(self.config) :]
-        if typed:
-            types = self.stored("heads.types.weight")
-            words = self.op("Add", words, self.op("Gather", types, self.input("token_type_ids")))
+        if types:
+            sides = self.op("Gather", self.stored(types), self.input("token_type_ids"))
+            words = self.op("Add", words, sides)
         else:
             positions = positions + self.weights.floats(_TYPES)[0]
         length = self.op("Shape", ids, start=1)

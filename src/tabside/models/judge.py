@@ -26,6 +26,7 @@ class Calibration(BaseModel, frozen=True):
     score: float
     keywords: float
     meaning: float
+    coverage: float
     length: float
     offset: float
     shortlist: int

@@ -41,8 +41,8 @@ class Output(NamedTuple):
 
 
 class CrossEncoder(nn.Module):
-    def __init__(self, folder: Path, rank: int, types: Sequence[int], classes: int = 0) -> None:
-        """`types` replaces the base's token types, and `classes` adds that many logits."""
+    def __init__(self, folder: Path, rank: int, classes: int = 0, types: int = 0) -> None:
+        """`classes` adds that many logits, and `types` replaces the base's token types."""
         super().__init__()
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         # cuDNN's attention is compiled anew for each shape, and the shapes here seldom recur.
@@ -59,9 +59,9 @@ class CrossEncoder(nn.Module):
         if classes:
             self.heads.update({"classes": nn.Linear(width, classes), "focus": nn.Linear(width, 1)})
         self.heads["marks"] = nn.Linear(width, 1)
-        own = body.embeddings.token_type_embeddings.weight.detach()
-        starts = own[[min(each, len(own) - 1) for each in types]]
-        self.heads["types"] = nn.Embedding(len(types), width, _weight=starts)
+        if types:
+            first = body.embeddings.token_type_embeddings.weight[:1].detach()
+            self.heads["types"] = nn.Embedding(types, width, _weight=first.repeat(types, 1))
         body.pooler = None
         self.body: Any = body.requires_grad_(False)
         self._linears = [name for name, m in body.named_modules() if isinstance(m, nn.Linear)]
@@ -121,8 +121,10 @@ class CrossEncoder(nn.Module):
 
     def _merged(self) -> dict[str, Tensor]:
         """With so many tokens and such small matrices, merging first is quicker than PEFT."""
-        types: Any = self.heads["types"].weight
-        weights = {**self._base, "embeddings.token_type_embeddings.weight": types.bfloat16()}
+        weights = {**self._base}
+        if "types" in self.heads:
+            types: Any = self.heads["types"].weight
+            weights["embeddings.token_type_embeddings.weight"] = types.bfloat16()
         for name in self._linears:
             linear = self.body.get_submodule(name)
             merged = torch.addmm(linear.weight, linear.lora_B.weight, linear.lora_A.weight)
@@ -143,7 +145,8 @@ class CrossEncoder(nn.Module):
         for row, pair in enumerate(batch):
             inputs[0, row, : len(pair.ids)] = pair.ids
             inputs[1, row, : len(pair.ids)] = 1
-            inputs[2, row, : len(pair.ids)] = pair.types
+            if "types" in heads or config.type_vocab_size > 1:
+                inputs[2, row, : len(pair.ids)] = pair.types
         ids, mask, types = torch.from_numpy(inputs).to(self.body.device)
         options = {"output_hidden_states": True}
         output = functional_call(self.body, weights, (ids, mask, types), options)

@@ -56,6 +56,7 @@ export async function judge(
       calibration.score * score +
       calibration.keywords * hit.keywords +
       calibration.meaning * hit.meaning +
+      calibration.coverage * hit.coverage +
       calibration.length * Math.log(length(message)) +
       calibration.offset;
     ranked.push({ passage, logOdds, ...byLine(passage, marks, asked) });

@@ -20,6 +20,8 @@ export interface Hit {
   keywords: number;
   /** Cosine similarity, scaled so that the nearest has 1 and the last of `NEAREST_COUNT` has 0. */
   meaning: number;
+  /** BM25, scaled so that a passage with each of the question's terms once has about 1. */
+  coverage: number;
 }
 
 /** The best passages first. */
@@ -27,7 +29,7 @@ export function retrieve(
   { lang, message, wordings }: Query,
   { candidates, languages }: CandidatesReply,
 ): Hit[] {
-  const hits = candidates.map((passage) => ({ passage, keywords: 0, meaning: 0 }));
+  const hits = candidates.map((passage) => ({ passage, keywords: 0, meaning: 0, coverage: 0 }));
   const indexes = Object.entries(languages).map(([lang, site]) => ({
     lang,
     index: new Keywords(lang, site),
@@ -42,6 +44,7 @@ export function retrieve(
     const spread = Math.max(top - Math.min(...nearest), 1e-9);
     for (const [i, hit] of hits.entries()) {
       const [score = 0, cosine = 0] = [scores[i], cosines[i]];
+      hit.coverage += score / wordings.length;
       hit.keywords += (keywordWeight * score) / best / wordings.length;
       hit.meaning += Math.max(1 - (top - cosine) / spread, 0) / wordings.length;
     }

@@ -17,6 +17,7 @@ class RetrievedPassage(NamedTuple):
     passage: int
     keywords: float
     meaning: float
+    coverage: float
 
 
 class AnswerLocation(NamedTuple):

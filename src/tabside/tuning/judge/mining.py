@@ -94,7 +94,9 @@ class Miner:
         hits = retrieve(self._store, self._corpus, query, vectors, Place())
         hits = [hit for hit in hits if self._index_by_id[hit.passage.id] not in unsure]
         found = [
-            RetrievedPassage(self._index_by_id[hit.passage.id], hit.keywords, hit.meaning)
+            RetrievedPassage(
+                self._index_by_id[hit.passage.id], hit.keywords, hit.meaning, hit.coverage
+            )
             for hit in hits
         ]
         exchange, count = self._exchange(row), len(shortlist(hits, row.message, len(hits)))

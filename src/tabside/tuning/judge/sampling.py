@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from tabside.models.pairs import INTENTS, LANGUAGES, Pair, PairEncoder, Question
+from tabside.models.pairs import INTENTS, LANGUAGES, Pair, PairEncoder
 from tabside.tuning.judge.cases import JudgeCase, SiteCases, SmallTalk
 from tabside.tuning.noise import Piece, add_typing_noise
 
@@ -104,7 +104,7 @@ class Sampler:
             LANGUAGES.index(lang),
         )
 
-    def pair(self, question: Question, site: SiteCases, passage: int) -> Pair:
+    def pair(self, question: list[int], site: SiteCases, passage: int) -> Pair:
         return self._pairs.pair(question, self._parts(site, passage))
 
     def _parts(self, site: SiteCases, passage: int) -> list[list[int]]:

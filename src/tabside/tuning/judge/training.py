@@ -59,8 +59,7 @@ class JudgeTrainer:
         self._sampler = Sampler(self._pairs, sites, talk, seed)
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         base = sources["config.json"].parent
-        self.network = CrossEncoder(base, settings.rank, pairs.TYPES, pairs.CLASSES)
-        self.network.to(self._device)
+        self.network = CrossEncoder(base, settings.rank, pairs.CLASSES).to(self._device)
 
     def train(self, cases: Sequence[CaseIndex], status: Callable[[str], None]) -> None:
         sampler, settings = self._sampler, self._settings

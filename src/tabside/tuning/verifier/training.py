@@ -25,7 +25,7 @@ class VerifierTrainer:
         self._pairs = PairEncoder(uncut_tokenizer(sources["tokenizer.json"]))
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         base = sources["config.json"].parent
-        self.network = CrossEncoder(base, rank, TYPES).to(self._device)
+        self.network = CrossEncoder(base, rank, types=TYPES).to(self._device)
 
     def train(
         self, examples: Sequence[Example], rate: float, status: Callable[[str], None]

@@ -6,6 +6,8 @@ import { type Rejection, reject } from "./result";
 
 const FIGURE = /[$€£]?\d+(?:[.,:]\d+)*%?/g;
 
+export const figuresIn = (text: string): string[] => text.match(FIGURE) ?? [];
+
 const squeezed = (text: string) => text.replace(/\s+/g, "").replace(/[‘’“”"]/g, "'");
 
 export function checkCode(draft: string, evidence: string): Rejection | undefined {
@@ -24,7 +26,7 @@ export function checkExact(draft: string, evidence: string): Rejection | undefin
     .join("`");
   const link = prose.match(new RegExp(LINK, "gu"))?.find((each) => !evidence.includes(each));
   if (link) return reject("link", link);
-  const figures = new Set(evidence.match(FIGURE));
-  const figure = prose.match(FIGURE)?.find((each) => !figures.has(each));
+  const figures = new Set(figuresIn(evidence));
+  const figure = figuresIn(prose).find((each) => !figures.has(each));
   return figure ? reject("number", figure) : undefined;
 }

@@ -115,6 +115,17 @@ test("a table's cells and column names may be made into a sentence", async () =>
   expect(await tier("An adult return is cheaper at $16.")).toBe("quote");
 });
 
+test.each([
+  ["The single to Elm is €6 and the single to Oak is €9.", "device"],
+  ["The single to Oak is €9, and the return is €16.", "device"],
+  ["The single to Oak is €16.", "quote"],
+  ["The single to Elm is €9.", "quote"],
+  ["The single to Elm is €9 and the single to Oak is €6.", "quote"],
+])("a figure must be that of its row and column: %s", async (draft, tier) => {
+  const rows = "To: Elm; Single: €6; Return: €11\nTo: Oak; Single: €9; Return: €16";
+  expect((await run(`1: ${draft}`, reply(0.9, [section("Fares", rows)]))).answer.tier).toBe(tier);
+});
+
 test("a draft that the verifier doubts gets one more try, if there are other sections", async () => {
   const ask = async () => reply(0.8, [section("Cats", "Cats stay in a basket.")]);
   const { answer, prompts } = await run(`1: ${DOGS}`, reply(0.8), { score: 0.5, ask } as object);

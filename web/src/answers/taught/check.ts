@@ -1,6 +1,7 @@
 /** Checks the taught writer's draft: it must keep to the site's words, and pass the verifier. */
 
 import { words } from "../../shared/text/terms";
+import { checkCells } from "../check/cells";
 import { checkExact } from "../check/exact";
 import { lexicon } from "../check/lexicon";
 import { reject } from "../check/result";
@@ -31,6 +32,7 @@ export async function checkDraft(
   const result =
     checkShape(shown, question, seen, lexicon("en")) ??
     checkExact(shown, seen) ??
+    checkCells(shown, seen) ??
     checkRuns(shown, seen) ??
     (await verifyDraft(model, draft, question, sections, LEAST_SCORE));
   const [first] = result.ok ? result.sentences : [];

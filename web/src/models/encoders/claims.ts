@@ -1,6 +1,6 @@
 /** The verifier's input and output layout. Mirrors src/tabside/models/claims.py. */
 
-import { MAX_TOKENS, matches, type Network, partMarks } from "./pairs";
+import { MAX_TOKENS, type Network, partMarks } from "./pairs";
 import type { Claim } from "./protocol";
 
 export const HEADING = "# ";
@@ -45,6 +45,14 @@ export function claimPair(network: Pick<Network, "tokens">, frame: number[], cla
     ),
   ];
   return { ids: [...evidence, ...context, ...said], types, spans };
+}
+
+function matches(tokens: number[], others: number[]): number[] {
+  const doubles = new Set(others.map((token, at) => `${token} ${others[at + 1]}`));
+  const joined = tokens.map((token, at) => at > 0 && doubles.has(`${tokens[at - 1]} ${token}`));
+  return tokens.map((token, at) =>
+    joined[at] || joined[at + 1] ? 2 : Number(others.includes(token)),
+  );
 }
 
 function overlaps(parts: number[][], said: number[]): number[] {

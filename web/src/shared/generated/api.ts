@@ -245,6 +245,7 @@ export interface Calibration {
   score: number;
   keywords: number;
   meaning: number;
+  coverage: number;
   length: number;
   offset: number;
   shortlist: number;
