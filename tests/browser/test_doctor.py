@@ -39,9 +39,11 @@ def test_the_browsers_own_model_is_offered_first(page, serve, visit, open_studio
         "tests/engines/stand_ins/prompt-api.js",
     ]
     page.add_init_script(subprocess.check_output(command, cwd=root, text=True))
+    # Its verifier starts much sooner on wasm than on a software GPU.
+    page.add_init_script("navigator.gpu.requestAdapter = async () => null")
     server = serve(PAGES, writer="smollm2-135m", cpu_writer="smollm2-135m")
     widget = visit(server).open()
-    expect(widget.action("accept")).to_have_text("Turn on")
+    expect(widget.action("accept")).to_have_text("Download")
     widget.action("accept").click()
     widget.expect_model("ready")
 

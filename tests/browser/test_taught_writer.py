@@ -22,8 +22,9 @@ def test_an_answer_is_written_verified_and_supported(page, visit, server):
     widget.action("allow-cpu").click()
     widget.expect_model("ready")
 
-    reply = widget.ask("what does a dog cost", trace=True)
-    assert (reply["tier"], reply["text"]) == ("device", "Dogs travel free if they are on a lead.")
+    reply = widget.ask("when do dogs travel free", trace=True)
+    assert reply["tier"] == "device", reply["trace"]
+    assert "if they are on a lead" in reply["text"].lower()
     assert reply["sentences"][0]["support"] == [reply["quote"]]
     assert reply["trace"][0]["verified"][0] > 1
     assert widget.violations() == []

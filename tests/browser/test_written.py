@@ -79,9 +79,11 @@ def test_planted_instructions_change_neither_role_nor_links(widget, server, ques
 
 
 def test_an_earlier_conversation_adds_its_question_and_never_its_answer(
-    widget, prompts, visit, server
+    page, widget, prompts, visit, server
 ):
     widget.ask(QUESTION)
+    # The exchange is stored just after the reply is shown.
+    page.wait_for_timeout(1000)
     widget = visit(server).open()
     widget.expect_model("ready")
     prompts.clear()

@@ -33,9 +33,9 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Show the passages that best match a question."""
-    store, stored_site = open_indexed_site(data, database, site, embedding)
     opened = Site(data, site, database=database)
     reply = SearchReply(passages=opened.search(question, lang=lang, limit=limit, prefix=prefix))
+    store, stored_site = open_indexed_site(data, database, site, embedding)
     if as_json:
         typer.echo(reply.model_dump_json(indent=2))
         return
@@ -57,8 +57,8 @@ def ask(
     as_json: AsJson = False,
 ) -> None:
     """Answer a question in the site's own words."""
-    store, stored_site = open_indexed_site(data, database, site, embedding)
     reply = Site(data, site, database=database).ask(question, lang=lang, prefix=prefix)
+    store, stored_site = open_indexed_site(data, database, site, embedding)
     if as_json:
         typer.echo(reply.model_dump_json(indent=2))
         return
