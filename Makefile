@@ -5,7 +5,7 @@ WEB_SOURCES := $(shell find web/src -type f) web/build.mjs
 # Modules are compiled when they are first imported, which spares pip most of PyTorch.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick lint generate models bundle browser firefox llama llama-server mariadb wordpress
+.PHONY: demo test quick long lint generate models bundle browser firefox llama llama-server mariadb wordpress
 
 demo: .venv/.product bundle
 	$(BIN)/tabside demo $(if $(PORT),--port $(PORT))
@@ -20,6 +20,9 @@ test: web/node_modules/.installed .venv/.reference bundle
 quick: lint bundle
 	npm --prefix web test
 	$(PYTEST) -m "not slow and not llama and not mariadb and not wordpress"
+
+long: .venv/.reference bundle browser
+	$(PYTEST) -m long
 
 # The store, search and fault tests again, on MariaDB, and those that need it or Galera.
 mariadb: .venv/.dev .venv/mariadb/bin/nginx bundle

@@ -12,6 +12,7 @@ pytestmark = pytest.mark.slow
 PAGES = {"a.md": "# Bread\n\nA sourdough loaf costs 6 euros."}
 
 
+@pytest.mark.long
 def test_anyone_can_run_the_suite_on_their_device(page, serve):
     page.goto(serve(PAGES, writer="smollm2-135m", cpu_writer="smollm2-135m").url + "/doctor")
     expect(page.get_by_text("only a software renderer").first).to_be_visible()
@@ -39,8 +40,6 @@ def test_the_browsers_own_model_is_offered_first(page, serve, visit, open_studio
         "tests/engines/stand_ins/prompt-api.js",
     ]
     page.add_init_script(subprocess.check_output(command, cwd=root, text=True))
-    # Its verifier starts much sooner on wasm than on a software GPU.
-    page.add_init_script("navigator.gpu.requestAdapter = async () => null")
     server = serve(PAGES, writer="smollm2-135m", cpu_writer="smollm2-135m")
     widget = visit(server).open()
     expect(widget.action("accept")).to_have_text("Download")

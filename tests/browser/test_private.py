@@ -133,6 +133,7 @@ def test_a_device_that_computes_other_vectors_says_so(page, visit, server):
 
 
 @pytest.mark.usefixtures("gpu")
+@pytest.mark.long
 def test_webgpu_matches_the_server_and_its_loss_leaves_quotes(page, visit, server, traffic):
     tamper(
         page,
@@ -153,6 +154,7 @@ def test_webgpu_matches_the_server_and_its_loss_leaves_quotes(page, visit, serve
 
 
 @pytest.mark.usefixtures("gpu")
+@pytest.mark.long
 def test_a_gpu_that_gives_noise_is_left_for_wasm(page, visit, server):
     tamper(
         page,

@@ -39,6 +39,7 @@ def gpu(page):
     )
 
 
+@pytest.mark.long
 def test_a_visitor_without_a_gpu_gets_written_answers_on_the_cpu(page, visit, server, downloads):
     page.add_init_script("navigator.gpu.requestAdapter = async () => null")
     widget = visit(server).open()

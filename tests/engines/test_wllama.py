@@ -48,6 +48,7 @@ def generate(tab, *arguments):
     return tab.evaluate("prompt => generate(prompt)", prompt(*arguments))
 
 
+@pytest.mark.long
 def test_unrelated_prompts_do_not_fill_the_heap(stage, tab, tmp_path):
     # Quick to run, yet with more KV state for each token than SmolLM2-1.7B has.
     layers, heads = 8, 64

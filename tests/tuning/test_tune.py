@@ -51,6 +51,7 @@ def test_every_phrasing_of_studios_recipe_is_sound(tune):
     assert cases["dropped"] < len(cases["taught"]) / 3
 
 
+@pytest.mark.long
 def test_the_merged_model_predicts_what_it_was_taught(tune, todo, monkeypatch, quick_gguf):
     import torch
     from peft import LoraConfig, get_peft_model, set_peft_model_state_dict

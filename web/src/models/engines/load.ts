@@ -46,9 +46,11 @@ async function startWithVerifier(
     new Map(urls.map((url, at) => [url, blobs.at(at - urls.length)])),
   );
   const { Verifier } = await importOrFail(import("../encoders/verifier"));
+  // No GPU has been checked for the browser's own model.
+  const device = writer.engine === "prompt-api" ? "cpu" : options.device;
   const starting = [
     start(own, blobs.slice(0, -urls.length), options),
-    Verifier.load(files, frame, options.device, options.signal),
+    Verifier.load(files, frame, device, options.signal),
   ] as const;
   const close = async () => {
     await Promise.allSettled(starting.map(async (each) => (await each).close()));
