@@ -1,5 +1,7 @@
 /** The messages between the page and the encoders' worker. */
 
+import type { VerifierClaim as Claim, Verdict } from "../../shared/api";
+
 export type Backend = "webgpu" | "wasm";
 
 export interface EncoderFiles {
@@ -26,21 +28,7 @@ export interface JudgeCall {
   parts: string[];
 }
 
-/** One sentence of an answer. */
-export interface Claim {
-  text: string;
-  /** The question, and then the answer's sentence before this one, if any. */
-  context: string;
-  /** Headings, which start with `HEADING`, and sentences. */
-  evidence: string[];
-}
-
-export interface Verdict {
-  /** The logit that the claim is supported. */
-  score: number;
-  /** For each part of the evidence, the logit that the claim rests on it. */
-  marks: number[];
-}
+export type { Claim, Verdict };
 
 export type EncoderName = "embedder" | "judge" | "verifier";
 
